@@ -1,0 +1,3 @@
+#!/usr/bin/env node
+// PLACEHOLDER
+process.exitCode = 2;

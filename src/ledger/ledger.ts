@@ -1,0 +1,227 @@
+import type { Activity, FileAction, Particulars, TodoStatus, Trigger, Via } from './events';
+
+/** What is known of a session. All of it is plain data, redacted, and in the order in which it happened. */
+export interface Ledger {
+  session: SessionFacts;
+  goal?: Item;
+  requests: Request[];
+  /** Every rule ever given: those in force have the status `active`. */
+  rules: Rule[];
+  todos: Todo[];
+  plan?: Plan;
+  /** The start of the agent's last message. */
+  lastSaid?: Item;
+  facts: Fact[];
+  files: FileChange[];
+  reads: Item[];
+  commits: Commit[];
+  /** The folders that commands ran in. With `files`, they give the repositories touched. */
+  folders: string[];
+  tools: Use[];
+  skills: Use[];
+  commands: Run[];
+  failures: Failure[];
+  /** Only those not seen to end. */
+  processes: Process[];
+  schedulers: Scheduler[];
+  subagents: Subagent[];
+  /** Paths in temporary folders that the session wrote to. */
+  scratch: Item[];
+  /** Commands that regain a log-in. */
+  logins: Item[];
+  /** Questions that still wait for the user. */
+  questions: Question[];
+  /** The newest messages, clipped. */
+  conversation: Message[];
+  context?: ContextUse;
+  compactions: Compaction[];
+  /** Our own texts that were injected or pasted into the session. */
+  seeds: Seed[];
+}
+
+export interface SessionFacts extends Particulars {
+  agent: string;
+  id: string;
+  startedAt?: number;
+  updatedAt?: number;
+  /** How many messages the human has sent. */
+  turns: number;
+  /** The last line that gave an event. */
+  lines: number;
+  promptedAt?: number;
+  activity: Activity;
+}
+
+export interface Item {
+  /** Made from the item's kind and words, so it is the same in every read and in every session. */
+  id: string;
+  /** One line, with no control characters. It may hold Markdown, so escape it where it is shown. */
+  text: string;
+  source: Source;
+}
+
+export interface Source {
+  agent: string;
+  session: string;
+  /** The record's number; 0 for a person's edit. */
+  line: number;
+  /** The words that bear the item out, kept so that they outlive the transcript. */
+  quote: string;
+  time?: number;
+  /** Absent for a transcript's record. */
+  origin?: 'terminal' | 'edit';
+}
+
+/** `done` means that the agent finished its turn on it, not that the result was verified. */
+export interface Request extends Item {
+  status: 'open' | 'done' | 'superseded';
+  /** How the agent's closing message began. */
+  outcome?: Item;
+}
+
+export interface Rule extends Item {
+  scope: 'lasting' | 'task';
+  status: 'active' | 'revoked' | 'ended';
+  /** It came from a shared block and the user has not approved it. */
+  unconfirmed?: boolean;
+}
+
+export interface Todo extends Item {
+  status: TodoStatus;
+}
+
+/** `text` is the plan's title. */
+export interface Plan extends Item {
+  approved: boolean;
+  steps: string[];
+}
+
+/** A `remark` is something the human stated that is neither a request nor clearly a rule. */
+export type FactKind = 'decision' | 'cause' | 'dead-end' | 'gotcha' | 'number' | 'link' | 'result' | 'next' | 'remark';
+
+/** A quoted sentence. What the agent said is a claim, never a verified fact. */
+export interface Fact extends Item {
+  kind: FactKind;
+  by: 'user' | 'agent';
+  /** From 0 up: how much the words themselves promise, whatever their age. */
+  worth: number;
+}
+
+/** `text` is the path, absolute where the session's folder is known. */
+export interface FileChange extends Item {
+  action: Exclude<FileAction, 'read'>;
+  edits: number;
+  symbols: string[];
+}
+
+/** `text` is the subject. */
+export interface Commit extends Item {
+  hash: string;
+  branch?: string;
+}
+
+export interface Use {
+  name: string;
+  count: number;
+  lastAt?: number;
+}
+
+/** `text` is the command on one line, clipped; the source's quote pastes as it is. */
+export interface Run extends Item {
+  exitCode: number | null;
+  cwd?: string;
+  /** A test run's totals, as the runner printed them. */
+  totals?: string;
+}
+
+export interface Failure extends Run {
+  error: string;
+  status: 'open' | 'fixed';
+  /** What happened between the failure and the passing run, or since the failure while it is open. */
+  tried: { files: string[]; commands: string[] };
+}
+
+/** `text` is the command. */
+export interface Process extends Item {
+  handle: string;
+  cwd?: string;
+  pid?: number;
+  outputFile?: string;
+  /** What the agent said about when it finishes. */
+  expected?: string;
+}
+
+/** `text` is the timing. */
+export interface Scheduler extends Item {
+  prompt: string;
+}
+
+/** `text` is its task. */
+export interface Subagent extends Item {
+  findings?: string;
+}
+
+export interface Question extends Item {
+  options: string[];
+}
+
+export interface Message {
+  role: 'human' | 'agent';
+  text: string;
+  line: number;
+  /** The number of the human message that it is, or that it answers. */
+  turn: number;
+  via?: Via;
+}
+
+export interface ContextUse {
+  used: number;
+  window?: number;
+  estimated: boolean;
+  /** The usual growth in one turn. */
+  perTurn?: number;
+}
+
+export interface Compaction {
+  line: number;
+  time?: number;
+  trigger: Trigger;
+  before?: number;
+  after?: number;
+  /** Kept for the newest compactions only. */
+  summary?: string;
+}
+
+export interface Seed {
+  line: number;
+  by: 'hook' | 'human';
+  /** The `^compact-resume-…` anchors and `distill-resume:…` tokens that it names. */
+  marks: string[];
+  /** Kept for the newest seeds only. */
+  text?: string;
+}
+
+/** What a session hands on to one that resumes it. */
+export type Inheritance = Partial<
+  Pick<
+    Ledger,
+    | 'goal'
+    | 'requests'
+    | 'rules'
+    | 'todos'
+    | 'facts'
+    | 'files'
+    | 'commits'
+    | 'failures'
+    | 'processes'
+    | 'schedulers'
+    | 'logins'
+    | 'questions'
+  >
+>;
+
+/** The user's own changes to a session's rules. A rewording is a drop and an addition. */
+export interface RuleEdits {
+  added: { text: string; time: number }[];
+  dropped: string[];
+}
