@@ -1,0 +1,39 @@
+const ESCAPES = /\u001b(?:\[[0-?]{0,64}[ -/]{0,8}[@-~]|\][^\u0007\u001b]{0,4096}(?:\u0007|\u001b\\))/g;
+const CONTROLS = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g;
+
+/** The text without terminal escapes, control characters or direction overrides. Tabs and line feeds stay. */
+export function withoutControls(text: string): string {
+  return text.search(CONTROLS) < 0 ? text : text.replace(ESCAPES, '').replace(CONTROLS, '');
+}
+
+export function oneLine(text: string): string {
+  return withoutControls(text)
+    .replace(/\s{2,}|[^\S ]/g, ' ')
+    .trim();
+}
+
+/** At most `length` characters, cut between words where there are any and marked with an ellipsis. */
+export function clip(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const space = text.lastIndexOf(' ', length - 1);
+  let kept = text.slice(0, space > length * 0.7 ? space : length - 1).replace(/[\ud800-\udbff]$/, '');
+  if (kept.split('`').length % 2 === 0) kept += '`';
+  return `${kept}…`;
+}
+
+/** The same for the same words, whatever their case and spacing. */
+export function itemId(kind: string, text: string): string {
+  const words = text.toLowerCase();
+  let [low, high] = [0x811c9dc5, 0x1505];
+  for (let at = 0; at < words.length; at++) {
+    const unit = words.charCodeAt(at);
+    if (unit <= 32) continue;
+    low = Math.imul(low ^ unit, 0x01000193);
+    high = Math.imul(high, 33) ^ unit;
+  }
+  return `${kind}-${((high & 0xfff) * 2 ** 32 + (low >>> 0)).toString(36)}`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
