@@ -1,0 +1,66 @@
+import { git } from './run';
+
+export interface Change {
+  /** Relative to the repository's root, with forward slashes. A rename is a deletion and an addition. */
+  path: string;
+  kind: 'added' | 'modified' | 'deleted' | 'untracked' | 'conflicted';
+  staged: 'no' | 'partly' | 'wholly';
+  /** Set where the path is a repository itself. */
+  repository?: 'submodule' | 'nested';
+  /** The mode and object that HEAD has at this path, as `git update-index` takes them. */
+  inHead?: string;
+}
+
+export interface Status {
+  branch?: string;
+  head?: string;
+  upstream?: string;
+  behind: number;
+  changes: Change[];
+}
+
+export async function readStatus(root: string): Promise<Status> {
+  const flags = ['--porcelain=v2', '--branch', '-z', '--no-renames', '--untracked-files=all'];
+  const records = (await git(root, ['status', ...flags])).split('\0');
+  const header = (name: string): string | undefined =>
+    records.find((record) => record.startsWith(`# branch.${name} `))?.slice(`# branch.${name} `.length);
+  const changes = new Map<string, Change>();
+  for (const change of records.flatMap(changeOf)) {
+    // After `git rm --cached` a path is listed again as untracked; the deletion is what the user asked for.
+    if (!changes.has(change.path)) changes.set(change.path, change);
+  }
+  return {
+    branch: header('head') === '(detached)' ? undefined : header('head'),
+    head: header('oid') === '(initial)' ? undefined : header('oid'),
+    upstream: header('upstream'),
+    behind: Number(header('ab')?.split(' -')[1] ?? 0),
+    changes: [...changes.values()],
+  };
+}
+
+function changeOf(record: string): Change[] {
+  const fields = record.split(' ');
+  switch (fields[0]) {
+    case '?': {
+      const path = record.slice(2);
+      if (!path.endsWith('/')) return [{ path, kind: 'untracked', staged: 'no' }];
+      return [{ path: path.slice(0, -1), kind: 'untracked', staged: 'no', repository: 'nested' }];
+    }
+    case 'u':
+      return [{ path: fields.slice(10).join(' '), kind: 'conflicted', staged: 'no' }];
+    case '1': {
+      const [, marks = '', submodule = '', mode, , , object] = fields;
+      return [
+        {
+          path: fields.slice(8).join(' '),
+          kind: marks.includes('D') ? 'deleted' : marks.includes('A') ? 'added' : 'modified',
+          staged: marks.startsWith('.') ? 'no' : marks.endsWith('.') ? 'wholly' : 'partly',
+          ...(submodule.startsWith('S') && { repository: 'submodule' }),
+          inHead: `${mode} ${object}`,
+        },
+      ];
+    }
+    default:
+      return [];
+  }
+}
