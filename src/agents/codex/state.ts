@@ -1,0 +1,41 @@
+import type { FileEvent } from '../patch';
+import type { Waiting } from '../waiting';
+
+export interface State {
+  /** The rollout's own header was read. A fork copies its parent's header after it. */
+  hasHeader: boolean;
+  /** Messages, commands and edits come as `item_completed` records, and their other copies are passed over. */
+  hasItems: boolean;
+  /** The oldest versions do not record the start and end of a turn. */
+  marksTurns: boolean;
+  /** Records below this ordinal are the parent's, copied into a subagent's rollout. */
+  firstOwnOrdinal: number;
+  /** The human has spoken in this turn, so that another message was typed while the agent worked. */
+  prompted: boolean;
+  /** The lines at which the newest turns began, for a rollback. */
+  turnLines: number[];
+  model?: string;
+  /** A shell stays here after its call returns, for as long as its process runs. */
+  waiting: Waiting<Call>;
+}
+
+export type Call =
+  | Shell
+  | { kind: 'patch'; files: FileEvent[] }
+  /** A look at a running process. */
+  | { kind: 'poll'; process: string }
+  /** JavaScript in code mode, with the commands and looks found in its source. */
+  | { kind: 'script'; steps: Step[] }
+  | { kind: 'questions'; questions: { id: string; text: string }[] }
+  | { kind: 'spawn'; task: string }
+  | { kind: 'agents'; closes?: string };
+
+export type Step = Shell | Extract<Call, { kind: 'poll' }>;
+
+export interface Shell {
+  kind: 'shell';
+  command: string;
+  cwd?: string;
+  /** Set once the command has outlived its call, with the end of what it has printed. */
+  running?: { process: string; output: string };
+}
