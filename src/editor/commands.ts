@@ -1,0 +1,41 @@
+import * as vscode from 'vscode';
+import { DistillError, messageOf } from '../errors';
+import { redactedPart } from '../secrets/redact';
+import { plainText } from './plain-text';
+import type { Commands, Log } from './services';
+
+/** The one error boundary of the editor's commands. */
+export function createCommands(context: vscode.ExtensionContext, log: Log): Commands {
+  return {
+    isCall,
+    register(id, run) {
+      const guarded = async (...args: Parameters<typeof run>): Promise<unknown> => {
+        try {
+          return await run(...args);
+        } catch (error) {
+          if (isCancellation(error)) return undefined;
+          log.warn(`${id}: ${error instanceof DistillError ? error.message : stackOf(error)}`);
+          const message = plainText(redactedPart(messageOf(error), 1000, 'head'), 1000);
+          if (isCall(args[0]) || typeof args[0] === 'string') throw new Error(message);
+          void vscode.window.showErrorMessage(message);
+          return undefined;
+        }
+      };
+      context.subscriptions.push(vscode.commands.registerCommand(id, guarded));
+    },
+  };
+}
+
+/** A button in a view's title passes the view's own context, marked with `$treeViewId`, or its focused row. */
+function isCall(argument: unknown): argument is Record<string, unknown> {
+  if (typeof argument !== 'object' || argument === null) return false;
+  return Object.getPrototypeOf(argument) === Object.prototype && !('label' in argument || '$treeViewId' in argument);
+}
+
+function isCancellation(error: unknown): boolean {
+  return error instanceof vscode.CancellationError || (error instanceof DistillError && error.code === 'cancelled');
+}
+
+function stackOf(error: unknown): string {
+  return (error instanceof Error && error.stack) || messageOf(error);
+}
