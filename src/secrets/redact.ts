@@ -1,23 +1,120 @@
-// PLACEHOLDER
-export interface Finding {
-  kind: string;
-  start: number;
-  end: number;
-}
+import { withoutControls } from '../ledger/text';
+import { type Finding, MARK } from './finding';
+import { findKnown, remember } from './fingerprints';
+import { findNamed } from './named';
+import { findInPhrases } from './phrases';
+import { findPrivateKeys } from './private-keys';
+import { findTokens } from './tokens';
 
-export function findSecrets(text: string): Finding[] {
-  return text ? [] : [];
-}
+export type { Finding };
+
+/** Every rule but those for tokens needs one of these, and most texts have none. */
+const CUE =
+  /pass(?!e[ds]|ing)|pw|pin[ ']|secret|token(?!s)|key(?!s)|cred|auth(?!or\b)|_pat\b|bearer|cookie|sig(?:nature)?=|log ?in|sign ?in|:\/\/[^\s/@]{0,100}[:@]|sql|maria|redis-|mongo|zip |curl|sudo -S|identified|contras|senha|wachtw|парол|密[码碼]|パスワ|비밀/i;
+
+/** Colours and other controls, which can sit in the middle of a secret and are taken out before text is shown. */
+const HIDDEN = /[\u0000-\u0008\u000e-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/;
+
+const MARGIN = 320;
+const LONGEST_WORD = 16_000;
 
 /** `known` are fingerprints of secrets that the session named earlier: see `learnSecrets`. */
-export function redact(text: string, _known?: readonly string[]): string {
-  return text;
+export function redact(text: string, known: readonly string[] = []): string {
+  if (HIDDEN.test(text)) {
+    const shown = withoutControls(text);
+    const redacted = redactUntilClean(shown, known);
+    if (redacted !== shown) return redacted;
+  }
+  return redactUntilClean(text, known);
 }
 
 /** At most `length` characters from one end of the text, redacted with a margin past the cut. */
-export function redactedPart(text: string, length: number, end: 'head' | 'tail', _known?: readonly string[]): string {
-  return end === 'head' ? text.slice(0, length) : text.slice(-length);
+export function redactedPart(
+  text: string,
+  length: number,
+  end: 'head' | 'tail',
+  known: readonly string[] = [],
+): string {
+  const head = end === 'head';
+  const cut = Math.max(0, Math.min(text.length, head ? length : text.length - length));
+  const edge = pastWord(text, head ? cut + MARGIN : cut - MARGIN, head ? 1 : -1);
+  let window = head ? text.slice(0, edge) : text.slice(edge);
+  let at = head ? cut : cut - edge;
+  if (HIDDEN.test(window)) [window, at] = [withoutControls(window), withoutControls(window.slice(0, at)).length];
+  // The cut is made in the original text: once secrets shrink, the unchecked edge of the margin would come into view.
+  const part = marked(window, findSecrets(window, known), head ? 0 : at, head ? at : window.length);
+  return head ? part.slice(0, length) : part.slice(Math.max(0, part.length - length));
 }
 
 /** Adds to `known` a one-way fingerprint of each secret that the text names, so that a bare repeat is redacted too. */
-export function learnSecrets(_text: string, _known: string[]): void {}
+export function learnSecrets(text: string, known: string[]): void {
+  if (!CUE.test(text)) return;
+  const shown = HIDDEN.test(text) ? withoutControls(text) : text;
+  rememberAll(shown, findByContext(shown), known);
+}
+
+/** In order, and none overlapping another. */
+export function findSecrets(text: string, known: readonly string[] = []): Finding[] {
+  const findings = CUE.test(text) ? findByContext(text) : [];
+  if (findings.length > 0) {
+    const namedHere: string[] = [];
+    rememberAll(text, findings, namedHere);
+    findKnown(text, namedHere, findings);
+  }
+  findTokens(text, findings);
+  findKnown(text, known, findings);
+  return findings.length > 1 ? merged(findings) : findings;
+}
+
+function findByContext(text: string): Finding[] {
+  const findings: Finding[] = [];
+  findPrivateKeys(text, findings);
+  findNamed(text, findings);
+  findInPhrases(text, findings);
+  return findings;
+}
+
+function rememberAll(text: string, findings: Finding[], known: string[]): void {
+  for (const { memorable, start, end } of findings) if (memorable) remember(text.slice(start, end), known);
+}
+
+function merged(findings: Finding[]): Finding[] {
+  const kept: Finding[] = [];
+  for (const finding of findings.sort((a, b) => a.start - b.start)) {
+    const last = kept.at(-1);
+    if (!last || finding.start >= last.end) {
+      kept.push(finding);
+      continue;
+    }
+    last.end = Math.max(last.end, finding.end);
+    if (finding.certain) Object.assign(last, { kind: finding.kind, certain: true });
+  }
+  return kept;
+}
+
+/** Taking one secret out can bring a name and another value together. */
+function redactUntilClean(text: string, known: readonly string[]): string {
+  for (let pass = 0; pass < 4; pass++) {
+    const findings = findSecrets(text, known);
+    if (findings.length === 0) break;
+    text = marked(text, findings, 0, text.length);
+  }
+  return text;
+}
+
+function marked(text: string, findings: Finding[], from: number, to: number): string {
+  let result = '';
+  for (const { start, end } of findings) {
+    if (end <= from || start >= to) continue;
+    result += text.slice(from, Math.max(from, start)) + MARK;
+    from = end;
+  }
+  return result + text.slice(from, Math.max(from, to));
+}
+
+/** Moves on to white space, then over the name that may stand before a long value. */
+function pastWord(text: string, from: number, step: 1 | -1): number {
+  let at = from;
+  while (Math.abs(at - from) < LONGEST_WORD && text.charCodeAt(at) > 32) at += step;
+  return Math.max(0, Math.min(text.length, at + step * 40));
+}

@@ -1,0 +1,126 @@
+import type { Finding } from './finding';
+import { isExpression, isLocation, isName, isPlaceholder, looksLikePassword, looksRandom } from './values';
+
+/** The end of a secret's name, then what joins it to a value: `=`, `:`, a type and `=`, a tag's end or a space. */
+const NAME_END =
+  /(pass(?:word|wd|phrase|code)?|pwd|_pw|secret|token|key|credentials?|_auth|_pat)((?:[_-][a-z\d]{1,12}){0,2}|\d)(?:\\?["'`]\]?|\*\*)?([ \t]{0,40}(?::[ \t]?&?(?:str|string)[ \t]?=|:=|=>|[=:：])(?:\*\*(?= ))?[ \t]{0,40}|>|[ \t]|["'],[ \t]?|",\s{1,40}"value": ?|\r?\n[ \t]{1,40}value: )/gi;
+
+const VALUE = /(\\?["'`])([^\n]{1,4096}?)(?<!\\)\1|["'`]?((?:[^\s"'`\\]|\\(?![nrt"'])){1,4096})/y;
+const ABOUT_A_SECRET =
+  /[_-](?:file|path|dir|url|uri|endpoint|id|ids|name|names|type|kind|count|limit|len|length|size|min|max|ttl|expir\w*|timeout|header|field|prefix|suffix|env|var|enabled|required|policy|regex|pattern|label|usage|budget|stdin|format|mode|version|arn|ref|rate|source|store|helper|error|message|reset|at|method|provider|algorithm)(?![a-z])/i;
+const SECRET_KEY =
+  /(?:api|access|secret|private|auth|account|client|encryption|signing|master|license|service|subscription|app|admin|role|session|shared|deploy)[_.-]?$/i;
+const HARMLESS_KEY =
+  /(?:cache|primary|foreign|public|pub|publishable|sort|partition|idempotency|storage|query|row)[_-]?$/i;
+
+type Subject = 'password' | 'secret' | 'key';
+
+interface Assignment {
+  subject: Subject;
+  /** `variable` is `NAME=`, and `spaced` a name and a value with only a space between them. */
+  form: 'variable' | 'flag' | 'tight' | 'pair' | 'spaced';
+  quoted: boolean;
+  value: string;
+  /** The character after the value. */
+  next: string;
+}
+
+/** Adds the values given to a secret's name: in variables, flags, code, JSON, YAML, XML and query strings. */
+export function findNamed(text: string, findings: Finding[]): void {
+  NAME_END.lastIndex = 0;
+  for (let match = NAME_END.exec(text); match; match = NAME_END.exec(text)) {
+    const [, word = '', suffix = '', joint = ''] = match;
+    const before = nameBefore(text, match.index);
+    const subject = subjectOf(before, word, suffix);
+    if (!subject) continue;
+    const form = formOf(before + word + suffix, joint);
+    const found = valueAt(text, NAME_END.lastIndex, form, text.charAt(match.index - before.length - 1), joint);
+    if (!found) continue;
+    const { start, value, quoted } = found;
+    const end = start + value.length;
+    if (joint.endsWith('>') && !joint.includes('=') && !text.startsWith('</', end)) continue;
+    if (!isSecret({ subject, form, quoted, value, next: text.charAt(end) })) continue;
+    const certain = looksRandom(value);
+    const memorable = certain || looksLikePassword(value);
+    findings.push({ kind: subject === 'password' ? 'password' : 'named secret', start, end, certain, memorable });
+    NAME_END.lastIndex = end;
+  }
+}
+
+function nameBefore(text: string, end: number): string {
+  let start = end;
+  while (start > 0 && end - start < 60 && /[\w-]/.test(text.charAt(start - 1))) start--;
+  return text.slice(start, end);
+}
+
+function subjectOf(before: string, word: string, suffix: string): Subject | undefined {
+  if (ABOUT_A_SECRET.test(suffix)) return undefined;
+  const lower = word.toLowerCase();
+  if (lower === 'key') return SECRET_KEY.test(before) ? 'secret' : HARMLESS_KEY.test(before) ? undefined : 'key';
+  if (lower === 'pwd') return before === 'OLD' || (before === '' && word === 'PWD') ? 'key' : 'password';
+  // A bare "pass" is a test's result far more often than a password.
+  if (lower === 'pass')
+    return /^--$|(?:db|user|admin|root|smtp|mail|ssh|sql|redis|ftp|store|key|auth)[_-]?$/i.test(before) ||
+      /^[A-Z\d_]+_$/.test(before)
+      ? 'password'
+      : undefined;
+  return /^(?:pass|_pw)/.test(lower) ? 'password' : 'secret';
+}
+
+function formOf(name: string, joint: string): Assignment['form'] {
+  if (name.startsWith('--') && (joint === '=' || joint === ' ')) return 'flag';
+  if (/^(?:[ \t]|["'],[ \t]?)$/.test(joint)) return 'spaced';
+  if (joint !== '=') return 'pair';
+  return name === name.toUpperCase() ? 'variable' : 'tight';
+}
+
+function valueAt(
+  text: string,
+  at: number,
+  form: Assignment['form'],
+  lead: string,
+  joint: string,
+): { start: number; value: string; quoted: boolean } | undefined {
+  VALUE.lastIndex = at;
+  const match = VALUE.exec(text);
+  if (!match) return undefined;
+  const [whole, quote = '', inQuotes, bare = ''] = match;
+  if (inQuotes !== undefined) {
+    const closesAnotherString = /^[\s"'`,)]/.test(inQuotes);
+    return closesAnotherString ? undefined : { start: at + quote.length, value: inQuotes, quoted: true };
+  }
+  const stop =
+    lead === '?' || lead === '&' ? /[&#]/ : joint === '>' ? /<\// : form === 'variable' ? /&&|;$/ : /&&|;|&\w+=/;
+  const cut = bare.search(stop);
+  let end = cut < 0 ? bare.length : cut;
+  while (end > 0 && ',.;:)}'.includes(bare.charAt(end - 1))) end--;
+  return { start: at + whole.length - bare.length, value: bare.slice(0, end), quoted: false };
+}
+
+function isSecret({ subject, form, quoted, value, next }: Assignment): boolean {
+  if (value.length < 3 || isPlaceholder(value) || isLocation(value)) return false;
+  if (!quoted && isExpression(value) && !(form === 'variable' && looksRandom(value) && !value.includes('(')))
+    return false;
+  if (subject === 'key') return looksRandom(value) && (form === 'variable' || isMixedCaseToken(value));
+  if (form === 'spaced')
+    return subject === 'password' ? looksLikePassword(value) && !/\s/.test(value) : isMixedCaseToken(value);
+  if (form === 'variable') return subject === 'password' || (value.length >= 6 && !/^\d{1,9}$/.test(value));
+  if (looksRandom(value)) return true;
+  if (/\s/.test(value)) return subject === 'password' && !/[Pp]assw|^\p{Lu}|[${]/u.test(value);
+  if (form === 'flag')
+    return !/^-|^[A-Z_]+$/.test(value) && (quoted || subject === 'password' || !/^[a-z]+$/.test(value));
+  if (subject === 'secret') return value.length >= 8 && (looksLikePassword(value) || (quoted && isPhrase(value)));
+  if (!isName(value)) return /^\d+$/.test(value) ? value.length >= 4 : quoted || looksLikePassword(value);
+  if (/pass|pwd|secret/i.test(value) && (!quoted || /^[A-Z_]+$|[.]|-password$/.test(value))) return false;
+  return quoted || (/^[a-z-]{5,}$/.test(value) && (form === 'tight' ? !/[,)]/.test(next) : /^[\r\n<]?$/.test(next)));
+}
+
+/** Hashes and UUIDs have one case only. */
+function isMixedCaseToken(value: string): boolean {
+  return /^[\w+/=.~-]{20,}$/.test(value) && /[a-z]/.test(value) && /[A-Z]/.test(value) && looksRandom(value);
+}
+
+/** Words made up as a secret, as against the name of a setting or a header that holds one. */
+function isPhrase(value: string): boolean {
+  return /^[a-z-]{16,}$/.test(value) && !/token|key|test|mock|fake/.test(value);
+}

@@ -1,0 +1,115 @@
+import type { Finding } from './finding';
+import { isPlaceholder } from './values';
+
+/** Secrets that their own shape gives away. No pattern has a capturing group, and each holds a run of 16 word characters. */
+const SHAPES: Record<string, RegExp> = {
+  'Anthropic key': /sk-ant-[\w-]{20,}/,
+  'OpenRouter key': /sk-or-v1-\w{32,}/,
+  'OpenAI key': /sk-(?:proj|svcacct|admin)-[\w-]{20,}/,
+  'API key': /sk-(?<![a-z]sk-)[\w-]{20,}|sk_(?<![a-z]sk_)[a-f\d]{32,}/,
+  'Stripe key': /[sr]k_(?:live|test|prod)_\w{16,}/,
+  'webhook secret': /whsec_[\w+/=]{24,}/,
+  'GitHub token': /gh[pousr]_\w{30,}|github_pat_\w{30,}/,
+  'GitLab token': /gl(?:pat|ptt|rt|dt|cbt|oas|agent)-[\w.-]{19,}\w/,
+  'AWS access key': /A[KS]IA(?<![A-Z\d]{5})[A-Z\d]{16}\b/,
+  'Amazon Bedrock key': /ABSK[A-Za-z\d+/]{100,}=*/,
+  'Google key': /AIza[\w-]{30,}/,
+  'Google OAuth token': /ya29\.[\w.-]{30,}|1\/\/0[\w-]{40,}/,
+  'Google client secret': /GOCSPX-[\w-]{20,}/,
+  'Slack token': /xox[abeoprs]-[\w-]{16,}|xapp-\d-[\w-]{16,}/,
+  'Slack webhook': /hooks\.slack\.com\/(?:services|workflows|triggers)\/[\w/]{30,}/,
+  'Discord webhook': /discord(?:app)?\.com\/api\/webhooks\/\d{10,24}\/[\w-]{40,}/,
+  'Discord token': /\b[MNO][A-Za-z\d]{23,27}\.[\w-]{6}\.[\w-]{27,}/,
+  'Telegram token': /\d{8,10}:AA[\w-]{30,}/,
+  JWT: /eyJ(?<![\w-]{4})[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*){1,3}/,
+  'npm token': /npm_[A-Za-z\d]{30,}/,
+  'PyPI token': /pypi-Ag[\w-]{30,}/,
+  'RubyGems key': /rubygems_[a-f\d]{40,}/,
+  'NuGet key': /\boy2[a-z\d]{43}\b/,
+  'Docker token': /dckr_[po]at_[\w-]{20,}/,
+  'Hugging Face token': /hf_[A-Za-z\d]{30,}/,
+  'Groq key': /gsk_[A-Za-z\d]{40,}/,
+  'xAI key': /xai-[A-Za-z\d]{40,}/,
+  'Perplexity key': /pplx-[A-Za-z\d]{40,}/,
+  'Replicate token': /r8_[A-Za-z\d]{30,}/,
+  'NVIDIA key': /nvapi-[\w-]{40,}/,
+  'LangSmith key': /lsv2_(?:pt|sk)_\w{30,}/,
+  'Pinecone key': /pcsk_\w{40,}/,
+  'Tavily key': /tvly-[\w-]{24,}/,
+  'SendGrid key': /SG\.[\w-]{16,32}\.[\w-]{30,}/,
+  'Mailgun key': /\bkey-[a-f\d]{32}\b/,
+  'Mailchimp key': /\b[a-f\d]{32}-us\d{1,2}\b/,
+  'Brevo key': /xkeysib-[\w-]{60,}/,
+  'Resend key': /\bre_[A-Za-z\d]{8}_[A-Za-z\d]{24}\b/,
+  'Twilio key': /\bSK[a-f\d]{32}\b/,
+  'Shopify token': /shp(?:at|ca|pa|ss)_[A-Fa-f\d]{32,}/,
+  'Square token': /sq0(?:atp|csp)-[\w-]{22,}/,
+  'DigitalOcean token': /do[opr]_v1_[a-f\d]{60,}/,
+  'Databricks token': /dapi[a-f\d]{32,}/,
+  'Vault token': /hv[sbr]\.[\w-]{24,}/,
+  'Terraform token': /\b[A-Za-z\d]{14}\.atlasv1\.[\w=-]{40,}/,
+  'Doppler token': /dp\.(?:pt|st|sa|ct)\.[\w.-]{40,}/,
+  'Pulumi token': /pul-[a-f\d]{40}/,
+  'Linear key': /lin_(?:api|oauth)_\w{32,}/,
+  'Notion token': /(?:ntn_|secret_)[A-Za-z\d]{40,}/,
+  'Atlassian token': /AT[AC]TT3[\w=-]{40,}/,
+  'Figma token': /figd_[\w-]{36,}/,
+  'Postman key': /PMAK-[a-f\d]{24}-[a-f\d]{34}/,
+  'Sentry token': /sntry[su]_[\w+/=]{40,}/,
+  'Grafana token': /gl(?:sa|c)_[\w+/=]{32,}/,
+  'New Relic key': /NRAK-[A-Z\d]{27}/,
+  'Supabase key': /sbp_[a-f\d]{40}|sb_secret_[\w-]{20,}/,
+  'PlanetScale token': /pscale_(?:tkn|pw|oauth)_[\w-]{30,}/,
+  'Netlify token': /nfp_[A-Za-z\d]{30,}/,
+  'Fly.io token': /fo1_[\w-]{40,}|fm2_[\w+/=]{60,}/,
+  'Heroku key': /HRKU-[\w-]{30,}/,
+  'Tailscale key': /tskey-[\w-]{24,}/,
+  'Azure client secret': /[\w.~]{3}\dQ~[\w.~-]{31,}/,
+  '1Password token': /ops_eyJ[\w+/=]{60,}/,
+  'age key': /AGE-SECRET-KEY-1[A-Z\d]{50,}/,
+};
+
+const KINDS = Object.keys(SHAPES);
+const ANY_SHAPE = new RegExp(
+  Object.values(SHAPES)
+    .map(({ source }) => `(${source})`)
+    .join('|'),
+  'g',
+);
+
+/** Names and slugs are long too, but have neither a digit nor capitals close together. */
+const LONG_RUN = /[\w-]{16,}/g;
+const RANDOM_PART = /\d|[A-Z][a-z]?[A-Z]/;
+const LONGEST_PREFIX = 80;
+
+/** Adds the tokens of known providers. The long list of shapes is tried only on the word around a long run. */
+export function findTokens(text: string, findings: Finding[]): void {
+  let scanned = 0;
+  LONG_RUN.lastIndex = 0;
+  for (let run = LONG_RUN.exec(text); run; run = LONG_RUN.exec(text)) {
+    if (!RANDOM_PART.test(run[0])) continue;
+    let [start, end] = [run.index, LONG_RUN.lastIndex];
+    const earliest = Math.max(scanned, start - LONGEST_PREFIX);
+    while (start > earliest && text.charCodeAt(start - 1) > 34) start--;
+    while (end < text.length && text.charCodeAt(end) > 34) end++;
+    findInWord(text.slice(start, end), start, findings);
+    LONG_RUN.lastIndex = scanned = end;
+  }
+}
+
+function findInWord(word: string, offset: number, findings: Finding[]): void {
+  // An escaped line break would hide the boundary that a short prefix needs.
+  const spaced = word.replace(/\\[nrt]|%(?:20|3D)/g, (escape) => ' '.repeat(escape.length));
+  ANY_SHAPE.lastIndex = 0;
+  for (let match = ANY_SHAPE.exec(spaced); match; match = ANY_SHAPE.exec(spaced)) {
+    const [token] = match;
+    if (!/\d|[a-z][A-Z]|[A-Z]{12}/.test(token) || isPlaceholder(token) || isSlug(token)) continue;
+    const kind = KINDS[match.indexOf(token, 1) - 1] ?? 'token';
+    findings.push({ kind, start: offset + match.index, end: offset + ANY_SHAPE.lastIndex, certain: true });
+  }
+}
+
+/** Short lower-case words, such as the class name `sk-fading-circle-item-12`. */
+function isSlug(token: string): boolean {
+  return token.split(/[-_]/).every((part) => /^(?:[a-z]{0,14}|\d{1,4})$/.test(part));
+}

@@ -1,0 +1,58 @@
+const STAND_IN =
+  /^(?:\$[{(]|\$(?:[A-Z_][A-Z\d_]*|[a-z_][A-Za-z_]*|\d|env:\w+)(?:$|[\s/:.\\-])|[<[].*[>\]]$|<[a-z -]+$|\{|#\{|%(?:\w+%$|[sdv(]$|\()|\\?\[REDA|(?:your|my|some|the|insert|enter|replace)[-_ ](?:[a-z]+[-_ ]?){1,5}$|op:\/\/)/;
+const FILLER =
+  /REDACTED|\*{3}|\.{3}|…|•|x{5}|X{5}|0{12}|placeholder|(?:[-_]here|EXAMPLE(?:KEY)?)$|(?:^|[-_])(?:your|YOUR)[-_]/;
+
+/** Words that stand where a value would, in code and in sentences about passwords. */
+const NO_VALUE = new Set(
+  `true false null nil none undefined yes no on off empty unset set string str text number int bool boolean any unknown
+  object bytes varchar optional required default auto include omit same-origin await new function async this self
+  password passwd pass pwd secret token key value example changeme todo test dummy fake env write read inherit bearer
+  basic wrong correct incorrect invalid valid weak strong short long blank hidden visible present absent secure insecure
+  safe unsafe fine ok okay right bad good different same there here not now also still just only the that what too
+  mandatory necessary unnecessary available unavailable sent known given shown written kept lost gone stale plain
+  plaintext sensitive private public below above unique random temporary active inactive old ready reset done field
+  input hash prompt auth authentication login manager file stdin and or with for from via when then`.split(/\s+/),
+);
+
+/** A variable, a template's blank, a masked value, or a word that describes one. */
+export function isPlaceholder(value: string): boolean {
+  const start = value.slice(0, 200);
+  return NO_VALUE.has(start.toLowerCase()) || STAND_IN.test(start) || FILLER.test(start) || !/[\p{L}\d]/u.test(start);
+}
+
+/** A call, a member, an index, a generic type or a pattern. */
+export function isExpression(value: string): boolean {
+  return (
+    /^[!&*@]{0,2}[A-Za-z_$]\w{0,60}(?:(?:\??\.|::|->)[A-Za-z_$][A-Za-z_]{0,60}\d{0,3}){1,8}(?:$|[([!?])/.test(value) ||
+    /^(?:[!&*]{0,2}[A-Za-z_]{1,60}\d{0,3}!?(?:[([<](?:$|[A-Za-z_{[(.$]{1,60}(?:$|[\]>)(.[])|\d{0,4}[\])])|\[\])|[([=>|\\^]|[&*!][A-Za-z_]+$)/.test(
+      value,
+    )
+  );
+}
+
+export function isLocation(value: string): boolean {
+  return /^(?:~?\/[a-z._][\w.-]{0,40}(?:\/|$)|\.{1,2}\/|[A-Z]:\\|[a-z]{2,12}:\/\/)|\.(?:json|pem|txt|ya?ml|env|key|[jt]sx?|py|md|go|rs)$/.test(
+    value,
+  );
+}
+
+/** Letters joined as names are, with at most a version or a width such as `v2` or `base64`. */
+export function isName(value: string): boolean {
+  return /^[A-Za-z_.:/-]+$/.test(
+    value.replace(/(?<![a-z])[vV]\d|(?:ase|ha|nt|tf|SHA|[uif])(?:8|32|64|256)(?!\d)|uth2|2[fF][aA]/g, '_'),
+  );
+}
+
+/** Long, and changing between digits, capitals and small letters more often than words do. */
+export function looksRandom(value: string): boolean {
+  if (value.length < 16 || /\s/.test(value)) return false;
+  const start = value.slice(0, 40);
+  const changes = start.match(/\d(?=[A-Za-z])|[A-Za-z](?=\d)|[a-z](?=[A-Z](?![a-z]{2}))/g)?.length ?? 0;
+  return changes >= start.length / 6;
+}
+
+/** Has the digits or signs that people put in a password and not in a word. */
+export function looksLikePassword(value: string): boolean {
+  return value.length >= 6 && /\p{L}/u.test(value) && /[\d!@#$%^&*+~]/.test(value) && !isName(value);
+}

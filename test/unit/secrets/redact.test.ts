@@ -1,0 +1,156 @@
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import { findSecrets, learnSecrets, redact, redactedPart } from '../../../src/secrets/redact';
+import { madeUpSecrets } from '../../harness/secrets';
+
+const secrets = madeUpSecrets();
+const byKind = (kind) => secrets.find((secret) => secret.kind === kind);
+
+describe('redaction', () => {
+  it('takes out every kind of secret and keeps the words around it', () => {
+    for (let seed = 1; seed <= 40; seed++) {
+      for (const { kind, text, value } of madeUpSecrets(seed)) {
+        const redacted = redact(`Before ${text} after.`);
+        assert.ok(!redacted.includes(value.slice(-8)), `${kind}: ${redacted}`);
+        assert.match(redacted, /^Before .*\[REDACTED\].* after\.$/, kind);
+      }
+    }
+  });
+
+  for (const [text, expected] of [
+    ['The password is swordfish.', 'The password is #.'],
+    ['my wifi password is `open sesame now`, thanks', 'my wifi password is `#`, thanks'],
+    ['I changed the password to Tr0ub4dor&3.', 'I changed the password to #.'],
+    ['use password hunter22 for it', 'use password # for it'],
+    ['log in with admin / S3cret!pw', 'log in with admin / #'],
+    ['Das Passwort ist geheim123', 'Das Passwort ist #'],
+    ['密码是abc12345。', '密码是#。'],
+    ['the api key is 9f8e7d6c5b4a39281706', 'the api key is #'],
+    ['PGPASSWORD=swordfish psql', 'PGPASSWORD=# psql'],
+    ['API_TOKEN=abcdefgh make', 'API_TOKEN=# make'],
+    ['DB_PASS=$uper5ecret!', 'DB_PASS=#'],
+    ['password: swordfish\r\nuser: shop', 'password: #\r\nuser: shop'],
+    ['**Password:** hunter22', '**Password:** #'],
+    ['{\\"password\\":\\"hunter22\\"}', '{\\"password\\":\\"#\\"}'],
+    ['Server=db;Password=hunter22;Pooling=true', 'Server=db;Password=#;Pooling=true'],
+    ['redis://:pa/w0rd@cache:6379', 'redis://:#@cache:6379'],
+    ['amqp://shop:p@ssw0rd@queue', 'amqp://shop:#@queue'],
+    ['echo hunter22 | sudo -S ls', 'echo # | sudo -S ls'],
+    ['sshpass -p hunter22 ssh -p 2222 host', 'sshpass -p # ssh -p 2222 host'],
+    ['- name: DB_PASSWORD\n  value: hunter22', '- name: DB_PASSWORD\n  value: #'],
+    ['\u001b[31mPASSWORD\u001b[m=hunter22', 'PASSWORD=#'],
+  ]) {
+    it(`redacts ${JSON.stringify(text)}`, () => assert.equal(redact(text), expected.replace('#', '[REDACTED]')));
+  }
+
+  it('leaves hashes, UUIDs, placeholders, ordinary code and talk about passwords whole', () => {
+    for (const text of [
+      'commit 3f786850e387550fdab836ed7e6dc881de23001b',
+      'key: "123e4567-e89b-12d3-a456-426614174000"',
+      'cache_key=3f786850e387550fdab836ed7e6dc881de23001b',
+      'const token = await readToken(request);',
+      'password: string;',
+      'connect(user=user, password=password, token=self.token)',
+      'const apiKey = process.env.API_KEY ?? config.apiKey;',
+      'SECRET_KEY = os.environ["SECRET_KEY"]',
+      'token: ${{ secrets.GITHUB_TOKEN }}',
+      'API_KEY=$OPENAI_API_KEY TOKEN=$(cat token) PASSWORD=<password> SECRET=your-secret-here',
+      'MAX_TOKENS=4096 TOKEN_FILE=/run/token PWD=/srv/app',
+      'Authorization: Bearer $TOKEN, or Bearer authentication',
+      'postgres://user:${PASSWORD}@db and http://localhost:3000/@scope/name',
+      'git@github.com:example/shop.git',
+      'The password is wrong. The password is stored in the vault. The password is hashed.',
+      'docker login --password-stdin; mkdir -p build; mysql -u root -p shop',
+      'task-runner-configuration-file-2024 sk-fading-circle-item-number-12',
+      'PASS: 12 tests, pass=12 fail=0',
+      '{ password: "Enter your password" }',
+    ]) {
+      assert.equal(redact(text), text);
+    }
+  });
+
+  it('takes out a private key that lacks its first or its last line', () => {
+    const { text, value } = byKind('RSA key');
+    const lines = text.split('\n');
+    assert.equal(redact(`${lines.slice(0, -1).join('\n')}\nThat is all.`), '[REDACTED]\nThat is all.');
+    assert.equal(redact(`It ends so:\n${lines.slice(1).join('\n')}`), 'It ends so:\n[REDACTED]');
+    assert.ok(!redact(lines.map((line, at) => `   ${at + 1}→${line}`).join('\r\n')).includes(value));
+  });
+
+  it('lets no piece of a secret out, wherever the text is cut', () => {
+    for (const { kind, text, value } of secrets) {
+      const whole = `${'word '.repeat(200)}${text} ${'word '.repeat(200)}`;
+      for (let length = 1000; length < 1002 + text.length; length += 3) {
+        assert.ok(!redactedPart(whole, length, 'head').includes(value.slice(0, 5)), kind);
+        assert.ok(!redactedPart(whole, length, 'tail').includes(value.slice(-5)), kind);
+        assert.ok(redactedPart(whole, length, 'tail').length <= length);
+      }
+    }
+  });
+
+  it('does not show the edge of the margin when the secrets before it shrink', () => {
+    const { text, value } = byKind('Anthropic');
+    for (const end of ['head', 'tail']) {
+      const part = redactedPart(`${text} `.repeat(100), 900, end);
+      assert.match(part, /^(?:\[REDACTED\]| )+$/, value);
+    }
+  });
+
+  it('redacts a bare repeat of a secret that was named earlier, and keeps no copy of it', () => {
+    const known = [];
+    learnSecrets('The password is Tr0ub4dor&3, and POSTGRES_PASSWORD=postgres', known);
+    assert.equal(redact('Tried Tr0ub4dor&3 on postgres.', known), 'Tried [REDACTED] on postgres.');
+    assert.doesNotMatch(JSON.stringify(known), /Tr0ub/);
+    assert.equal(redact('hunter22 it is: PASSWORD=hunter22'), '[REDACTED] it is: PASSWORD=[REDACTED]');
+  });
+
+  it('remembers a bounded number of secrets, the newest among them', () => {
+    const known = [];
+    for (let at = 0; at < 500; at++) learnSecrets(`PASSWORD=hunter${at}x`, known);
+    assert.equal(known.length, 64);
+    assert.equal(redact('hunter499x', known), '[REDACTED]');
+  });
+
+  it("is certain of a provider's token, and not of a test's password", () => {
+    assert.deepEqual(
+      findSecrets(`password: "hunter22"\n${byKind('GitHub').text}`).map(({ kind, certain }) => [kind, certain]),
+      [
+        ['password', false],
+        ['GitHub token', true],
+      ],
+    );
+  });
+
+  it('changes nothing the second time', () => {
+    const pieces = [
+      ...secrets.map(({ text }) => text),
+      ' ',
+      '\n',
+      '"',
+      "'",
+      '=',
+      ':',
+      '@',
+      'password',
+      ' is ',
+      'abc123',
+    ];
+    fc.assert(
+      fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 8 }), (parts) => {
+        const once = redact(parts.join(''));
+        assert.equal(redact(once), once);
+      }),
+      { seed: 7, numRuns: 2000 },
+    );
+  });
+
+  it('gets through long odd lines', () => {
+    const edge = '-----BEGIN PRIVATE' + ' KEY-----';
+    for (const piece of ['a', 'eyJ1', 'sk-', 'key=', 'token="', 'password is ', '://a:', 'mysql ', 'bearer ', edge]) {
+      assert.ok(
+        redact(`${piece.repeat(200_000 / piece.length)} ${byKind('GitHub').text}`).endsWith('[REDACTED]'),
+        piece,
+      );
+    }
+  });
+});
