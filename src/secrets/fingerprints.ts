@@ -1,7 +1,10 @@
 import type { Finding } from './finding';
+import { alphabetOf, endOfRun, nextRun } from './runs';
 
 const MOST_KNOWN = 64;
 const LONGEST_KNOWN = 256;
+const IN_WORD = alphabetOf(/\S/);
+const ALPHANUMERIC = alphabetOf(/[A-Za-z\d]/);
 const MULTIPLIER = 0x9e3779b1 | 0;
 
 interface Table {
@@ -12,10 +15,11 @@ interface Table {
 const tables = new WeakMap<readonly string[], Table>();
 /** The hashes of the text's latest prefixes, as a ring. */
 const prefixes = new Int32Array(LONGEST_KNOWN * 2);
+const RING = prefixes.length - 1;
 
 /** Keeps the secret's length and 32 bits of a hash: enough to find it again, too little to hold it. */
 export function remember(secret: string, known: string[]): void {
-  if (secret.length > LONGEST_KNOWN) return;
+  if (secret.length > LONGEST_KNOWN || /\s/.test(secret)) return;
   let hash = 0;
   for (let at = 0; at < secret.length; at++) hash = extend(hash, secret.charCodeAt(at));
   const fingerprint = `${secret.length}:${hash}`;
@@ -23,30 +27,31 @@ export function remember(secret: string, known: string[]): void {
   if (known.push(fingerprint) > MOST_KNOWN) known.shift();
 }
 
-/** Adds each remembered secret that ends where a word does, in one pass of a rolling hash. */
+/** Adds each remembered secret that ends where letters and digits do, with a rolling hash over the longer words. */
 export function findKnown(text: string, known: readonly string[], findings: Finding[]): void {
   if (known.length === 0) return;
   const { lengths } = tableOf(known);
-  const ring = prefixes.length - 1;
-  let hash = (prefixes[0] = 0);
-  for (let end = 1; end <= text.length; end++) {
-    const unit = text.charCodeAt(end - 1);
-    hash = prefixes[end & ring] = extend(hash, unit);
-    if (unit <= 32 || (isAlphanumeric(unit) && isAlphanumeric(text.charCodeAt(end)))) continue;
-    for (const { length, power, hashes } of lengths) {
-      if (length > end) continue;
-      const part = (hash - Math.imul(prefixes[(end - length) & ring] ?? 0, power)) | 0;
-      if (hashes.includes(part)) findings.push({ kind: 'repeated secret', start: end - length, end, certain: false });
+  const shortest = lengths[0]?.length || 1;
+  for (let start, end = 0; (start = nextRun(text, end, IN_WORD, shortest)) >= 0;) {
+    end = endOfRun(text, start, IN_WORD);
+    let hash = (prefixes[0] = 0);
+    for (let read = 1; read <= end - start; read++) {
+      const at = start + read;
+      hash = prefixes[read & RING] = extend(hash, text.charCodeAt(at - 1));
+      if (read < shortest || (at < end && ALPHANUMERIC[text.charCodeAt(at)] && ALPHANUMERIC[text.charCodeAt(at - 1)]))
+        continue;
+      for (const { length, power, hashes } of lengths) {
+        if (length > read) break;
+        const part = (hash - Math.imul(prefixes[(read - length) & RING] ?? 0, power)) | 0;
+        if (hashes.includes(part))
+          findings.push({ kind: 'repeated secret', start: at - length, end: at, certain: false });
+      }
     }
   }
 }
 
 function extend(hash: number, unit: number): number {
   return (Math.imul(hash, MULTIPLIER) + unit) | 0;
-}
-
-function isAlphanumeric(unit: number): boolean {
-  return (unit >= 48 && unit <= 57) || ((unit | 32) >= 97 && (unit | 32) <= 122);
 }
 
 function tableOf(known: readonly string[]): Table {
@@ -59,6 +64,7 @@ function tableOf(known: readonly string[]): Table {
     if (row) row.hashes.push(hash);
     else table.lengths.push({ length, power: powerOf(length), hashes: [hash] });
   }
+  table.lengths.sort((a, b) => a.length - b.length);
   tables.set(known, table);
   return table;
 }

@@ -13,7 +13,7 @@ interface Phrase {
 const ARGUMENT = String.raw`(?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|([^\s"'\x60;|-][^\s"'\x60]{0,200}))`;
 const QUOTED = String.raw`["'\x60“‘«「]([^"'\x60”’»」\n]{3,200})["'\x60”’»」]`;
 const WORD = String.raw`\*{0,2}([^\s"'\x60，。]{3,200}[^\s"'\x60，。.,;:)*?])`;
-const PASSWORD = String.raw`(?:pass(?:word|phrase|code|wort)|\bpwd?|\bpin|contraseña|mot de passe|senha|wachtwoord|пароль|密码|密碼|パスワード|비밀번호)`;
+const PASSWORD = String.raw`(?:pass(?:word|phrase|code|wort)|\bpwd?|(?:\bmy|card) pin|\bpin code|contraseña|mot de passe|senha|wachtwoord|пароль|密码|密碼|パスワード|비밀번호)`;
 const WHOSE = String.raw`(?: (?:for|of|to|on|at|für|de|para|от)(?: [^\s]{1,60}){1,4}?)?`;
 const IS = String.raw`(?:(?: (?:is|was|should be|will be|ist|lautet|es|est|é|to|[-–—])|'s)(?: now| still| just| set to)?:? | ?[是为は는:：] ?)`;
 const PASSWORD_CUE = new RegExp(PASSWORD, 'i');
@@ -48,8 +48,8 @@ const PHRASES: Phrase[] = [
   {
     kind: 'cookie',
     cue: /cookie/i,
-    pattern: /cookie["']?:? ["']?([\w.-]{1,60}=[^\n"'`]{8,4096})/dgi,
-    accepts: (value) => value.split(/[=; ]/).some(looksRandom),
+    pattern: /cookie["']?:? ["']?((?:[\w.-]{1,60}=[^\s;"'`]{1,4096}(?:; ?(?=[\w.-]{1,60}=))?){1,30})/dgi,
+    accepts: (value) => /=[^\s;=]{16}/.test(value),
   },
   { kind: 'registry log-in', cue: /"auth"|key-data/, pattern: /(?:"auth": ?"|key-data: )([A-Za-z\d+/=]{16,8192})/dg },
   ...[

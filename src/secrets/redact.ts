@@ -10,7 +10,7 @@ export type { Finding };
 
 /** Every rule but those for tokens needs one of these, and most texts have none. */
 const CUE =
-  /pass(?!e[ds]|ing)|pw|pin[ ']|secret|token(?!s)|key(?!s)|cred|auth(?!or\b)|_pat\b|bearer|cookie|sig(?:nature)?=|log ?in|sign ?in|:\/\/[^\s/@]{0,100}[:@]|sql|maria|redis-|mongo|zip |curl|sudo -S|identified|contras|senha|wachtw|парол|密[码碼]|パスワ|비밀/i;
+  /pass(?!e[ds]|ing)|pw|(?:my|card) pin|pin code|secret|token(?!s)|key(?!s)|cred|auth(?:oriz|\b|_)|_pat\b|bearer|cookie|sig(?:nature)?=|log ?in|sign ?in|:\/\/[^\s/@]{0,100}[:@]|sql|maria|redis-|mongo|zip |curl|sudo -S|identified|contras|senha|wachtw|парол|密[码碼]|パスワ|비밀/i;
 
 /** Colours and other controls, which can sit in the middle of a secret and are taken out before text is shown. */
 const HIDDEN = /[\u0000-\u0008\u000e-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/;

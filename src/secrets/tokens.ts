@@ -1,4 +1,5 @@
 import type { Finding } from './finding';
+import { alphabetOf, endOfRun, nextRun } from './runs';
 import { isPlaceholder } from './values';
 
 /** Secrets that their own shape gives away. No pattern has a capturing group, and each holds a run of 16 word characters. */
@@ -77,23 +78,24 @@ const ANY_SHAPE = new RegExp(
   'g',
 );
 
-/** Names and slugs are long too, but have neither a digit nor capitals close together. */
-const LONG_RUN = /[\w-]{16,}/g;
-const RANDOM_PART = /\d|[A-Z][a-z]?[A-Z]/;
+const IN_RUN = alphabetOf(/[\w-]/);
+const IN_WORD = alphabetOf(/[!#-~]/);
+const SHORTEST_RUN = 16;
 const LONGEST_PREFIX = 80;
+
+/** Names and slugs are long too, but have neither a digit nor capitals close together. */
+const RANDOM_PART = /\d|[A-Z][a-z]?[A-Z]/;
 
 /** Adds the tokens of known providers. The long list of shapes is tried only on the word around a long run. */
 export function findTokens(text: string, findings: Finding[]): void {
-  let scanned = 0;
-  LONG_RUN.lastIndex = 0;
-  for (let run = LONG_RUN.exec(text); run; run = LONG_RUN.exec(text)) {
-    if (!RANDOM_PART.test(run[0])) continue;
-    let [start, end] = [run.index, LONG_RUN.lastIndex];
+  let [scanned, end] = [0, 0];
+  for (let start; (start = nextRun(text, end, IN_RUN, SHORTEST_RUN)) >= 0;) {
+    end = endOfRun(text, start, IN_RUN);
+    if (!RANDOM_PART.test(text.slice(start, end))) continue;
     const earliest = Math.max(scanned, start - LONGEST_PREFIX);
-    while (start > earliest && text.charCodeAt(start - 1) > 34) start--;
-    while (end < text.length && text.charCodeAt(end) > 34) end++;
+    while (start > earliest && IN_WORD[text.charCodeAt(start - 1)]) start--;
+    scanned = end = endOfRun(text, end, IN_WORD);
     findInWord(text.slice(start, end), start, findings);
-    LONG_RUN.lastIndex = scanned = end;
   }
 }
 

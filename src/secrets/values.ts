@@ -1,7 +1,7 @@
 const STAND_IN =
   /^(?:\$[{(]|\$(?:[A-Z_][A-Z\d_]*|[a-z_][A-Za-z_]*|\d|env:\w+)(?:$|[\s/:.\\-])|[<[].*[>\]]$|<[a-z -]+$|\{|#\{|%(?:\w+%$|[sdv(]$|\()|\\?\[REDA|(?:your|my|some|the|insert|enter|replace)[-_ ](?:[a-z]+[-_ ]?){1,5}$|op:\/\/)/;
 const FILLER =
-  /REDACTED|\*{3}|\.{3}|…|•|x{5}|X{5}|0{12}|placeholder|(?:[-_]here|EXAMPLE(?:KEY)?)$|(?:^|[-_])(?:your|YOUR)[-_]/;
+  /REDACTED|\*{3}|\.{3}|…|•|x{5}|X{5}|0{12}|placeholder|(?:[-_]here|EXAMPLE(?:KEY)?|^[a-z-]{2,10}-)$|(?:^|[-_])(?:your|YOUR)[-_]/;
 
 /** Words that stand where a value would, in code and in sentences about passwords. */
 const NO_VALUE = new Set(
@@ -24,8 +24,10 @@ export function isPlaceholder(value: string): boolean {
 /** A call, a member, an index, a generic type or a pattern. */
 export function isExpression(value: string): boolean {
   return (
-    /^[!&*@]{0,2}[A-Za-z_$]\w{0,60}(?:(?:\??\.|::|->)[A-Za-z_$][A-Za-z_]{0,60}\d{0,3}){1,8}(?:$|[([!?])/.test(value) ||
-    /^(?:[!&*]{0,2}[A-Za-z_]{1,60}\d{0,3}!?(?:[([<](?:$|[A-Za-z_{[(.$]{1,60}(?:$|[\]>)(.[])|\d{0,4}[\])])|\[\])|[([=>|\\^]|[&*!][A-Za-z_]+$)/.test(
+    /^[!&*@]{0,2}[A-Za-z_$]\w{0,60}(?:(?:\??\.|::|->)(?:[A-Z][A-Z\d]{0,20}_[A-Z\d_]{1,60}|[A-Za-z_$][A-Za-z_]{0,60}\d{0,3})){1,8}(?:$|[([!?])/.test(
+      value,
+    ) ||
+    /^(?:[!&*]{0,2}[A-Za-z_]{1,60}\d{0,3}!?(?:[([<](?:$|[A-Za-z_{[(.$]{1,60}(?:$|[\]>)(.[])|(?:\d{0,4}|\+*[a-z]\+*)[\])])|\[\])|[([=>|\\^]|[&*!][A-Za-z_]+$)/.test(
       value,
     )
   );
@@ -49,7 +51,7 @@ export function looksRandom(value: string): boolean {
   if (value.length < 16 || /\s/.test(value)) return false;
   const start = value.slice(0, 40);
   const changes = start.match(/\d(?=[A-Za-z])|[A-Za-z](?=\d)|[a-z](?=[A-Z](?![a-z]{2}))/g)?.length ?? 0;
-  return changes >= start.length / 6;
+  return changes >= start.length / 8;
 }
 
 /** Has the digits or signs that people put in a password and not in a word. */
