@@ -1,0 +1,51 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { commonAnswer, type Connector, HOOK_TIMEOUT_SECONDS, readCommonPayload } from '../connector';
+
+export const claudeConnector: Connector = {
+  id: 'claude',
+  name: 'Claude Code',
+  file: () => join(configFolder(), 'settings.json'),
+  skillFolder: () => join(configFolder(), 'skills'),
+  installation: {
+    kind: 'settings',
+    entries(command) {
+      const hooks = [{ type: 'command', command, timeout: HOOK_TIMEOUT_SECONDS }];
+      return {
+        PreCompact: { hooks },
+        SessionStart: { matcher: 'compact|clear', hooks },
+        SessionEnd: { hooks },
+        SubagentStart: { hooks },
+        UserPromptSubmit: { hooks },
+      };
+    },
+  },
+  async obstacle(settings) {
+    if (settings.disableAllHooks !== true) return undefined;
+    return {
+      kind: 'switched-off',
+      what: 'All hooks are switched off.',
+      fix: 'Remove `disableAllHooks` from its settings.',
+    };
+  },
+  read(payload, env) {
+    const call = readCommonPayload(payload, {
+      PreCompact: 'before-compaction',
+      'SessionStart:compact': 'after-compaction',
+      'SessionStart:clear': 'after-clear',
+      'SessionEnd:clear': 'before-clear',
+      SessionEnd: 'end',
+      SubagentStart: 'subagent',
+      UserPromptSubmit: 'prompt',
+    });
+    // Other agents run these hooks too, and give no transcript. A subagent's compaction is not the session's.
+    if (!call?.transcript || (payload.agent_id && call.moment !== 'subagent')) return undefined;
+    return { ...call, pid: Number(env.CLAUDE_PID) || undefined };
+  },
+  // Plain output of PreCompact is added to the summariser's instructions.
+  answer: (call, text) => (call.moment === 'before-compaction' ? text : commonAnswer(call, text)),
+};
+
+function configFolder(): string {
+  return process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude');
+}

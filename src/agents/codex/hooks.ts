@@ -1,0 +1,33 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { commonAnswer, type Connector, HOOK_TIMEOUT_SECONDS, readCommonPayload } from '../connector';
+
+const EVENTS = ['PreCompact', 'SessionStart', 'SubagentStart', 'UserPromptSubmit'];
+
+export const codexConnector: Connector = {
+  id: 'codex',
+  name: 'Codex',
+  file: () => join(process.env.CODEX_HOME || join(homedir(), '.codex'), 'hooks.json'),
+  skillFolder: () => join(homedir(), '.agents', 'skills'),
+  installation: {
+    kind: 'settings',
+    entries(command) {
+      const hooks = [{ type: 'command', command, timeout: HOOK_TIMEOUT_SECONDS }];
+      return Object.fromEntries(EVENTS.map((event) => [event, { hooks }]));
+    },
+  },
+  afterwards: 'Codex runs a hook only once you trust it: start Codex and accept these hooks in its review.',
+  async obstacle(settings, isOurs) {
+    const { trustObstacle } = await import('./hooks-trust');
+    return trustObstacle(this.file(), settings, isOurs);
+  },
+  read: (payload) =>
+    readCommonPayload(payload, {
+      PreCompact: 'before-compaction',
+      'SessionStart:compact': 'after-compaction',
+      SubagentStart: 'subagent',
+      UserPromptSubmit: 'prompt',
+    }),
+  // Codex lets no hook speak to its summariser.
+  answer: (call, text) => (call.moment === 'before-compaction' ? '' : commonAnswer(call, text)),
+};
