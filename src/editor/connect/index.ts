@@ -2,6 +2,7 @@ import { basename, delimiter, dirname } from 'node:path';
 import * as vscode from 'vscode';
 import type { Connector } from '../../agents/connector';
 import { connectors } from '../../agents/connectors';
+import { stringOf } from '../../agents/json';
 import { launcherPath, writeLauncher } from '../../connection/launcher';
 import { type Connection, connectionOf } from '../../connection/status';
 import { DistillError } from '../../errors';
@@ -32,7 +33,7 @@ export function activate(services: Services): void {
 
   commands.register('distill.connect', async (argument?: unknown) => {
     if (commands.isCall(argument)) {
-      const plan = await planConnect(connectorNamed(String(argument.agent ?? '')));
+      const plan = await planConnect(connectorNamed(stringOf(argument.agent)));
       return applyConnect(argument.skill === false ? { ...plan, skill: undefined } : plan, cli);
     }
     const connector = typeof argument === 'string' ? connectorNamed(argument) : await pick('Connect', () => true);
@@ -40,7 +41,7 @@ export function activate(services: Services): void {
   });
 
   commands.register('distill.disconnect', async (argument?: unknown) => {
-    if (commands.isCall(argument)) return disconnect(connectorNamed(String(argument.agent ?? '')));
+    if (commands.isCall(argument)) return disconnect(connectorNamed(stringOf(argument.agent)));
     return told(await disconnect(await pick('Disconnect', ({ installed }) => installed)));
   });
 
