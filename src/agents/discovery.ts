@@ -1,8 +1,10 @@
-import { open, stat } from 'node:fs/promises';
+import { open, readdir, stat } from 'node:fs/promises';
+import { join } from 'node:path';
 import { hasCode } from '../errors';
 import { isInside } from '../store/files';
 import type { Found, JsonObject, Scope } from './agent';
 import { parseObject } from './json';
+import { inflate, isCompressed } from './zstd';
 
 /** What a transcript's first record says of it. */
 export interface Header {
@@ -44,6 +46,15 @@ export async function foundAt(agent: string, path: string, { id, cwd }: Header):
   return stats?.isFile() ? [{ agent, path, id, cwd, modifiedAt: stats.mtimeMs }] : [];
 }
 
+/** The paths in each of a folder's sub-folders. */
+export async function pathsTwoDeep(folder: string): Promise<string[]> {
+  return (await Promise.all((await pathsIn(folder)).map(pathsIn))).flat();
+}
+
+export async function pathsIn(folder: string): Promise<string[]> {
+  return ((await unlessUnreadable(readdir(folder))) ?? []).sort().map((name) => join(folder, name));
+}
+
 export function ranIn(scope: Scope, cwd: string | undefined): boolean {
   return !scope.folders || (cwd !== undefined && scope.folders.some((folder) => isInside(folder, cwd)));
 }
@@ -51,7 +62,9 @@ export function ranIn(scope: Scope, cwd: string | undefined): boolean {
 export async function firstRecordOf(path: string): Promise<JsonObject | undefined> {
   let head = await headOf(path, HEAD_BYTES);
   if (head.length === HEAD_BYTES && !head.includes('\n')) head = await headOf(path, FIRST_LINE_LIMIT);
-  return parseObject(head.toString().trimStart().split('\n', 1)[0] ?? '');
+  return parseObject(
+    (isCompressed(head) ? inflate(head, FIRST_LINE_LIMIT).bytes : head).toString().trimStart().split('\n', 1)[0] ?? '',
+  );
 }
 
 /** Empty for a file that cannot be read. */

@@ -2,13 +2,12 @@ import type { Emit, JsonObject } from '../agent';
 import { numberOf, objectOf, objectsOf, parseObject, stringOf, stringsOf, textOf } from '../json';
 import { filesOfPatch } from '../patch';
 import { todosOf } from '../todos';
+import { keptFiles } from '../tool-use';
 import { keep, noteSecrets, take, wait } from '../waiting';
 import { readAgentStatus } from './messages';
 import { outcomesOfScript, readScript } from './script';
 import { commandOf, outcomeOf, settle } from './shell';
 import type { Call, State } from './state';
-
-const MOST_FILES_IN_A_PATCH = 500;
 
 export function readCall(state: State, item: JsonObject, emit: Emit): void {
   const input = parseObject(stringOf(item.arguments) ?? '{}') ?? {};
@@ -64,14 +63,7 @@ function callOf(state: State, name: string, input: JsonObject, emit: Emit): Call
 }
 
 function patchOf(state: State, patch: string): Call | undefined {
-  if (state.hasItems) return undefined;
-  const files = filesOfPatch(patch).slice(0, MOST_FILES_IN_A_PATCH);
-  const kept = files.map((file) => ({
-    ...file,
-    path: keep(state.waiting, file.path),
-    added: keep(state.waiting, file.added ?? ''),
-  }));
-  return { kind: 'patch', files: kept };
+  return state.hasItems ? undefined : { kind: 'patch', files: keptFiles(state.waiting, filesOfPatch(patch)) };
 }
 
 export function readOutput(state: State, item: JsonObject, emit: Emit): void {

@@ -53,7 +53,7 @@ async function headerOf(path: string): Promise<Header | undefined> {
 async function rolloutsUnder(folder: string): Promise<string[]> {
   const paths = (await namesIn(folder)).map(async (name) => {
     if (/^\d{2,4}$/.test(name)) return rolloutsUnder(join(folder, name));
-    return name.startsWith('rollout-') && name.endsWith('.jsonl') ? [join(folder, name)] : [];
+    return /^rollout-.*\.jsonl(?:\.zst)?$/.test(name) ? [join(folder, name)] : [];
   });
   return (await Promise.all(paths)).flat();
 }

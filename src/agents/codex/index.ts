@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Agent, CompactionPoint } from '../agent';
+import { compressed } from '../compressed';
 import { codexHome, findRollouts } from './find';
 import { rollout } from './rollout';
 
@@ -10,7 +11,7 @@ const SHARE_OF_REPORTED_WINDOW = 90 / 95;
 export const codex: Agent = {
   id: 'codex',
   name: 'Codex',
-  formats: [rollout],
+  formats: [rollout, compressed(rollout)],
   roots: () => [join(codexHome(), 'sessions')],
   find: findRollouts,
   compactionPoint: (_session, { window }) => compactionPointOf(window),

@@ -1,0 +1,28 @@
+import type { LineFormat, WholeFormat } from './agent';
+import { countUnknown, readWhole, recordsOf, tooLarge, WHOLE_LIMIT } from './whole';
+import { inflate, isCompressed } from './zstd';
+
+const HEAD_LIMIT = 1024 * 1024;
+
+/** The same log, kept as zstd frames. */
+export function compressed(format: LineFormat<unknown>): WholeFormat {
+  return {
+    kind: 'whole',
+    recognises: (head) =>
+      isCompressed(head) &&
+      format.recognises(
+        recordsOf(inflate(head, HEAD_LIMIT).bytes)
+          .rows.slice(0, 5)
+          .map((row) => row.record),
+      ),
+    async read({ path }, at) {
+      const { bytes, end } = inflate(await readWhole(path), WHOLE_LIMIT);
+      if (end === 'limit') throw tooLarge(path);
+      const { rows, skipped } = recordsOf(bytes);
+      const state = format.start();
+      for (const { line, record } of rows) countUnknown(skipped, format.read(state, record, line, at(line)));
+      if (end === 'damaged') skipped.damaged += 1;
+      return skipped;
+    },
+  };
+}

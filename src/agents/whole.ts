@@ -1,0 +1,54 @@
+import { stat } from 'node:fs/promises';
+import { DistillError } from '../errors';
+import { readBytes } from '../store/files';
+import type { JsonObject, Skipped } from './agent';
+import { parseObject } from './json';
+
+export interface Row {
+  line: number;
+  record: JsonObject;
+}
+
+export const WHOLE_LIMIT = 256 * 1024 * 1024;
+
+export async function readDocument(path: string): Promise<JsonObject> {
+  const document = parseObject((await readWhole(path)).toString().trimStart());
+  if (document) return document;
+  throw new DistillError('bad-input', `${path} is not complete JSON; it may be cut short or still being written.`);
+}
+
+export async function readWhole(path: string): Promise<Buffer> {
+  if ((await stat(path)).size > WHOLE_LIMIT) throw tooLarge(path);
+  return (await readBytes(path)) ?? Buffer.alloc(0);
+}
+
+export function tooLarge(path: string): DistillError {
+  return new DistillError('too-large', `${path} holds over 256 MB, the limit for a transcript that is read whole.`);
+}
+
+/** The objects in JSON Lines. A last line without its newline may be half written, so it is never counted damaged. */
+export function recordsOf(bytes: Buffer): { rows: Row[]; skipped: Skipped } {
+  const skipped = nothingSkipped();
+  const lines = bytes.toString().split('\n');
+  const rows = lines.flatMap((text, index) => {
+    if (!text.trim()) return [];
+    const record = parseObject(text.trimStart());
+    if (!record && index < lines.length - 1) skipped.damaged += 1;
+    return record ? [{ line: index + 1, record }] : [];
+  });
+  return { rows, skipped };
+}
+
+export function nothingSkipped(): Skipped {
+  return { damaged: 0, unknown: {} };
+}
+
+export function countUnknown({ unknown }: Skipped, type: string | undefined): void {
+  if (type !== undefined) unknown[type] = (Object.hasOwn(unknown, type) ? (unknown[type] ?? 0) : 0) + 1;
+}
+
+/** Whether a file starts as a JSON object and names these keys early. A key quoted in a string does not count. */
+export function opensWithKeys(head: Buffer, ...keys: string[]): boolean {
+  const text = head.toString().trimStart();
+  return text.startsWith('{') && keys.every((key) => new RegExp(`[{,\\s]"${key}"\\s*:`).test(text));
+}
