@@ -1,6 +1,6 @@
 import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { until } from './until';
+import { until, WAIT_LIMIT } from './until';
 
 /** The editor's API, reached through the bridge extension. Arguments and results cross as JSON. */
 export function apiOver(socketPath) {
@@ -28,8 +28,9 @@ export function apiOver(socketPath) {
   async function inTerminal(command, { name = 'test', input }, wait) {
     await openTerminal(name);
     return evaluate(
-      (vscode, { name, command, input, wait }) =>
-        new Promise((resolve) => {
+      (vscode, { name, command, input, wait, limit }) =>
+        new Promise((resolve, reject) => {
+          setTimeout(() => reject(new Error(`The terminal reported nothing for ${command}.`)), limit);
           const terminal = vscode.window.terminals.find((it) => it.name === name);
           const started = vscode.window.onDidStartTerminalShellExecution((event) => {
             if (event.execution !== execution) return;
@@ -44,7 +45,7 @@ export function apiOver(socketPath) {
           });
           const execution = terminal.shellIntegration.executeCommand(command);
         }),
-      { name, command, input, wait },
+      { name, command, input, wait, limit: WAIT_LIMIT },
     );
   }
 
