@@ -1,0 +1,45 @@
+import type { Emit, JsonObject } from '../agent';
+import { stringOf } from '../json';
+import { setActivity, type Call, type State } from './state';
+import { humanWords } from './wrappers';
+
+const REFUSED = /^The user doesn't want to (?:proceed with this tool use|take this action)/;
+const USER_SAID = /the user said:\s*|following reason for the rejection:\s*/;
+
+/** True when a failed call's result is the human's refusal. Only Claude Code's own opening words make it one. */
+export function readRefusal(state: State, call: Call | undefined, text: string, emit: Emit): boolean {
+  if (!REFUSED.test(text)) return false;
+  const said = USER_SAID.exec(text.slice(0, 400));
+  const [reason = ''] = said
+    ? text.slice(said.index + said[0].length).split("\n\nNote: The user's next message", 1)
+    : [];
+  if (reason.startsWith('The user wants to clarify') || reason.startsWith('The user has indicated')) {
+    for (const [, about, answer = ''] of reason.matchAll(/^- "(.{1,1000})"\n +Answer: (.+)/gm)) {
+      emit({ kind: 'human', text: answer, via: 'answer', about });
+    }
+  } else if (humanWords(reason)) emit({ kind: 'human', text: humanWords(reason), via: 'refusal', about: nameOf(call) });
+  setActivity(state, said ? 'busy' : 'idle', emit);
+  return true;
+}
+
+function nameOf(call: Call | undefined): string | undefined {
+  if (call?.kind === 'shell') return call.command;
+  return call?.kind === 'file' ? `${call.name} ${call.path}` : call?.name;
+}
+
+export function readAnswers(questions: string[], text: string, answers: JsonObject, emit: Emit): void {
+  questions.forEach((about, index) => {
+    const answer = stringOf(answers[about]) ?? quotedAnswer(text, about) ?? numberedAnswer(text, index + 1);
+    if (answer) emit({ kind: 'human', text: answer, via: 'answer', about });
+  });
+}
+
+function quotedAnswer(text: string, question: string): string | undefined {
+  const [, rest] = text.split(`"${question}"="`, 2);
+  return rest?.split(/"(?:, "|\. You can now| user notes:|\.?$)/, 1)[0];
+}
+
+function numberedAnswer(text: string, number: number): string | undefined {
+  if (!text.startsWith('User responses:')) return undefined;
+  return text.split(`\n${number}. `, 2)[1]?.split(`\n${number + 1}. `, 1)[0];
+}

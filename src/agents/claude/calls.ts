@@ -1,0 +1,100 @@
+import type { Emit, JsonObject } from '../agent';
+import { arrayOf, numberOf, objectOf, objectsOf, stringOf, stringsOf, timeOf } from '../json';
+import { todosOf } from '../todos';
+import { remember, setActivity, type Intent, type State } from './state';
+
+const ADDED_LENGTH = 4096;
+const PENDING_LIMIT = 200;
+
+/** Reports what is known as soon as a tool is called, and keeps the rest for its result. */
+export function readCall(state: State, block: JsonObject, row: JsonObject, emit: Emit): void {
+  const name = stringOf(block.name) ?? 'unknown';
+  setActivity(state, 'busy', emit);
+  const intent = intentOf(name, objectOf(block.input), row, emit);
+  remember(state.calls, { id: stringOf(block.id) ?? '', name, time: timeOf(row.timestamp), ...intent }, PENDING_LIMIT);
+  if (intent.kind === 'question' || intent.kind === 'plan') setActivity(state, 'waiting', emit);
+}
+
+function intentOf(name: string, input: JsonObject, row: JsonObject, emit: Emit): Intent {
+  const text = (...keys: string[]): string => stringsOf(keys.map((key) => input[key]))[0] ?? '';
+  // Hosts that embed Claude Code supply the question tool through MCP.
+  switch (name.endsWith('__AskUserQuestion') ? 'AskUserQuestion' : name) {
+    case 'Bash':
+    case 'PowerShell':
+    case 'Monitor':
+      return { kind: 'shell', command: text('command'), cwd: stringOf(row.cwd) };
+    case 'Read':
+    case 'NotebookRead':
+      return { kind: 'file', path: text('file_path', 'notebook_path'), action: 'read' };
+    case 'Write':
+      return {
+        kind: 'file',
+        path: text('file_path'),
+        action: 'written',
+        added: text('content').slice(0, ADDED_LENGTH),
+      };
+    case 'Edit':
+    case 'MultiEdit':
+    case 'NotebookEdit': {
+      const edits = stringsOf(objectsOf(input.edits).map((edit) => edit.new_string));
+      const added = (text('new_string', 'new_source') || edits.join('\n')).slice(0, ADDED_LENGTH);
+      return { kind: 'file', path: text('file_path', 'notebook_path'), action: 'edited', added };
+    }
+    case 'TodoWrite':
+      if (Array.isArray(input.todos)) emit(todosOf(input.todos, 'content'));
+      return { kind: 'other' };
+    case 'TaskCreate':
+      return { kind: 'task-create', text: text('subject', 'description') };
+    case 'TaskUpdate': {
+      const task = text('taskId') || String(numberOf(input.taskId));
+      return { kind: 'task-update', task, text: stringOf(input.subject), status: stringOf(input.status) };
+    }
+    case 'AskUserQuestion':
+      return { kind: 'question', questions: objectsOf(input.questions).map((question) => ask(question, emit)) };
+    case 'ExitPlanMode':
+    case 'exit_plan_mode':
+      if (text('plan')) emit({ kind: 'plan', text: text('plan'), approved: false });
+      return { kind: 'plan', text: text('plan') };
+    case 'Task':
+    case 'Agent':
+      return { kind: 'subagent', task: text('description', 'prompt') };
+    case 'BashOutput':
+    case 'TaskOutput':
+    case 'AgentOutputTool':
+      return { kind: 'poll', target: text('task_id', 'bash_id', 'agentId') };
+    case 'KillBash':
+    case 'KillShell':
+    case 'TaskStop':
+      return { kind: 'stop', target: text('task_id', 'shell_id') };
+    case 'CronCreate': {
+      const timing = `${input.recurring === false ? 'once at ' : ''}cron ${text('cron', 'schedule')}`;
+      return { kind: 'schedule', prompt: text('prompt'), timing };
+    }
+    case 'CronDelete':
+      return { kind: 'unschedule', target: text('id', 'jobId') };
+    case 'ScheduleWakeup':
+      return wakeUpOf(input, row);
+    case 'Skill':
+    case 'SlashCommand':
+      emit({ kind: 'skill', name: /[^\s/]\S*/.exec(text('skill', 'command'))?.[0] ?? name });
+      return { kind: 'other' };
+    default:
+      emit({ kind: 'tool', name });
+      return { kind: 'other' };
+  }
+}
+
+function ask(question: JsonObject, emit: Emit): string {
+  const text = stringOf(question.question) ?? '';
+  const options = stringsOf(arrayOf(question.options).map((option) => objectOf(option).label ?? option));
+  emit({ kind: 'question', text, options });
+  return text;
+}
+
+/** A session has one wake-up at a time, so each takes the place of the last. */
+function wakeUpOf(input: JsonObject, row: JsonObject): Intent {
+  const seconds = numberOf(input.delaySeconds);
+  if (input.stop === true || seconds === undefined) return { kind: 'unschedule', target: 'wake-up' };
+  const timing = `once, ${seconds} seconds after ${stringOf(row.timestamp) ?? 'it was set'}`;
+  return { kind: 'schedule', prompt: stringOf(input.prompt) ?? '', timing, slot: 'wake-up' };
+}

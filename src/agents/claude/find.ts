@@ -1,0 +1,90 @@
+import { statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { hasCode } from '../../errors';
+import { namesIn, readText } from '../../store/files';
+import type { Found, Running, Scope } from '../agent';
+import { headOf, ranIn } from '../discovery';
+import { numberOf, parseObject, stringOf } from '../json';
+import { claudeHome } from './home';
+
+const SLUG_LENGTH = 200;
+/** How many of a folder's newest sessions are asked where they ran. */
+const SAMPLE = 20;
+const HEAD_LENGTHS = [16 * 1024, 8 * 1024 * 1024];
+
+/** Where a session began never changes, so each is asked once. */
+const workingFolders = new Map<string, string>();
+
+export function projectsFolder(): string {
+  return join(claudeHome(), 'projects');
+}
+
+export async function find(scope: Scope): Promise<Found[]> {
+  const slugs = scope.folders?.map((folder) =>
+    folder
+      .replace(/[^a-zA-Z0-9]/g, '-')
+      .slice(0, SLUG_LENGTH)
+      .toLowerCase(),
+  );
+  const found: Found[][] = [];
+  for (const name of await namesIn(projectsFolder())) {
+    if (slugs && !slugs.some((slug) => name.toLowerCase().startsWith(slug))) continue;
+    found.push((await sessionsIn(join(projectsFolder(), name))).filter(({ cwd }) => ranIn(scope, cwd)));
+  }
+  return found.flat();
+}
+
+/** Several working folders can share one slug. Where the newest sessions agree on one, the older are taken to. */
+async function sessionsIn(folder: string): Promise<Found[]> {
+  const sessions: Found[] = [];
+  for (const name of await namesIn(folder)) {
+    if (!name.endsWith('.jsonl') || name.startsWith('agent-')) continue;
+    const path = join(folder, name);
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats?.isFile() || stats.size === 0) continue;
+    sessions.push({ agent: 'claude', path, id: basename(name, '.jsonl'), modifiedAt: stats.mtimeMs });
+  }
+  sessions.sort((one, other) => other.modifiedAt - one.modifiedAt);
+
+  const sample = await Promise.all(sessions.slice(0, SAMPLE).map(({ path }) => workingFolderOf(path)));
+  const [agreed, ...others] = new Set(sample.filter(Boolean));
+  for (const [index, session] of sessions.entries()) {
+    if (index < SAMPLE) session.cwd = sample[index];
+    else session.cwd = agreed && others.length === 0 ? agreed : await workingFolderOf(session.path);
+  }
+  return sessions.filter(({ cwd }) => cwd !== undefined);
+}
+
+/** Undefined for a file that holds only titles and bookkeeping. */
+async function workingFolderOf(path: string): Promise<string | undefined> {
+  for (const length of HEAD_LENGTHS) {
+    if (workingFolders.has(path)) break;
+    const head = await headOf(path, length);
+    const field = /"cwd": ?"(?:[^"\\\n]|\\.){1,4096}"/.exec(head.toString())?.[0];
+    const cwd = field && stringOf(parseObject(`{${field}}`)?.cwd);
+    if (cwd) workingFolders.set(path, cwd);
+    if (head.length < length) break;
+  }
+  return workingFolders.get(path);
+}
+
+export async function running(): Promise<Running[]> {
+  const folder = join(claudeHome(), 'sessions');
+  const sessions: Running[] = [];
+  for (const name of await namesIn(folder)) {
+    const record = name.endsWith('.json') ? parseObject((await readText(join(folder, name))) ?? '') : undefined;
+    const [id, pid, status] = [stringOf(record?.sessionId), numberOf(record?.pid), record?.status];
+    const state = status === 'busy' || status === 'idle' || status === 'waiting' ? status : undefined;
+    if (id && pid && isAlive(pid)) sessions.push({ id, pid, state });
+  }
+  return sessions;
+}
+
+/** A process that was killed leaves its record behind. Signal 0 only asks. */
+function isAlive(pid: number): boolean {
+  try {
+    return pid > 0 && process.kill(pid, 0);
+  } catch (error) {
+    return hasCode(error, 'EPERM');
+  }
+}

@@ -1,0 +1,24 @@
+import type { Skipped } from '../agents/agent';
+import type { Journal } from '../ledger';
+import type { Estimate } from './estimate';
+import type { Cursor } from './lines';
+
+/** All that has been learned from one transcript, as plain data. This is what the cache holds. */
+export interface Progress {
+  agent: string;
+  /** The format's place in the agent's list. */
+  format: number;
+  journal: Journal;
+  skipped: Skipped;
+  estimate: Estimate;
+  /** What the file looked like when it was read to its end. */
+  stamp?: string;
+  /** Absent for a transcript that is read again whole. */
+  resume?: Resume;
+}
+
+export interface Resume extends Omit<Cursor, 'skipped'> {
+  inode: number;
+  /** A digest of the first and the last bytes before the offset, which tells an append from a rewrite. */
+  fingerprint: string;
+}

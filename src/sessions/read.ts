@@ -1,0 +1,161 @@
+import type { Stats } from 'node:fs';
+import { open, stat, type FileHandle } from 'node:fs/promises';
+import { basename } from 'node:path';
+import type { Emit, Format, JsonObject, LineFormat, Location } from '../agents/agent';
+import { firstRecordOf } from '../agents/discovery';
+import { DistillError, hasCode } from '../errors';
+import { fold, startJournal } from '../ledger';
+import type { SessionEvent } from '../ledger/events';
+import { digestOf } from './digest';
+import { estimateAfter } from './estimate';
+import { readLines, type Cursor, type LineReading } from './lines';
+import type { Progress } from './progress';
+import { bytesAt, recognise } from './recognise';
+import { sourceById } from './sources';
+
+const FINGERPRINT_LENGTH = 4096;
+const CHAIN_LIMIT = 200;
+/** A long read offers its progress each time it has come this much further. */
+const MILESTONE = 64 * 1024 * 1024;
+
+export interface ReadOptions {
+  /** Parses every line, with no fast path. */
+  plain?: boolean;
+  /** Sees each event, raw and unredacted. */
+  onEvent?: (event: SessionEvent) => void;
+  onMilestone?: (progress: Progress) => Promise<void>;
+}
+
+/**
+ * Reads a transcript into a journal, with no cache. Given earlier progress it reads only what was appended and changes
+ * that object; if the file was replaced or cut short it starts afresh.
+ */
+export async function readSession(
+  location: Location,
+  options: ReadOptions = {},
+  earlier?: Progress,
+): Promise<Progress> {
+  const { file, stats } = await openTranscript(location.path);
+  try {
+    const known = earlier && sourceById(earlier.agent)?.formats[earlier.format];
+    if (earlier && known) {
+      const stamp = await stampOf(known, location, stats);
+      if (stamp === earlier.stamp) return earlier;
+      if (known.kind === 'lines' && (await wasAppendedTo(file, stats, earlier))) {
+        return await readOn(file, stats, earlier, known, stamp, options);
+      }
+    }
+
+    const { agent, format, first } = await recognise(file, location.path, stats.size);
+    const stamp = await stampOf(format, location, stats);
+    const progress: Progress = {
+      agent: agent.id,
+      format: agent.formats.indexOf(format),
+      journal: startJournal(agent.id, location.key ?? basename(location.path).replace(/\.jsonl?(?:\.\w+)?$/, '')),
+      skipped: { damaged: 0, unknown: {} },
+      estimate: { tokens: 0, isNeeded: true },
+    };
+    const at = emitterOf(progress, options);
+    if (format.kind === 'whole') return { ...progress, skipped: await format.read(location, at), stamp };
+
+    const cursor = { offset: 0, line: 1, state: format.start(), skipped: progress.skipped };
+    await readEarlierFiles(location.path, first, cursor, { format, at, plain: options.plain });
+    progress.resume = { offset: 0, line: cursor.line, state: cursor.state, inode: stats.ino, fingerprint: '' };
+    return await readOn(file, stats, progress, format, stamp, options);
+  } finally {
+    await file.close();
+  }
+}
+
+async function openTranscript(path: string): Promise<{ file: FileHandle; stats: Stats }> {
+  try {
+    // Opening a pipe would wait for its writer.
+    const stats = await stat(path);
+    if (stats.isFile()) return { file: await open(path), stats };
+    const what = stats.isDirectory() ? 'a folder' : 'a pipe or a device';
+    throw new DistillError('bad-input', `${path} is ${what}, not a transcript file.`);
+  } catch (cause) {
+    if (hasCode(cause, 'ENOENT', 'ENOTDIR')) throw new DistillError('not-found', `${path} does not exist.`, { cause });
+    if (!hasCode(cause, 'EACCES', 'EPERM')) throw cause;
+    throw new DistillError('failed', `Cannot read ${path}: permission is denied.`, { cause });
+  }
+}
+
+async function stampOf(format: Format, location: Location, stats: Stats): Promise<string> {
+  const own = format.kind === 'whole' ? await format.stamp?.(location) : undefined;
+  return `${stats.ino} ${own ?? `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`}`;
+}
+
+/** A finished file that changed without growing was edited in place. */
+async function wasAppendedTo(file: FileHandle, stats: Stats, { resume }: Progress): Promise<boolean> {
+  if (!resume || resume.inode !== stats.ino || stats.size <= resume.offset) return false;
+  return (await fingerprintOf(file, resume.offset)) === resume.fingerprint;
+}
+
+async function fingerprintOf(file: FileHandle, offset: number): Promise<string> {
+  const length = Math.min(FINGERPRINT_LENGTH, offset);
+  return digestOf(...(await Promise.all([bytesAt(file, 0, length), bytesAt(file, offset - length, length)])));
+}
+
+async function readOn(
+  file: FileHandle,
+  stats: Stats,
+  progress: Progress,
+  format: LineFormat<unknown>,
+  stamp: string,
+  options: ReadOptions,
+): Promise<Progress> {
+  const { offset = 0, line = 1, state } = progress.resume ?? {};
+  const cursor: Cursor = { offset, line, state, skipped: progress.skipped };
+  const settle = async (): Promise<void> => {
+    const fingerprint = await fingerprintOf(file, cursor.offset);
+    progress.resume = { offset: cursor.offset, line: cursor.line, state, inode: stats.ino, fingerprint };
+  };
+  const onProgress = async (): Promise<void> => {
+    if (cursor.offset - (progress.resume?.offset ?? 0) < MILESTONE) return;
+    await settle();
+    await options.onMilestone?.(progress);
+  };
+  progress.stamp = undefined;
+  await readLines(file, cursor, stats.size, {
+    format,
+    at: emitterOf(progress, options),
+    plain: options.plain,
+    onProgress,
+  });
+  await settle();
+  progress.stamp = stamp;
+  return progress;
+}
+
+/** A session can go on in a new file from the middle of an old one. Line numbers then run on through both. */
+async function readEarlierFiles(
+  path: string,
+  first: JsonObject | undefined,
+  cursor: Cursor,
+  reading: LineReading,
+): Promise<void> {
+  const chain: { path: string; bytes: number }[] = [];
+  for (let later = path, header = first; header && chain.length < CHAIN_LIMIT;) {
+    const base = await reading.format.continues?.(header, later);
+    if (!base || base.path === path || chain.some((part) => part.path === base.path)) break;
+    chain.unshift(base);
+    [later, header] = [base.path, await firstRecordOf(base.path)];
+  }
+  for (const part of chain) {
+    const { file, stats } = await openTranscript(part.path);
+    cursor.offset = 0;
+    await readLines(file, cursor, Math.min(part.bytes, stats.size), reading).finally(() => file.close());
+  }
+}
+
+function emitterOf({ journal, estimate }: Progress, { onEvent }: ReadOptions): (line: number) => Emit {
+  return (line) =>
+    function emit(happening, time) {
+      const event = { line, time, ...happening };
+      onEvent?.(event);
+      fold(journal, event);
+      const usage = estimateAfter(estimate, happening);
+      if (usage) fold(journal, { line, time, ...usage });
+    };
+}

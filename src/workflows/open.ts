@@ -1,0 +1,75 @@
+import type { Agent, Location, Skipped } from '../agents/agent';
+import { DistillError } from '../errors';
+import { glance, ledgerOf } from '../ledger';
+import type { SessionEvent } from '../ledger/events';
+import type { Ledger } from '../ledger/ledger';
+import { itemId, oneLine } from '../ledger/text';
+import { redact } from '../secrets/redact';
+import { follow, type FollowOptions } from '../sessions/follower';
+import { readSession } from '../sessions/read';
+import { changeRuleEdits, ruleEditsOf } from '../sessions/rule-edits';
+import { terminalEventsOf } from '../sessions/terminal-log';
+import { inheritanceFor } from '../store/inheritance';
+import { projectOf, type Project } from '../store/project';
+
+export { chooseSession } from '../sessions/choose';
+export { findSessions, widenScope } from '../sessions/find';
+
+const RULE_LENGTH = 2000;
+
+export interface OpenSession {
+  agent: Agent;
+  location: Location;
+  ledger: Ledger;
+  project: Project;
+  skipped: Skipped;
+}
+
+export interface OpenOptions extends FollowOptions {
+  /** Gives the ledger as it stood before this line. */
+  before?: number;
+  /** Stands in for the session's folder where the transcript names none. */
+  cwd?: string;
+}
+
+/** All that is known of a session: its transcript, its terminal commands, the user's edits and what it inherited. */
+export async function openSession(location: Location, options: OpenOptions = {}): Promise<OpenSession> {
+  const { agent, journal, skipped } = await follow(location, options);
+  const { id, cwd } = glance(journal).session;
+  const project = projectOf(cwd ?? options.cwd ?? process.cwd());
+  const [terminal, ruleEdits] = await Promise.all([terminalEventsOf(agent.id, id), ruleEditsOf(agent.id, id)]);
+  const own = ledgerOf(journal, { terminal, ruleEdits }, options.before);
+  const inherited = own.seeds.length > 0 ? await inheritanceFor(own, project) : undefined;
+  const ledger = inherited ? ledgerOf(journal, { terminal, ruleEdits, inherited }, options.before) : own;
+  return { agent, location, ledger, project, skipped: structuredClone(skipped) };
+}
+
+/** Adds a rule, drops one by its id, or with both rewords one. Returns the session as it then stands. */
+export async function editRules(
+  session: OpenSession,
+  { add, drop }: { add?: string; drop?: string },
+): Promise<OpenSession> {
+  const text = add === undefined ? undefined : oneLine(redact(add));
+  if (text === '') throw new DistillError('usage', 'A rule needs some words.');
+  if (text && text.length > RULE_LENGTH)
+    throw new DistillError('too-large', `A rule can have at most ${RULE_LENGTH} characters.`);
+  if (drop !== undefined && !session.ledger.rules.some(({ id }) => id === drop)) {
+    throw new DistillError('not-found', `This session has no rule "${drop}"; \`distill rules\` lists their ids.`);
+  }
+  const newId = text && itemId('rule', text);
+  await changeRuleEdits(session.agent.id, session.ledger.session.id, ({ added, dropped }) => ({
+    added: [
+      ...added.filter((rule) => ![drop, newId].includes(itemId('rule', rule.text))),
+      ...(text ? [{ text, time: Date.now() }] : []),
+    ],
+    dropped: [...new Set(drop ? [...dropped, drop] : dropped)].filter((id) => id !== newId),
+  }));
+  return openSession(session.location, { evenIfDeleted: true, cwd: session.project.root });
+}
+
+/** The events of one record, read afresh from the transcript. They are raw: redact before showing them. */
+export async function eventsAt(location: Location, line: number): Promise<SessionEvent[]> {
+  const events: SessionEvent[] = [];
+  await readSession(location, { onEvent: (event) => void (event.line === line && events.push(event)) });
+  return events;
+}
