@@ -10,5 +10,14 @@ export function liesIn(folder: string, path: string): boolean {
 function comparable(place: string): string {
   const path = pathOfUri(place).normalize('NFC');
   const isWindows = /^(?:[a-z]:(?:[\\/]|$)|\\\\)/i.test(path);
-  return posix.normalize(`${isWindows ? path.replace(/^\\\\\?\\/, '').replaceAll('\\', '/').toLowerCase() : path}/`);
+  return posix.normalize(
+    `${
+      isWindows
+        ? path
+            .replace(/^\\\\\?\\/, '')
+            .replaceAll('\\', '/')
+            .toLowerCase()
+        : path
+    }/`,
+  );
 }

@@ -70,6 +70,6 @@ export async function editRules(
 /** The events of one record, read afresh from the transcript. They are raw: redact before showing them. */
 export async function eventsAt(location: Location, line: number): Promise<SessionEvent[]> {
   const events: SessionEvent[] = [];
-  await readSession(location, { onEvent: (event) => void (event.line === line && events.push(event)) });
+  await readSession(location, { onEvent: (event) => event.line === line && events.push(event) });
   return events;
 }

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { hasCode } from '../../errors';
+import { isAlive } from '../../sessions/process';
 import { namesIn, readText } from '../../store/files';
 import type { Found, Running, Scope } from '../agent';
 import { headOf, ranIn } from '../discovery';
@@ -75,16 +75,8 @@ export async function running(): Promise<Running[]> {
     const record = name.endsWith('.json') ? parseObject((await readText(join(folder, name))) ?? '') : undefined;
     const [id, pid, status] = [stringOf(record?.sessionId), numberOf(record?.pid), record?.status];
     const state = status === 'busy' || status === 'idle' || status === 'waiting' ? status : undefined;
+    // A process that was killed leaves its record behind.
     if (id && pid && isAlive(pid)) sessions.push({ id, pid, state });
   }
   return sessions;
-}
-
-/** A process that was killed leaves its record behind. Signal 0 only asks. */
-function isAlive(pid: number): boolean {
-  try {
-    return pid > 0 && process.kill(pid, 0);
-  } catch (error) {
-    return hasCode(error, 'EPERM');
-  }
 }
