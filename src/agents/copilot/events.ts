@@ -15,7 +15,7 @@ export const eventLog: LineFormat<State> = {
       ({ type, data }) =>
         isObject(data) && /^(?:session\.start|(?:user|assistant)\.message)$/.test(stringOf(type) ?? ''),
     ),
-  start: () => ({ waiting: nothingWaiting(), todos: [], context: { used: 0, isCounted: false } }),
+  start: () => ({ waiting: nothingWaiting(), todos: [], context: { used: 0, fixed: 0, isCounted: false } }),
   read,
 };
 
@@ -87,6 +87,7 @@ function read(state: State, record: JsonObject, _line: number, emitAt: Emit): st
     }
     case 'session.compaction_start':
     case 'session.shutdown':
+      state.context.fixed = sumOf(data.systemTokens, data.toolDefinitionsTokens) ?? state.context.fixed;
       if (!state.context.isCounted) count(state, numberOf(data.currentTokens), data.tokenLimit, emit);
       if (type === 'session.shutdown') emit({ kind: 'activity', state: 'idle' });
       break;
@@ -108,7 +109,7 @@ function readCompaction(state: State, data: JsonObject, emit: Emit): void {
   const after = sumOf(data.systemTokens, data.conversationTokens, data.toolDefinitionsTokens);
   const before = Math.ceil(Math.max(state.context.used, numberOf(data.preCompactionTokens) ?? 0));
   emit({ kind: 'compaction', trigger, before, after, summary });
-  state.context.used = (summary?.length ?? 0) / CHARACTERS_A_TOKEN;
+  state.context.used = state.context.fixed + (summary?.length ?? 0) / CHARACTERS_A_TOKEN;
   count(state, after, data.tokenLimit, emit);
 }
 

@@ -7,7 +7,10 @@ export interface State {
   waiting: Waiting<Call>;
   todos: TodoRow[];
   /** Older versions count tokens only at a compaction and at the end, so the figure between is estimated. */
-  context: { used: number; window?: number; isCounted: boolean };
+  context: {
+ used: number;
+ /** The system prompt and the tools, which a compaction leaves. */
+ fixed: number; window?: number; isCounted: boolean };
 }
 
 export type Call =

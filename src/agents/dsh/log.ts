@@ -59,7 +59,7 @@ function read(state: State, record: JsonObject, _line: number, emitAt: Emit): st
       break;
     }
     case 'tool/result':
-      readResult(state, objectOf(data.message), emit);
+      readResult(state, data, emit);
       break;
     case 'todo/write':
       emit(todosOf(data.todos, 'content'));
@@ -73,8 +73,9 @@ function read(state: State, record: JsonObject, _line: number, emitAt: Emit): st
   return undefined;
 }
 
-function readReply(state: State, { message, usage }: JsonObject, emit: Emit): void {
-  const text = textOf(objectsOf(objectOf(message).content).filter((block) => block.type === 'text'));
+/** Earlier versions put a message's fields straight into the row, here and in a result. */
+function readReply(state: State, { message, content, usage }: JsonObject, emit: Emit): void {
+  const text = textOf(objectsOf(objectOf(message).content ?? content).filter((block) => block.type === 'text'));
   if (text.trim()) emit({ kind: 'reply', text });
   const used = ['inputTokens', 'cacheReadTokens', 'cacheWriteTokens', 'outputTokens']
     .map((key) => numberOf(objectOf(usage)[key]) ?? 0)
@@ -82,11 +83,12 @@ function readReply(state: State, { message, usage }: JsonObject, emit: Emit): vo
   if (used > 0) emit({ kind: 'usage', used, window: state.window });
 }
 
-function readResult(state: State, message: JsonObject, emit: Emit): void {
-  const id = stringOf(objectOf(message.source).callId) ?? '';
+function readResult(state: State, data: JsonObject, emit: Emit): void {
+  const message = objectOf(data.message);
+  const id = stringOf(objectOf(message.source).callId ?? data.callId) ?? '';
   const use = take(state.waiting, id);
   if (!use) return;
-  const [block = {}] = objectsOf(message.content);
+  const [block = data] = objectsOf(message.content);
   const output = textOf(block.content);
   const succeeded = !block.isError;
   if (use.kind === 'shell') {
