@@ -1,7 +1,7 @@
 import { open, readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { hasCode } from '../errors';
-import { isInside } from '../store/files';
+import { liesIn } from '../sessions/paths';
 import type { Found, JsonObject, Scope } from './agent';
 import { parseObject } from './json';
 import { inflate, isCompressed } from './zstd';
@@ -56,7 +56,7 @@ export async function pathsIn(folder: string): Promise<string[]> {
 }
 
 export function ranIn(scope: Scope, cwd: string | undefined): boolean {
-  return !scope.folders || (cwd !== undefined && scope.folders.some((folder) => isInside(folder, cwd)));
+  return !scope.folders || (cwd !== undefined && scope.folders.some((folder) => liesIn(folder, cwd)));
 }
 
 export async function firstRecordOf(path: string): Promise<JsonObject | undefined> {

@@ -8,6 +8,7 @@ export interface Waiting<Call> {
 
 /** A call that is interrupted never gets a result, so the oldest make way. */
 const MOST_CALLS = 64;
+const KEPT = 4000;
 
 export function nothingWaiting<Call>(): Waiting<Call> {
   return { calls: [], secrets: [] };
@@ -25,7 +26,8 @@ export function take<Call>(waiting: Waiting<Call>, id: unknown): Call | undefine
 
 /** The part of a text that may be held in a reader's state. */
 export function keep(waiting: Waiting<unknown>, text: string, end: 'head' | 'tail' = 'head'): string {
-  return redactedPart(text, 4000, end, waiting.secrets);
+  learnSecrets(end === 'head' ? text.slice(0, KEPT) : text.slice(-KEPT), waiting.secrets);
+  return redactedPart(text, KEPT, end, waiting.secrets);
 }
 
 /** Call with the human's words, so that a secret named there is not kept when a command repeats it bare. */

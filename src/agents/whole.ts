@@ -1,5 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { DistillError } from '../errors';
+import { recordsOn } from '../sessions/records';
 import { readBytes } from '../store/files';
 import type { JsonObject, Skipped } from './agent';
 import { parseObject } from './json';
@@ -32,9 +33,9 @@ export function recordsOf(bytes: Buffer): { rows: Row[]; skipped: Skipped } {
   const lines = bytes.toString().split('\n');
   const rows = lines.flatMap((text, index) => {
     if (!text.trim()) return [];
-    const record = parseObject(text.trimStart());
-    if (!record && index < lines.length - 1) skipped.damaged += 1;
-    return record ? [{ line: index + 1, record }] : [];
+    const { records, damaged } = recordsOn(text);
+    if (damaged && index < lines.length - 1) skipped.damaged += 1;
+    return records.map((record) => ({ line: index + 1, record }));
   });
   return { rows, skipped };
 }

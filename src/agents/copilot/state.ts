@@ -8,9 +8,12 @@ export interface State {
   todos: TodoRow[];
   /** Older versions count tokens only at a compaction and at the end, so the figure between is estimated. */
   context: {
- used: number;
- /** The system prompt and the tools, which a compaction leaves. */
- fixed: number; window?: number; isCounted: boolean };
+    used: number;
+    /** The system prompt and the tools, which a compaction leaves. */
+    fixed: number;
+    window?: number;
+    isCounted: boolean;
+  };
 }
 
 export type Call =

@@ -9,8 +9,8 @@ import { readToolCall } from './tools';
 interface State {
   /** The newest messages. Each is written again whenever it changes, and must be reported once. */
   seen: Seen[];
-  /** After a compaction's summary, the messages that it kept are written again under new ids. */
-  isCopying: boolean;
+  /** When a compaction's summary was written, while the messages that it kept follow again under new ids. */
+  copyingSince?: number;
   hasPrompt: boolean;
 }
 
@@ -19,17 +19,19 @@ interface Seen {
   line: number;
   /** A digest of the words, once they have been reported. */
   words?: string;
-  /** How many of its tool calls have been reported. */
-  tools: number;
+  /** The places of the tool calls that have been reported. */
+  tools: number[];
 }
 
 const MESSAGES_REMEMBERED = 1000;
+/** The copies come at once. A `$patch` ends them, but not every version writes one. */
+const COPYING_TIME = 30_000;
 const SUMMARY = '<state_snapshot>';
 
 export const chatLog: LineFormat<State> = {
   kind: 'lines',
   recognises: ([first]) => first !== undefined && 'sessionId' in first && 'projectHash' in first && !first.messages,
-  start: () => ({ seen: [], isCopying: false, hasPrompt: false }),
+  start: () => ({ seen: [], hasPrompt: false }),
   read,
 };
 
@@ -63,7 +65,7 @@ function read(state: State, record: JsonObject, line: number, emit: Emit): strin
     if (title) emit({ kind: 'session', title });
     readHistory(state, objectsOf(record.$set.messages), line, emit);
   } else if (isObject(record.$patch)) {
-    state.isCopying = false;
+    state.copyingSince = undefined;
   } else {
     return readMessage(state, record, line, emit);
   }
@@ -74,11 +76,11 @@ function read(state: State, record: JsonObject, line: number, emit: Emit): strin
 function readHistory(state: State, messages: JsonObject[], line: number, emit: Emit): void {
   const isRepeat = state.hasPrompt;
   for (const message of messages) {
-    if (!isRepeat || state.isCopying || wordsOf(message.content).includes(SUMMARY)) {
+    if (!isRepeat || state.copyingSince !== undefined || wordsOf(message.content).includes(SUMMARY)) {
       readMessage(state, message, line, emit);
     }
   }
-  if (messages.length > 0) state.isCopying = false;
+  if (messages.length > 0) state.copyingSince = undefined;
 }
 
 function readMessage(state: State, message: JsonObject, line: number, emitAt: Emit): string | undefined {
@@ -90,24 +92,33 @@ function readMessage(state: State, message: JsonObject, line: number, emitAt: Em
   const text = wordsOf(message.content);
   const isNew = text !== '' && !seen.words;
   const words = isNew ? createHash('sha256').update(text).digest('base64').slice(0, 12) : seen.words;
-  const original = isNew && state.isCopying ? state.seen.findLast((one) => one.words === words) : undefined;
-  seen.words = words;
-  if (original) seen.line = original.line;
-  else if (type === 'user' && isNew) readUserText(state, message, text, emit);
-  if (type === 'user') return undefined;
-  const calls = objectsOf(message.toolCalls);
-  if (!state.isCopying) {
-    if (isNew) emit({ kind: 'reply', text });
-    for (const call of calls.slice(seen.tools)) readToolCall(call, emit);
-    const { input, output } = objectOf(message.tokens);
-    if (numberOf(input)) {
-      emit({ kind: 'session', model: stringOf(message.model) });
-      emit({ kind: 'usage', used: (numberOf(input) ?? 0) + (numberOf(output) ?? 0) });
-    }
-    emit({ kind: 'activity', state: text && calls.length === 0 ? 'idle' : 'busy' });
+  if (state.copyingSince !== undefined && (timeOf(message.timestamp) ?? 0) <= state.copyingSince + COPYING_TIME) {
+    // A rewind to a copy has to withdraw the original.
+    if (isNew) seen.line = state.seen.findLast((one) => one.words === words)?.line ?? line;
+    seen.words = words;
+    return undefined;
   }
-  seen.tools = Math.max(seen.tools, calls.length);
+  state.copyingSince = undefined;
+  seen.words = words;
+  if (type === 'gemini') readReply(message, seen, isNew ? text : '', emit);
+  else if (isNew) readUserText(state, message, text, emit);
   return undefined;
+}
+
+function readReply(message: JsonObject, seen: Seen, newText: string, emit: Emit): void {
+  if (newText) emit({ kind: 'reply', text: newText });
+  const calls = objectsOf(message.toolCalls);
+  for (const [place, call] of calls.entries()) {
+    if (call.status !== 'success' || seen.tools.includes(place)) continue;
+    seen.tools.push(place);
+    readToolCall(call, emit);
+  }
+  const [input, output = 0] = ['input', 'output'].map((key) => numberOf(objectOf(message.tokens)[key]));
+  if (input) {
+    emit({ kind: 'session', model: stringOf(message.model) });
+    emit({ kind: 'usage', used: input + output });
+  }
+  emit({ kind: 'activity', state: seen.words && calls.length === 0 ? 'idle' : 'busy' });
 }
 
 function readUserText(state: State, message: JsonObject, text: string, emit: Emit): void {
@@ -115,10 +126,9 @@ function readUserText(state: State, message: JsonObject, text: string, emit: Emi
     const cwd = /Workspace Directories:\*\*\r?\n +- (.+)|working in the directory: (.+)/.exec(text);
     if (cwd) emit({ kind: 'session', cwd: (cwd[1] ?? cwd[2])?.trim() });
   } else if (text.startsWith(SUMMARY) || (text.startsWith('<scratchpad>') && text.includes(SUMMARY))) {
-    state.isCopying = true;
+    state.copyingSince = timeOf(message.timestamp) ?? 0;
     emit({ kind: 'compaction', trigger: 'unknown', summary: text });
   } else {
-    state.isCopying = false;
     const [before = '', ...injections] = text.split('<hook_context>');
     const pieces = injections.map((piece) => piece.split('</hook_context>'));
     for (const [injected = ''] of pieces) emit({ kind: 'injected', text: injected });
@@ -134,7 +144,7 @@ function readUserText(state: State, message: JsonObject, text: string, emit: Emi
 function remember(state: State, id: string, line: number): Seen {
   const earlier = state.seen.findLast((one) => one.id === id);
   if (earlier) return earlier;
-  const seen = { id, line, tools: 0 };
+  const seen: Seen = { id, line, tools: [] };
   if (state.seen.push(seen) > MESSAGES_REMEMBERED) state.seen.shift();
   return seen;
 }

@@ -1,0 +1,89 @@
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
+import { agentById } from '../../src/agents/list';
+import { exportFolder } from '../../src/agents/opencode/find';
+import { prepareAgent } from '../harness/agents';
+import { eventsOf, only } from '../harness/events';
+import { useSandbox } from '../harness/sandbox';
+import { startScriptedModel } from '../harness/scripted-model';
+
+const PROMPT = 'Add notes.txt and run the check.';
+const FAILING = 'echo broken; exit 3';
+
+const profiles = {
+  codex: {
+    args: ['exec', '--skip-git-repo-check', '-s', 'danger-full-access', '-m', 'gpt-5.5', PROMPT],
+    calls: () => [
+      ['exec_command', { cmd: "apply_patch <<'E'\n*** Begin Patch\n*** Add File: notes.txt\n+one\n*** End Patch\nE" }],
+      ['exec_command', { cmd: FAILING }],
+    ],
+  },
+  gemini: {
+    args: ['-m', 'gemini-2.5-flash', '--yolo', '-p', PROMPT],
+    calls: (path) => [
+      ['write_file', { file_path: path, content: 'one\n' }],
+      ['run_shell_command', { command: FAILING }],
+    ],
+  },
+  copilot: {
+    args: ['--allow-all-tools', '-p', PROMPT],
+    calls: (path) => [
+      ['create', { path, file_text: 'one\n' }],
+      ['bash', { command: FAILING, description: 'Check' }],
+    ],
+  },
+  opencode: {
+    args: ['run', '--title', 'Notes', ...PROMPT.split(' ')],
+    calls: (path) => [
+      ['write', { filePath: path, content: 'one\n' }],
+      ['bash', { command: FAILING, description: 'Check' }],
+    ],
+  },
+};
+
+describe('reading what the real agents write', () => {
+  const sandbox = useSandbox();
+
+  for (const [id, profile] of Object.entries(profiles)) {
+    it(`finds a ${id} session, with its prompt, edit, exit code and context use`, async function () {
+      this.timeout(300_000);
+      const calls = profile.calls(`${sandbox.project}/notes.txt`);
+      const model = await startScriptedModel(({ tools }) => {
+        const [tool, input] = (tools.length > 0 && calls.shift()) || [];
+        return { ...(tool ? { tool, input } : { text: 'The check fails.' }), tokens: 4000 };
+      });
+      const { program, env } = prepareAgent(id, { ...sandbox, url: model.url });
+      const run = async (args) => {
+        const options = { cwd: sandbox.project, env: { ...process.env, ...env, PWD: sandbox.project } };
+        const child = spawn(program, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
+        const [output, errors, [code]] = await Promise.all([
+          text(child.stdout),
+          text(child.stderr),
+          once(child, 'exit'),
+        ]);
+        assert.equal(code, 0, errors);
+        return output;
+      };
+      await run(profile.args).finally(model.close);
+      if (id === 'opencode') {
+        const [session] = /ses_\w+/.exec(await run(['session', 'list']));
+        sandbox.write(`${exportFolder()}/${session}.json`, await run(['export', session]));
+      }
+
+      const found = await agentById(id).find({ folders: [sandbox.project] });
+      assert.equal(found.length, 1);
+      const { events, skipped } = await eventsOf(found[0]);
+      assert.deepEqual(skipped, { damaged: 0, unknown: {} });
+      assert.deepEqual(only(events, 'session', 'cwd').filter(Boolean), [sandbox.project]);
+      assert.deepEqual(only(events, 'human', 'text'), [PROMPT]);
+      assert.deepEqual(only(events, 'reply', 'text'), ['The check fails.']);
+      assert.deepEqual(only(events, 'file', 'action', 'path'), [['created', `${sandbox.project}/notes.txt`]]);
+      assert.deepEqual(only(events, 'command', 'command', 'exitCode'), [[FAILING, 3]]);
+      const usage = events.findLast(({ kind }) => kind === 'usage');
+      assert.ok(!usage.estimated && usage.used > 4000 && usage.used < 4100, JSON.stringify(usage));
+      assert.equal(only(events, 'activity', 'state').at(-1), 'idle');
+    });
+  }
+});
