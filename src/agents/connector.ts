@@ -39,8 +39,6 @@ export interface HookCall {
   event: string;
   session: string;
   transcript?: string;
-  /** The whole session, where the hook is handed it in place of a path. */
-  exported?: JsonObject;
   /** The agent's process, where one process holds one session. */
   pid?: number;
   prompt?: string;

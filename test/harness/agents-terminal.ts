@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 
-const PATIENCE_MS = 90_000;
+const PATIENCE_MS = 30_000;
 
 /** Runs an agent's text interface in a tmux server of its own. */
 export function openTerminal({ folder, cwd, command, env }) {
@@ -23,10 +24,20 @@ export function openTerminal({ folder, cwd, command, env }) {
       }
       throw new Error(`Waited in vain for ${condition}. The screen:\n${terminal.screen().replace(/\n{3,}/g, '\n\n')}`);
     },
+    /** Resolves once the screen's words have stood still for a second. */
+    async settled() {
+      let [words, polls] = ['', 0];
+      await terminal.until(() => {
+        const now = terminal.screen().replace(/\W+/g, '');
+        [words, polls] = [now, now === words ? polls + 1 : 0];
+        return polls >= 5;
+      });
+    },
     /** Pastes a line and presses Enter until `taken` holds, because an agent drops an Enter that comes too early. */
     async submit(line, taken) {
       const before = terminal.screen();
-      tmux('send-keys', '-l', `\u001b[200~${line}\u001b[201~`);
+      writeFileSync(join(folder, 'paste'), line);
+      tmux('load-buffer', join(folder, 'paste'), ';', 'paste-buffer', '-p', '-d');
       await terminal.until(() => terminal.screen() !== before);
       let polls = 0;
       return terminal.until(() => {

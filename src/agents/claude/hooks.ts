@@ -1,12 +1,12 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { commonAnswer, type Connector, HOOK_TIMEOUT_SECONDS, readCommonPayload } from '../connector';
+import { claudeHome } from './home';
 
 export const claudeConnector: Connector = {
   id: 'claude',
   name: 'Claude Code',
-  file: () => join(configFolder(), 'settings.json'),
-  skillFolder: () => join(configFolder(), 'skills'),
+  file: () => join(claudeHome(), 'settings.json'),
+  skillFolder: () => join(claudeHome(), 'skills'),
   installation: {
     kind: 'settings',
     entries(command) {
@@ -45,7 +45,3 @@ export const claudeConnector: Connector = {
   // Plain output of PreCompact is added to the summariser's instructions.
   answer: (call, text) => (call.moment === 'before-compaction' ? text : commonAnswer(call, text)),
 };
-
-function configFolder(): string {
-  return process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude');
-}

@@ -1,13 +1,14 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { commonAnswer, type Connector, HOOK_TIMEOUT_SECONDS, readCommonPayload } from '../connector';
+import { codexHome } from './find';
 
 const EVENTS = ['PreCompact', 'SessionStart', 'SubagentStart', 'UserPromptSubmit'];
 
 export const codexConnector: Connector = {
   id: 'codex',
   name: 'Codex',
-  file: () => join(process.env.CODEX_HOME || join(homedir(), '.codex'), 'hooks.json'),
+  file: () => join(codexHome(), 'hooks.json'),
   skillFolder: () => join(homedir(), '.agents', 'skills'),
   installation: {
     kind: 'settings',

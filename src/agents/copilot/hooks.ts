@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { type Connector, HOOK_TIMEOUT_SECONDS, type Moment } from '../connector';
 import { stringOf } from '../json';
+import { copilotHome, eventsPathOf } from './find';
 
 /** A payload does not name its event, so the first of these fields that it has tells which it is. */
 const EVENTS: { event: string; field: string; moment: Moment }[] = [
@@ -36,7 +37,7 @@ export const copilotConnector: Connector = {
       moment: known.moment,
       event: known.event,
       session,
-      transcript: stringOf(payload.transcriptPath) || join(copilotHome(), 'session-state', session, 'events.jsonl'),
+      transcript: stringOf(payload.transcriptPath) || eventsPathOf(session),
       pid: process.ppid,
       prompt: stringOf(payload.prompt),
     };
@@ -44,7 +45,3 @@ export const copilotConnector: Connector = {
   answer: (call, text) => (call.moment === 'before-compaction' ? '' : JSON.stringify({ additionalContext: text })),
   compactionSign: 'session.compaction_complete',
 };
-
-function copilotHome(): string {
-  return process.env.COPILOT_HOME || join(homedir(), '.copilot');
-}

@@ -2,11 +2,12 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { commonAnswer, type Connector, HOOK_TIMEOUT_SECONDS, readCommonPayload } from '../connector';
 import { objectOf } from '../json';
+import { geminiFolder } from './find';
 
 export const geminiConnector: Connector = {
   id: 'gemini',
   name: 'Gemini CLI',
-  file: () => join(process.env.GEMINI_CLI_HOME || homedir(), '.gemini', 'settings.json'),
+  file: () => join(geminiFolder(), 'settings.json'),
   skillFolder: () => join(homedir(), '.agents', 'skills'),
   installation: {
     kind: 'settings',

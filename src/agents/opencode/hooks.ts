@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { type Connector, readCommonPayload } from '../connector';
-import { isObject } from '../json';
+import { exportFolder } from './find';
 import plugin from './hooks-plugin.js.txt';
 
 export const opencodeConnector: Connector = {
@@ -12,18 +12,15 @@ export const opencodeConnector: Connector = {
   skillFolder: () => join(homedir(), '.agents', 'skills'),
   installation: {
     kind: 'plugin',
-    source: (launcher) => plugin.replace('LAUNCHER_PATH', () => JSON.stringify(launcher)),
+    source: (launcher) => plugin.replace('PATHS', () => JSON.stringify({ launcher, exportFolder: exportFolder() })),
   },
   afterwards: 'Restart opencode, which loads its plugins when it starts.',
-  read(payload) {
-    const call = readCommonPayload(payload, {
+  read: (payload) =>
+    readCommonPayload(payload, {
       compacting: 'before-compaction',
       compacted: 'after-compaction',
       message: 'prompt',
       subagent: 'subagent',
-    });
-    // The plugin passes the messages, because not every runtime can read opencode's database.
-    return call && { ...call, exported: isObject(payload.export) ? payload.export : undefined };
-  },
+    }),
   answer: (_call, text) => text,
 };

@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { commonAnswer, type Connector, HOOK_TIMEOUT_SECONDS, readCommonPayload } from '../connector';
+import { chatSessionBeside } from './find';
 
 const EVENTS = ['PreCompact', 'UserPromptSubmit', 'PostToolUse', 'SubagentStart'];
 
@@ -24,18 +24,10 @@ export const vscodeConnector: Connector = {
       SubagentStart: 'subagent',
     });
     // Another agent reads hooks from the same folder, and gives no transcript.
-    return call?.transcript ? { ...call, transcript: chatFileOf(call.transcript, call.session) } : undefined;
+    return call?.transcript
+      ? { ...call, transcript: chatSessionBeside(call.transcript, call.session) ?? call.transcript }
+      : undefined;
   },
   answer: (call, text) => (call.moment === 'before-compaction' ? '' : commonAnswer(call, text)),
   compactionSign: '"summar',
 };
-
-/** The payload names the chat extension's own log, which records no compaction. The editor's file is near it. */
-function chatFileOf(log: string, session: string): string {
-  if (basename(dirname(log)) !== 'transcripts') return log;
-  const storage = dirname(dirname(dirname(log)));
-  const candidates = ['chatSessions', 'emptyWindowChatSessions'].flatMap((folder) =>
-    ['jsonl', 'json'].map((extension) => join(storage, folder, `${session}.${extension}`)),
-  );
-  return candidates.find(existsSync) ?? log;
-}

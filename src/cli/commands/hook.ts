@@ -1,4 +1,49 @@
-// PLACEHOLDER
+import { connectorById } from '../../agents/connectors';
+import { parseObject } from '../../agents/json';
+import { HEADLESS_VARIABLE } from '../../models/headless-marks';
+import { answerHook } from '../../workflows/hook';
 import type { Command } from '../command';
 
-export const command: Command = { usage: '', options: {}, run: () => Promise.reject(new Error('Not built yet.')) };
+/** Shorter than the time that the agents are told to wait, so that they never see a timeout. */
+const DEADLINE_MS = 20_000;
+const LARGEST_PAYLOAD_BYTES = 128 * 2 ** 20;
+
+/** It exits with 0 whatever happens, because an agent reads any other code as a failure or a veto. */
+export const command: Command = {
+  usage: 'AGENT < PAYLOAD',
+  options: {},
+  async run({ words: [agent] }) {
+    const deadline = setTimeout(async () => {
+      await logFailure(agent, 'it was past its deadline');
+      process.exit(0);
+    }, DEADLINE_MS);
+    const text = await answer(agent).catch((error: unknown) => logFailure(agent, error));
+    clearTimeout(deadline);
+    return { text: text ?? '', json: { output: text ?? '' } };
+  },
+};
+
+async function answer(agent: string | undefined): Promise<string> {
+  const connector = connectorById(agent);
+  if (!connector) throw new Error('there is no such agent');
+  const payload = parseObject(await readPayload());
+  if (!payload) throw new Error('its payload is not a JSON object');
+  return process.env[HEADLESS_VARIABLE] ? '' : answerHook(connector, payload);
+}
+
+async function readPayload(): Promise<string> {
+  if (process.stdin.isTTY) return '';
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    bytes += chunk.length;
+    if (bytes > LARGEST_PAYLOAD_BYTES) throw new Error('its payload is over 128 MB');
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks).toString().trim();
+}
+
+async function logFailure(agent: string | undefined, cause: unknown): Promise<undefined> {
+  const { log } = await import('../../store/log');
+  await log(`The hook for ${agent ?? 'no agent'} did nothing`, cause);
+}

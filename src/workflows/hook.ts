@@ -1,0 +1,59 @@
+// Most hook calls have nothing to do, so whatever reads a session is loaded only once it is needed.
+import { existsSync } from 'node:fs';
+import type { JsonObject } from '../agents/agent';
+import type { Connector, HookCall } from '../agents/connector';
+import { noteRun, readWatch, searchOn, writeWatch } from '../connection/hook-state';
+import { bindHandoff, type Handoff, handoffAfterClear, handoffForPrompt, keepForPrompt } from '../store/handoff';
+
+const work = (): Promise<typeof import('./hook-work')> => import('./hook-work');
+
+/** What to print in answer to an agent's hook, which is often nothing. */
+export async function answerHook(connector: Connector, payload: JsonObject): Promise<string> {
+  const call = connector.read(payload, process.env);
+  if (!call) return '';
+  noteRun(connector.id);
+  const text = await textFor(connector, call);
+  return text ? connector.answer(call, text) : '';
+}
+
+async function textFor(connector: Connector, call: HookCall): Promise<string | undefined> {
+  const holder = { agent: connector.id, session: call.session, pid: call.pid };
+  switch (call.moment) {
+    case 'before-compaction':
+      return (await work()).prepareCompaction(connector, call);
+    case 'after-compaction':
+      return (await work()).restore(connector, call);
+    case 'before-clear':
+      await bindHandoff(holder);
+      return (await work()).saveAtEnd(connector, call);
+    case 'after-clear':
+      return redeem(await handoffAfterClear(holder));
+    case 'after-mute-clear': {
+      const handoff = await handoffAfterClear(holder);
+      if (handoff) await keepForPrompt(handoff, call.session);
+      return undefined;
+    }
+    case 'prompt':
+      return (await redeem(await handoffForPrompt(holder, call.prompt ?? ''))) ?? restoreIfCompacted(connector, call);
+    case 'after-tool':
+      return restoreIfCompacted(connector, call);
+    case 'subagent':
+      return (await work()).briefSubagent(connector, call);
+    case 'end':
+      return (await work()).saveAtEnd(connector, call);
+  }
+}
+
+async function redeem(handoff: Handoff | undefined): Promise<string | undefined> {
+  return handoff && (await work()).redeem(handoff);
+}
+
+/** The sign may also be a quotation, so it only decides whether the session is worth reading. */
+async function restoreIfCompacted(connector: Connector, call: HookCall): Promise<string | undefined> {
+  const { id, compactionSign } = connector;
+  if (!compactionSign || !call.transcript || !existsSync(call.transcript)) return undefined;
+  const { found, watch } = searchOn(call.transcript, readWatch(id, call.session), compactionSign);
+  const late = found ? await (await work()).restoreLate(connector, call, watch.restored) : undefined;
+  writeWatch(id, call.session, { ...watch, restored: late?.compactions ?? watch.restored });
+  return late?.text;
+}

@@ -1,0 +1,73 @@
+import assert from 'node:assert/strict';
+import { prepareAgent } from '../harness/agents';
+import { openTerminal } from '../harness/agents-terminal';
+import { startScriptedModel } from '../harness/scripted-model';
+import { profiles } from './profiles';
+import { recordHooks } from './record';
+
+const SUMMARY = '<summary><state_snapshot>The user asked for some work on a parser.</state_snapshot></summary>';
+
+/** Starts a real agent in the sandbox's project, against a model whose summaries hold no rule. */
+export async function startConversation(id, sandbox, { connected, recordAs }) {
+  const profile = profiles[id];
+  const summaries = [];
+  const turn = { number: 0, replies: [], requests: [], tokens: 1000 };
+  const model = await startScriptedModel((request) => {
+    if (profile.summariser.test(request.last)) {
+      summaries.push(request);
+      turn.tokens = 1000;
+      return { text: SUMMARY };
+    }
+    if (request.tools.length === 0) return { text: 'A title' };
+    turn.requests.push(request);
+    return { tokens: turn.tokens, ...(turn.replies.shift() ?? { text: `Finished step ${turn.number}.` }) };
+  });
+
+  const { program, env } = prepareAgent(id, { ...sandbox, url: model.url });
+  if (connected) assert.equal(sandbox.distill(['connect', id, '--yes']).status, 0);
+  const saveRecording = connected && recordAs && process.env.RECORD_HOOKS ? recordHooks(sandbox, recordAs) : undefined;
+  const terminal = openTerminal({
+    folder: sandbox.folder,
+    cwd: sandbox.project,
+    command: [program, ...profile.args],
+    env,
+  });
+
+  const conversation = {
+    terminal,
+    summaries,
+    async begin() {
+      const dialogs = [...(profile.dialogs ?? [])];
+      await terminal.until(async () => {
+        await terminal.settled();
+        const index = dialogs.findIndex(([pattern]) => pattern.test(terminal.screen()));
+        if (index < 0) return profile.ready.test(terminal.screen());
+        for (const key of dialogs.splice(index, 1)[0][1]) terminal.press(key);
+        return false;
+      });
+    },
+    /** Resolves to the requests of that turn. The model gives `replies` first, and reports `tokens` in use. */
+    async say(text, { replies = [], tokens = turn.tokens } = {}) {
+      Object.assign(turn, { number: turn.number + 1, replies: [...replies], requests: [], tokens });
+      await terminal.submit(text, () => turn.requests.length > 0);
+      await terminal.until(new RegExp(`Finished step ${turn.number}\\.`));
+      await terminal.settled();
+      return turn.requests;
+    },
+    async compact() {
+      await terminal.submit(profile.compact, () => summaries.length > 0);
+      await terminal.until(profile.compacted);
+      await terminal.settled();
+    },
+    async clear() {
+      await terminal.submit(profile.clear, () => !terminal.screen().includes(`Finished step ${turn.number}.`));
+      await terminal.settled();
+    },
+    close() {
+      terminal.close();
+      model.close();
+      saveRecording?.();
+    },
+  };
+  return conversation;
+}
