@@ -1,14 +1,22 @@
-// PLACEHOLDER
-import type { Ledger } from '../ledger/ledger';
+import { homedir } from 'node:os';
+import { isAbsolute, join } from 'node:path';
+import { projectMemories } from '../agents/memory';
+import { code } from '../checkpoint/markdown';
+import { messageOf } from '../errors';
+import { type Target, withSection } from '../memory/edits';
+import { editFile, pointTopic } from '../memory/files';
+import { obtainConsent } from '../models/consent';
+import { assertInside, withLock } from '../store/files';
+import { distillHome } from '../store/home';
+import type { Project } from '../store/project';
+import type { Settings } from '../store/settings';
 
 export interface Pointer {
-  /** Without the `^`. */
   anchor: string;
   workstream: string;
   /** The entry's file. */
   path: string;
-  /** The state in one line. */
-  state: string;
+  state?: string;
 }
 
 /** `files` were written and read back. `skipped` is the reason when there are none. */
@@ -18,10 +26,69 @@ export interface Pointed {
   warnings: string[];
 }
 
+interface Place {
+  path: string;
+  point(): Promise<string>;
+}
+
+export const POINTERS_OFFER =
+  "Point your agents' project memory at the newest resume block? One header line in it is kept up to date, so that a " +
+  'new session knows where to go on from. Nothing else in it changes.';
+
+/** Points the agents' memories at a saved block. It never rejects. */
 export async function pointMemories(
-  _session: { ledger: Ledger; project: { root: string; name: string } },
-  _settings: object,
-  _pointer: Pointer,
+  { project }: { project: Project },
+  settings: Settings,
+  pointer: Pointer,
 ): Promise<Pointed> {
-  return { files: [], skipped: 'memory pointers are off', warnings: [] };
+  const target: Target = {
+    anchor: pointer.anchor.replace(/^\^?/, '^'),
+    way: `in ${code(pointer.path)} (run ${code(`distill resume ${pointer.workstream}`)})`,
+  };
+  try {
+    const memories = agentMemories(project, target);
+    const isAllowed = memories.length > 0 && (await obtainConsent('pointers', POINTERS_OFFER, () => pointAt(memories)));
+    // Naming a file in the settings is the consent for that file.
+    const places = [...(isAllowed ? memories : []), ...namedFile(project, settings['memory.file'].trim(), target)];
+    if (places.length > 0) return await pointAt(places);
+    const skipped =
+      memories.length > 0
+        ? 'memory pointers are off; `distill pointers allow` turns them on'
+        : 'no agent keeps a memory of this project';
+    return { files: [], skipped, warnings: [] };
+  } catch (error) {
+    return { files: [], skipped: messageOf(error), warnings: [] };
+  }
+}
+
+function agentMemories(project: Project, target: Target): Place[] {
+  return [...projectMemories.values()].flatMap((memory) => {
+    const path = memory.folder(project);
+    return path ? [{ path, point: () => pointTopic(path, memory.index, project.name, target) }] : [];
+  });
+}
+
+function namedFile(project: Project, setting: string, target: Target): Place[] {
+  if (!setting) return [];
+  const named = /^~[/\\]/.test(setting) ? join(homedir(), setting.slice(2)) : setting;
+  const point = async (): Promise<string> => {
+    const path = isAbsolute(named) ? named : assertInside(project.root, named);
+    await editFile(path, (text) => withSection(text, project.name, target));
+    return path;
+  };
+  return [{ path: named, point }];
+}
+
+function pointAt(places: Place[]): Promise<Pointed> {
+  return withLock(join(distillHome(), 'pointers'), async () => {
+    const pointed: Pointed = { files: [], warnings: [] };
+    for (const place of places) {
+      try {
+        pointed.files.push(await place.point());
+      } catch (error) {
+        pointed.warnings.push(`No pointer was written to ${place.path}: ${messageOf(error).replace(/\.$/, '')}.`);
+      }
+    }
+    return pointed.files.length > 0 ? pointed : { ...pointed, skipped: 'no memory file could be written' };
+  });
 }
