@@ -9,6 +9,7 @@ const PENDING_LIMIT = 200;
 /** Reports what is known as soon as a tool is called, and keeps the rest for its result. */
 export function readCall(state: State, block: JsonObject, row: JsonObject, emit: Emit): void {
   const name = stringOf(block.name) ?? 'unknown';
+  state.hasJustReplied = false;
   setActivity(state, 'busy', emit);
   const intent = intentOf(name, objectOf(block.input), row, emit);
   remember(state.calls, { id: stringOf(block.id) ?? '', name, time: timeOf(row.timestamp), ...intent }, PENDING_LIMIT);

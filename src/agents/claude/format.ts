@@ -113,6 +113,7 @@ function readAssistant(state: State, row: JsonObject, emit: Emit, emitUntimed: E
     const isLast = calls.length === 0 && endsTurn(state, message.stop_reason, text);
     if (!isLast) setActivity(state, 'busy', emit);
     state.lastReply = stringOf(row.uuid);
+    state.hasJustReplied = true;
     emit({ kind: 'reply', text });
     if (isLast) setActivity(state, 'idle', emit);
   }
@@ -124,15 +125,17 @@ function tokensOf(usage: JsonObject): number {
   return parts.reduce<number>((sum, part) => sum + (numberOf(part) ?? 0), numberOf(usage.output_tokens) ?? 0);
 }
 
-const ANNOUNCES_A_STEP = /[:：]$|(?:^|[.!\n] ?)(?:Now,? |First,? )?(?:[Ll]et me(?! know)|[Ll]et's|I'll|I will) [^\n]*$/;
+const ANNOUNCES_A_STEP =
+  /[:：]$|^(?:Now|Next),? (?!it|the|you|all|every)[^\n]*$|(?:^|[.!\n] ?)(?:Now,? |First,? )?(?:[Ll]et me(?! know)|[Ll]et's|I'll|I will) [^\n]*$/;
 
 /** Older versions write a row before they know why the reply stopped, and mark no end of a turn: the words decide. */
 function endsTurn(state: State, stopReason: unknown, text: string): boolean {
   if (typeof stopReason === 'string') return stopReason !== 'tool_use' && stopReason !== 'pause_turn';
-  return state.calls.length === 0 && !ANNOUNCES_A_STEP.test(text.slice(-240));
+  return !state.hasStopHook && state.calls.length === 0 && !ANNOUNCES_A_STEP.test(text.slice(-240));
 }
 
 function readSystem(state: State, row: JsonObject, emit: Emit): void {
+  if (row.subtype === 'stop_hook_summary') state.hasStopHook = true;
   if (row.subtype === 'turn_duration' || row.subtype === 'stop_hook_summary') setActivity(state, 'idle', emit);
   if (row.subtype !== 'compact_boundary') return;
   const { trigger, preTokens, postTokens } = objectOf(row.compactMetadata);

@@ -30,6 +30,8 @@ export function readPrompt(state: State, texts: string[], row: JsonObject, line:
   const text = command?.text ?? texts.map(humanWords).filter(Boolean).join('\n\n');
   if (!text || !followFork(state, row, line, emit)) return;
 
+  if (state.hasJustReplied) setActivity(state, 'idle', emit);
+  state.hasJustReplied = false;
   state.calls = [];
   state.delivered = [];
   if (text.startsWith(PLAN_PREFIX)) readPastedPlan(text, emit);

@@ -16,6 +16,10 @@ export interface State {
   delivered: string[];
   forks: Fork[];
   lastReply?: string;
+  /** Whether the agent's last step was a message, after which its turn may be over. */
+  hasJustReplied?: boolean;
+  /** A session with a Stop hook marks the end of every turn. */
+  hasStopHook?: boolean;
   /** Whether any reply has named its parent. */
   isLinked?: boolean;
   /** The shell command that the human typed after `!`, whose output is in the next row. */
