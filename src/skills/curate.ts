@@ -1,0 +1,128 @@
+import { readdir } from 'node:fs/promises';
+import { basename, dirname, join, relative } from 'node:path';
+import { agents } from '../agents/list';
+import { DistillError } from '../errors';
+import { assertInside, readBytes } from '../store/files';
+import { namesOf, pickAll, putAway } from './archive';
+import { type Apply, type Change, change } from './changes';
+import { listSkills, pickSkill, rootOf, type Skill } from './library';
+import type { Library, SkillScope } from './places';
+import { assertPortable } from './portable';
+import { withAppended, withMark, withName } from './splice';
+import { isTaken, removalOf, writeStep } from './steps';
+import { freeFolder, isPinned, isWrittenByUs, linkSkill, noteWrittenByUs, pinFile, rewriteSkill } from './write';
+
+export function editSkill(library: Library, name: string, text: string): Promise<Change> {
+  return changeEach(library, [name], 'Edited', (skill, apply) => {
+    assertPortable(text, [library.project.root], skill.text);
+    return rewriteSkill(library, skill, () => text, apply);
+  });
+}
+
+export function adoptSkills(library: Library, names: string[]): Promise<Change> {
+  return changeEach(library, names, 'Adopted', (skill, apply) => rewriteSkill(library, skill, withMark, apply));
+}
+
+export function pinSkills(library: Library, names: string[], pinned: boolean): Promise<Change> {
+  return changeEach(library, names, pinned ? 'Pinned' : 'Unpinned', async (skill, apply) => {
+    if (isPinned(library, skill) === pinned) return;
+    const file = pinFile(library, skill);
+    await apply(pinned ? writeStep(file, undefined, '') : await removalOf(file));
+  });
+}
+
+export function renameSkill(library: Library, name: string, newName: string): Promise<Change> {
+  return change(library, async (apply) => {
+    const skills = await listSkills(library);
+    const skill = pickSkill(skills, name);
+    const folder = freeFolder(library, rootOf(skill).scope, newName, dirname(skill.folder));
+    assertUnused(skills, skill.scope, newName);
+    await rewriteSkill(library, skill, (text) => withName(text, newName), apply);
+    if (isWrittenByUs(library, skill.text)) await noteWrittenByUs(library, withName(skill.text, newName));
+    await relocate(library, skill, { scope: skill.scope, folder }, apply);
+    for (const link of skill.links) await apply({ kind: 'link', path: join(dirname(link), newName), folder });
+    return `Renamed ${skill.name} to ${newName}`;
+  });
+}
+
+/** Without `to`, each goes to the other side. */
+export function moveSkills(library: Library, names: string[], to?: SkillScope): Promise<Change> {
+  return changeEach(library, names, 'Moved', async (skill, apply, skills) => {
+    const scope = to ?? (skill.scope === 'user' ? 'project' : 'user');
+    if (scope === rootOf(skill).scope) return;
+    assertUnused(skills, scope, skill.name);
+    const place = { scope, folder: freeFolder(library, scope, skill.name) };
+    await relocate(library, skill, place, apply);
+    await linkSkill(library, place, agentsReaching(skill), apply);
+  });
+}
+
+/** The first skill gains the text and the files of the others, which are archived. */
+export function mergeSkills(library: Library, names: string[]): Promise<Change> {
+  return change(library, async (apply) => {
+    const [kept, ...others] = pickAll(await listSkills(library), names);
+    if (!kept || others.length === 0) throw new DistillError('usage', 'A merge needs two different skills.');
+    const sections = others
+      .filter(({ body }) => !kept.body.includes(body.trim()))
+      .map(({ name, description, body }) => ['', `## ${name}`, description, body.trim()].join('\n\n').slice(1));
+    const addition = sections.join('\n');
+    assertPortable(addition, [library.project.root], kept.text);
+    await rewriteSkill(library, kept, (text) => (addition ? withAppended(text, addition) : text), apply);
+    for (const skill of others) {
+      await copyFiles(skill, kept, apply);
+      await putAway(library, skill, apply);
+    }
+    return `Merged ${namesOf(others)} into ${kept.name}`;
+  });
+}
+
+function changeEach(
+  library: Library,
+  names: string[],
+  verb: string,
+  work: (skill: Skill, apply: Apply, all: Skill[]) => Promise<void>,
+): Promise<Change> {
+  return change(library, async (apply) => {
+    const all = await listSkills(library);
+    const skills = pickAll(all, names);
+    for (const skill of skills) await work(skill, apply, all);
+    return `${verb} ${namesOf(skills)}`;
+  });
+}
+
+async function relocate(
+  library: Library,
+  skill: Skill,
+  { scope, folder }: Pick<Skill, 'scope' | 'folder'>,
+  apply: Apply,
+): Promise<void> {
+  for (const path of skill.links) await apply({ kind: 'unlink', path, folder: skill.folder });
+  await apply({ kind: 'move', from: skill.folder, to: folder });
+  const pin = pinFile(library, { scope, name: basename(folder) });
+  if (isPinned(library, skill) && !isTaken(pin)) await apply({ kind: 'move', from: pinFile(library, skill), to: pin });
+}
+
+function agentsReaching(skill: Skill): string[] {
+  const parents = [skill.folder, ...skill.links].map((path) => dirname(path));
+  const reaches = (folder: string): boolean => parents.some((parent) => parent.endsWith(join(folder)));
+  return agents.filter(({ skillFolders }) => Object.values(skillFolders).flat().some(reaches)).map(({ id }) => id);
+}
+
+function assertUnused(skills: Skill[], scope: SkillScope, name: string): void {
+  const other = skills.find((skill) => skill.scope === scope && skill.name === name);
+  if (other) throw new DistillError('conflict', `${other.folder} has that name already.`);
+}
+
+async function copyFiles(source: Skill, target: Skill, apply: Apply): Promise<void> {
+  rootOf(source);
+  for (const entry of await readdir(source.folder, { recursive: true, withFileTypes: true })) {
+    const from = join(entry.parentPath, entry.name);
+    const name = relative(source.folder, from);
+    if (entry.isDirectory() || from === source.file || /^\.git(?:$|[\\/])/.test(name)) continue;
+    const to = assertInside(target.folder, name);
+    if (!isTaken(to)) await apply({ kind: 'copy', from, to });
+    else if (!(await readBytes(to))?.equals((await readBytes(from)) ?? Buffer.alloc(0))) {
+      throw new DistillError('conflict', `${source.name} and ${target.name} each have their own ${name}; rename one.`);
+    }
+  }
+}

@@ -1,0 +1,146 @@
+import { statSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { DistillError } from '../../errors';
+import type { Failure, Ledger, Run, Source } from '../../ledger/ledger';
+import { clip } from '../../ledger/text';
+import { namesIn, readJson, writePrivate } from '../../store/files';
+import { fingerprintOf } from '../format';
+import type { Evidence } from '../inbox';
+import { type Library, statePath } from '../places';
+import { portable } from '../portable';
+import { recordUsage } from '../usage';
+import { stepsOf } from './shell';
+
+/** What one session shows that could recur in another. Its text is portable. */
+export interface Observation {
+  /** The agent and the session's id. */
+  key: string;
+  rules: (Sighting & { text: string; inForce: boolean })[];
+  /** Runs of steps that succeeded one after the other. */
+  streaks: (Sighting & { step: string })[][];
+  fixes: (Sighting & { command: string; error: string; steps: string[]; files: string[] })[];
+}
+
+export interface Sighting {
+  evidence: Evidence;
+  time?: number;
+}
+
+export const OBSERVED_SESSIONS = 200;
+
+/** Notes what a session shows and which skills it loaded. It proposes nothing. */
+export async function observe(library: Library, ledger: Ledger): Promise<void> {
+  await recordUsage(library, ledger);
+  await writePrivate(
+    observationFile(library, ledger.session),
+    JSON.stringify(observationOf(ledger, library.project.root)),
+  );
+}
+
+/** When the session was last observed, or 0. */
+export function observedAt(library: Library, session: { agent: string; id: string }): number {
+  return statSync(observationFile(library, session), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+}
+
+/** Those of the project's newest sessions. Older ones are forgotten, and a damaged one is made again when next read. */
+export async function loadObservations(library: Library): Promise<Observation[]> {
+  const names = await namesIn(statePath(library, 'project', 'observed'));
+  const files = names
+    .filter((name) => name.endsWith('.json'))
+    .map((name) => statePath(library, 'project', 'observed', name))
+    .map((path) => ({ path, time: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
+    .sort((one, other) => other.time - one.time);
+  for (const { path } of files.slice(2 * OBSERVED_SESSIONS)) await rm(path, { force: true });
+  const observations: Observation[] = [];
+  for (const { path } of files.slice(0, 2 * OBSERVED_SESSIONS)) {
+    try {
+      const observation = await readJson<Observation>(path);
+      if (observation) observations.push(observation);
+    } catch (error) {
+      if (!(error instanceof DistillError)) throw error;
+      await rm(path, { force: true });
+    }
+  }
+  return observations.sort((one, other) => (one.key < other.key ? -1 : 1));
+}
+
+export function observationOf(ledger: Ledger, root: string): Observation {
+  const { session } = ledger;
+  const key = `${session.agent}:${session.id}`;
+  if (session.parent) return { key, rules: [], streaks: [], fixes: [] };
+  const clean = (text: string): string => portable(text, [root, session.cwd ?? root]);
+  const isOwn = ({ source }: { source: Source }): boolean => source.session === session.id;
+  const stepsIn = (line: string): string[] =>
+    stepsOf(line)
+      .map((step) => clean(step).replace(/^\(cd "?\.\/?"? && (.*)\)$/, '$1'))
+      .filter((step) => !/REDACTED|<path>|\/tmp\b|~[\\/]/i.test(step));
+  const rules = ledger.rules.filter((rule) => isOwn(rule) && rule.scope === 'lasting' && !rule.unconfirmed);
+  const fixed = ledger.failures.filter((failure) => isOwn(failure) && failure.status === 'fixed');
+  return {
+    key,
+    rules: rules.map(({ text, status, source }) => ({
+      ...sightingOf(source, 'user'),
+      text: clean(text),
+      inForce: status === 'active',
+    })),
+    streaks: streaksOf(ledger.commands, stepsIn),
+    fixes: fixed.flatMap((failure) => fixOf(failure, stepsIn, clean)),
+  };
+}
+
+function streaksOf(runs: Run[], stepsIn: (line: string) => string[]): Observation['streaks'] {
+  const streaks: Observation['streaks'] = [[]];
+  for (const { source, exitCode, totals = '' } of runs) {
+    const steps = stepsIn(source.quote);
+    // A filter after a test run hides its exit code, but not its totals.
+    const passed = exitCode === 0 && !/\b[1-9]\d{0,8} (?:fail|error)/i.test(totals);
+    if (passed) streaks.at(-1)?.push(...steps.map((step) => ({ ...sightingOf(source, 'command'), step })));
+    else if (steps.length > 0) streaks.push([]);
+  }
+  return streaks
+    .map((streak) => streak.filter(({ step }, at) => step !== streak[at - 1]?.step))
+    .filter((streak) => streak.length > 0);
+}
+
+function fixOf(
+  failure: Failure,
+  stepsIn: (line: string) => string[],
+  clean: (text: string) => string,
+): Observation['fixes'] {
+  const failed = stepsIn(failure.source.quote);
+  const steps = [...new Set(failure.tried.commands.flatMap(stepsIn))].filter((step) => !failed.includes(step));
+  if (failed.length === 0 || !failure.error.trim()) return [];
+  const files = failure.tried.files.map(clean);
+  return [
+    {
+      ...sightingOf(failure.source, 'command'),
+      command: failed.join(' && '),
+      error: clean(failure.error),
+      steps,
+      files,
+    },
+  ];
+}
+
+function sightingOf({ agent, session, line, quote, time }: Source, by: Evidence['by']): Sighting {
+  return { evidence: { agent, session, line, by, quote: clip(quote, 300) }, time };
+}
+
+function observationFile(library: Library, { agent, id }: { agent: string; id: string }): string {
+  return statePath(library, 'project', 'observed', `${fingerprintOf(`${agent}:${id}`)}.json`);
+}
+
+/** A forked session repeats its parent's records under another id, and must not count as a second time. */
+export function distinct<Seen extends Sighting>(sightings: Seen[]): Seen[] {
+  const moments = new Map<string, Seen>();
+  for (const seen of sightings) {
+    const { session, line, quote } = seen.evidence;
+    const moment = seen.time === undefined ? `${session}:${line}` : `${seen.time}:${quote}`;
+    if (!moments.has(moment)) moments.set(moment, seen);
+  }
+  return [...moments.values()];
+}
+
+export function sessionsIn(sightings: Sighting[]): number {
+  return new Set(sightings.map(({ evidence }) => evidence.session)).size;
+}

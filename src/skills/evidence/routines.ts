@@ -1,0 +1,79 @@
+import { code } from '../../checkpoint/markdown';
+import { plural } from '../../ledger/text';
+import type { Candidate } from '../admit';
+import { skillNameOf } from '../format';
+import { distinct, type Observation, sessionsIn, type Sighting } from './observe';
+import type { Search } from './search';
+import { purposeOf } from './shell';
+
+interface Series {
+  steps: string[];
+  sightings: (Sighting & { evidenceOfSteps: Sighting['evidence'][] })[];
+}
+
+const LONGEST = 6;
+const LEAST_REPEATS = 3;
+
+/** The series of commands in this session that has most often succeeded, if it has done so three times. */
+export function recurringRoutine({ current, all, projectName, known, skills }: Search): Candidate | undefined {
+  const here = seriesIn([current]);
+  const settled = known.filter(({ origin }) => origin === 'routine').map(({ findings }) => findings);
+  const isNew = ({ steps }: Series): boolean =>
+    !settled.some((other) => steps.filter((step) => other.includes(step)).length * 2 >= steps.length) &&
+    !skills.some(({ body }) => steps.every((step) => body.includes(step)));
+  const [best] = [...seriesIn(all, here).values()]
+    .map(({ steps, sightings }) => ({ steps, sightings: distinct(sightings) }))
+    .filter((series) => series.sightings.length >= LEAST_REPEATS && isNew(series))
+    .sort((one, other) => weightOf(other) - weightOf(one));
+  if (!best) return undefined;
+  const { steps, sightings } = best;
+  const purposes = steps.map(purposeOf);
+  return {
+    origin: 'routine',
+    draft: {
+      name: skillNameOf(['run', ...purposes]),
+      description: `Runs ${steps.map(code).join(', then ')}.`,
+      whenToUse: `Use when a change in ${projectName} calls for ${purposes.join(', ')}.`,
+      content: [
+        `# Run ${purposes.join(', ')}`,
+        '## Steps',
+        steps.map((step, at) => `${at + 1}. ${code(step)}`).join('\n'),
+        '## Check',
+        'Each command exits with 0. If one fails, fix the cause and start again from the first.',
+      ].join('\n\n'),
+    },
+    findings: steps,
+    reason: `These commands succeeded in this order ${sightings.length} times, in ${plural(sessionsIn(sightings), 'session')}.`,
+    evidence: [
+      ...new Map(
+        sightings
+          .slice(0, 3)
+          .flatMap((seen) => seen.evidenceOfSteps)
+          .map((one) => [`${one.session}:${one.line}`, one]),
+      ).values(),
+    ],
+  };
+}
+
+function weightOf({ steps, sightings }: Series): number {
+  return steps.length * sightings.length * sessionsIn(sightings);
+}
+
+/** Every run of two or more steps that each do something else. With `among`, only those that it has. */
+function seriesIn(observations: Observation[], among?: Map<string, Series>): Map<string, Series> {
+  const found = new Map<string, Series>();
+  for (const streak of observations.flatMap(({ streaks }) => streaks)) {
+    for (const [start, first] of streak.entries()) {
+      for (let end = start + 2; end <= Math.min(start + LONGEST, streak.length); end++) {
+        const part = streak.slice(start, end);
+        const steps = part.map(({ step }) => step);
+        const key = steps.join('\n');
+        if (among ? !among.has(key) : new Set(steps.map(purposeOf)).size < steps.length) break;
+        const series = found.get(key) ?? { steps, sightings: [] };
+        series.sightings.push({ ...first, evidenceOfSteps: part.map(({ evidence }) => evidence) });
+        found.set(key, series);
+      }
+    }
+  }
+  return found;
+}

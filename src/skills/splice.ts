@@ -1,0 +1,44 @@
+import { DistillError } from '../errors';
+import { parseFrontMatter } from '../store/front-matter';
+import { MARK, readSkillText } from './format';
+
+/** The text with our mark added, and every other byte as it was. */
+export function withMark(text: string): string {
+  if (readSkillText(text).isOurs) return text;
+  const mark = `${MARK.key}: ${MARK.value}`;
+  const marked = spliced(text, (lines) => {
+    const at = lines.findIndex((line) => /^metadata:[ \t]*$/.test(line));
+    if (at < 0) return lines.toSpliced(-1, 0, 'metadata:', `  ${mark}`);
+    return lines.toSpliced(at + 1, 0, `${/^ +/.exec(lines[at + 1] ?? '')?.[0] ?? '  '}${mark}`);
+  });
+  if (readSkillText(marked).isOurs) return marked;
+  throw new DistillError('bad-input', `The metadata of this SKILL.md cannot be extended; add "${mark}" to it by hand.`);
+}
+
+/** The text under another name, and every other byte as it was. */
+export function withName(text: string, name: string): string {
+  const line = `name: ${/^[a-z].*-/.test(name) ? name : JSON.stringify(name)}`;
+  const renamed = spliced(text, (lines) => {
+    const at = lines.findIndex((candidate) => candidate.startsWith('name:'));
+    return at < 0 ? lines.toSpliced(1, 0, line) : lines.with(at, line);
+  });
+  if (readSkillText(renamed).name === name) return renamed;
+  throw new DistillError('bad-input', 'The name in this SKILL.md is not on one line; change it by hand.');
+}
+
+/** The text with more at its end, in its own line endings. */
+export function withAppended(text: string, addition: string): string {
+  const ending = endingOf(text);
+  return `${text}${text.endsWith('\n') ? '' : ending}${addition.trimEnd().split(/\r?\n/).join(ending)}${ending}`;
+}
+
+function spliced(text: string, edit: (lines: string[]) => string[]): string {
+  const { before, raw, body } = parseFrontMatter(text, 'SKILL.md');
+  if (!raw) throw new DistillError('bad-input', 'This SKILL.md has no front matter; add a name and a description.');
+  const fenced = raw.trimEnd();
+  return before + edit(fenced.split(/\r?\n/)).join(endingOf(raw)) + raw.slice(fenced.length) + body;
+}
+
+function endingOf(text: string): string {
+  return text.includes('\r\n') ? '\r\n' : '\n';
+}

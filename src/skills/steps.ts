@@ -1,0 +1,116 @@
+import { randomUUID } from 'node:crypto';
+import { lstatSync } from 'node:fs';
+import { cp, mkdir, readlink, rename, rm, rmdir, symlink, unlink } from 'node:fs/promises';
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { DistillError, hasCode } from '../errors';
+import { isInside, namesIn, readBytes, writeAtomic, writePrivate } from '../store/files';
+import { distillHome } from '../store/home';
+import { realPathOf } from '../store/project';
+
+/** A change to the disk that has an inverse, and that refuses to run on anything but what it expects to find. */
+export type Step =
+  /** `before` and `after` are in base64, and absent where there is no file. */
+  | { kind: 'write'; path: string; before?: string; after?: string }
+  | { kind: 'move'; from: string; to: string }
+  | { kind: 'copy' | 'uncopy'; from: string; to: string }
+  | { kind: 'link' | 'unlink'; path: string; folder: string };
+
+export function writeStep(path: string, before: string | Buffer | undefined, after: string | Buffer | undefined): Step {
+  const [was, becomes] = [before, after].map((bytes) =>
+    bytes === undefined ? bytes : Buffer.from(bytes).toString('base64'),
+  );
+  return { kind: 'write', path, before: was, after: becomes };
+}
+
+export async function removalOf(path: string): Promise<Step> {
+  return writeStep(path, await readBytes(path), undefined);
+}
+
+/** A copy may have been edited since, so an undo gives `discarded`, a folder to move it to. */
+export function inverseOf(step: Step, discarded?: string): Step {
+  switch (step.kind) {
+    case 'write':
+      return { ...step, before: step.after, after: step.before };
+    case 'move':
+      return { ...step, from: step.to, to: step.from };
+    case 'copy':
+      if (!discarded) return { ...step, kind: 'uncopy' };
+      return { kind: 'move', from: step.to, to: join(discarded, randomUUID(), basename(step.to)) };
+    case 'uncopy':
+      return { ...step, kind: 'copy' };
+    case 'link':
+      return { ...step, kind: 'unlink' };
+    case 'unlink':
+      return { ...step, kind: 'link' };
+  }
+}
+
+export async function perform(step: Step): Promise<void> {
+  switch (step.kind) {
+    case 'write':
+      return write(step);
+    case 'move':
+      return move(step.from, step.to);
+    case 'copy':
+      await makeRoomFor(step.to);
+      return copy(step.from, step.to);
+    case 'uncopy':
+      return rm(step.to, { recursive: true });
+    case 'link':
+      await makeRoomFor(step.path);
+      return symlink(relative(dirname(step.path), step.folder), step.path, 'junction');
+    case 'unlink':
+      if (!isTaken(step.path)) return;
+      if (!(await leadsTo(step.path, step.folder))) throw changedSince(step.path);
+      return unlink(step.path);
+  }
+}
+
+/** True also for a link that leads nowhere. */
+export function isTaken(path: string): boolean {
+  return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+}
+
+async function write({ path, before, after }: Extract<Step, { kind: 'write' }>): Promise<void> {
+  if ((await readBytes(path))?.toString('base64') !== before) throw changedSince(path);
+  if (after !== undefined) return (isPrivate(path) ? writePrivate : writeAtomic)(path, Buffer.from(after, 'base64'));
+  if (before === undefined) return;
+  await rm(path);
+  if ((await namesIn(dirname(path))).length === 0) await rmdir(dirname(path));
+}
+
+async function move(from: string, to: string): Promise<void> {
+  if (!isTaken(from)) throw changedSince(from);
+  await makeRoomFor(to);
+  try {
+    await rename(from, to);
+  } catch (error) {
+    if (!hasCode(error, 'EXDEV')) throw error;
+    await copy(from, to);
+    await rm(from, { recursive: true });
+  }
+}
+
+function copy(from: string, to: string): Promise<void> {
+  return cp(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
+}
+
+async function makeRoomFor(path: string): Promise<void> {
+  if (isTaken(path)) throw new DistillError('conflict', `${path} exists already, so nothing was changed.`);
+  await mkdir(dirname(path), { recursive: true, mode: isPrivate(path) ? 0o700 : undefined });
+}
+
+async function leadsTo(link: string, folder: string): Promise<boolean> {
+  if (!lstatSync(link).isSymbolicLink()) return false;
+  const target = realPathOf(resolve(dirname(link), await readlink(link)));
+  // A link through another link leads nowhere once that one has been removed.
+  return target === realPathOf(folder) || !isTaken(target);
+}
+
+function isPrivate(path: string): boolean {
+  return isInside(distillHome(), path);
+}
+
+function changedSince(path: string): DistillError {
+  return new DistillError('conflict', `${path} has changed in the meantime, so it was left as it is.`);
+}
