@@ -12,5 +12,5 @@ export interface Search {
   /** The skills that exist or were archived. */
   skills: { body: string }[];
   /** The words of each line of those skills. */
-  lines(): Set<string>[];
+  lines: () => Set<string>[];
 }
