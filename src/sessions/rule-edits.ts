@@ -25,6 +25,10 @@ export async function changeRuleEdits(
   await withLock(path, async () => writePrivate(path, `${JSON.stringify(change(await ruleEditsOf(agent, id)))}\n`));
 }
 
+export function ruleEditsFolder(): string {
+  return join(distillHome(), 'rules');
+}
+
 function fileOf(agent: string, id: string): string {
-  return join(distillHome(), 'rules', `${digestOf(agent, id)}.json`);
+  return join(ruleEditsFolder(), `${digestOf(agent, id)}.json`);
 }
