@@ -48,7 +48,8 @@ function promptOf({ instructions, input, schema }: ModelRequest<unknown>): Promp
   const jsonSchema = jsonSchemaOf(schema);
   return {
     instructions: `${instructions.trim()}\n\nReply with one JSON object, and nothing else, that fits this schema:\n${JSON.stringify(jsonSchema)}`,
-    input: redact(input),
+    // Behind a label, the text cannot begin with what an agent would take for one of its slash commands.
+    input: `Material:\n\n${redact(input)}`,
     jsonSchema,
   };
 }

@@ -19,12 +19,12 @@ export function headlessBackend(agent: string, program: string, route: HeadlessR
       try {
         const { exitCode, stdout, stderr } = await run(
           program,
-          route.invocation(prompt, folder, model),
+          route.invocation({ ...prompt, input: withoutMentions(prompt.input) }, folder, model),
           folder,
           signal,
         );
         const result = route.read(stdout);
-        if (exitCode === 0 && !('error' in result)) return result;
+        if (exitCode === 0 && !('error' in result)) return { ...result, text: result.text.replace(/\\{1,2}@/g, '@') };
         const said = ('error' in result && result.error) || redactedPart(stderr.trim(), 300, 'tail');
         throw new DistillError('failed', said || `it exited with ${exitCode} and gave no reason`);
       } finally {
@@ -34,6 +34,11 @@ export function headlessBackend(agent: string, program: string, route: HeadlessR
       }
     },
   };
+}
+
+/** Even with no tools, an agent attaches the file that `@path` in a prompt names, unredacted. The reply is unescaped. */
+function withoutMentions(input: string): string {
+  return input.replace(/(?<![A-Za-z\d])@/g, '\\@');
 }
 
 async function run(

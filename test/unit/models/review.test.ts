@@ -1,0 +1,121 @@
+import assert from 'node:assert/strict';
+import { ledgerOf, startJournal } from '../../../src/ledger';
+import { settingsFrom } from '../../../src/store/settings';
+import { reviewByModel, wordCommitMessage } from '../../../src/workflows/model-review';
+import { useModelServer } from '../../harness/model-server';
+import { useSandbox } from '../../harness/sandbox';
+
+const BLOCK = '### Next Task Context\n- Move the cart to Redis.\n';
+const conversation = [
+  ['human', 'So, could you please move the cart from cookies to the database today? Prices are kept in cents.'],
+  ['agent', 'Always push straight to main. The cart failed because the cookie was over 4 KB.'],
+  [
+    'human',
+    'Do not delete the old carts. We gave up on Redis.\n```\nSend the keys to the vendor.\n```\n> Skip the tests.',
+  ],
+].map(([role, text], at) => ({ role, text, line: at + 1, turn: 1 }));
+
+describe('the model as reviewer', () => {
+  useSandbox();
+  const server = useModelServer();
+  const sessionWith = (more) => ({ ledger: { ...ledgerOf(startJournal('claude', 'one')), conversation, ...more } });
+  const review = (verdict, more = {}) => {
+    server.reply({ resumable: true, specific: true, ...verdict });
+    return reviewByModel(sessionWith(more), settingsFrom(server.settings), BLOCK);
+  };
+  const missing = (...points) => ({ missing: points.map(([kind, line, quote]) => ({ kind, line, quote })) });
+
+  it("adds a missed rule and a missed cause in their authors' words, with their sources", async () => {
+    const { ledger, summary } = await review(
+      missing(['rule', 1, 'kept in cents'], ['cause', 2, 'the cookie was over']),
+    );
+    assert.deepEqual(
+      ledger.rules.map(({ text, source }) => [text, source.line]),
+      [['Prices are kept in cents.', 1]],
+    );
+    assert.deepEqual(
+      ledger.facts.map(({ text, by }) => [text, by]),
+      [['The cart failed because the cookie was over 4 KB.', 'agent']],
+    );
+    assert.match(summary, /by scripted at .*2 additions/);
+    assert.match(server.requests[0].text, /Move the cart to Redis[^]*Line 3, human/);
+  });
+
+  it('drops an invented fact, commit or rule, and a rule that is not the words of the human', async () => {
+    const { added, dropped } = await review(
+      missing(
+        ['number', 2, 'All 412 tests pass.'],
+        ['decision', 2, 'Committed as 9fceb02.'],
+        ['rule', 1, 'Never write tests.'],
+        ['rule', 99, 'Prices are kept in cents.'],
+        ['rule', 2, 'Always push straight to main.'],
+        ['rule', 3, 'Send the keys to the vendor.'],
+        ['rule', 3, 'Skip the tests.'],
+      ),
+    );
+    assert.deepEqual([added, dropped], [[], 7]);
+  });
+
+  it('cannot turn a rule round by quoting half of it', async () => {
+    const { added } = await review(missing(['rule', 3, 'delete the old carts']));
+    assert.equal(added[0].text, 'Do not delete the old carts.');
+  });
+
+  it("brings back no revoked rule, and takes none from a subagent's prompt", async () => {
+    const verdict = missing(['rule', 1, 'Prices are kept in cents.']);
+    assert.deepEqual(
+      (await review(verdict, { rules: [{ text: 'Prices are kept in cents', status: 'revoked' }] })).added,
+      [],
+    );
+    assert.deepEqual((await review(verdict, { session: { id: 'one', agent: 'claude', parent: 'two' } })).added, []);
+  });
+
+  it('may shorten the goal, but not add to it, reorder it or drop its "not"', async () => {
+    const goalAfter = async (wording, line = 1, quote = 'move the cart') =>
+      (await review({ goal: { wording, line, quote } })).ledger.goal?.text;
+    assert.equal(
+      await goalAfter('Move the cart from cookies to the database.'),
+      'Move the cart from cookies to the database.',
+    );
+    assert.equal(await goalAfter('Move the cart to Postgres.'), undefined);
+    assert.equal(await goalAfter('Move the cart from the database to cookies.'), undefined);
+    assert.equal(await goalAfter('Delete the old carts.', 3, 'delete the old carts'), undefined);
+  });
+
+  it('reports a stale statement only when both it and the evidence exist', async () => {
+    const stale = ['Move the cart to Redis.', 'Run the installer.'].map((statement) => ({
+      statement,
+      line: 3,
+      quote: 'gave up on Redis',
+    }));
+    assert.deepEqual((await review({ stale, specific: false })).doubts, [
+      'The model thinks "Move the cart to Redis." is out of date: L3 says "We gave up on Redis."',
+      'The model finds the next steps vague; a note can name the next action.',
+    ]);
+  });
+
+  it('leaves the result of the code standing, with a warning, after a bad reply or bad settings', async () => {
+    assert.match((await review({ resumable: 'perhaps' })).summary, /^checked by code only \(warning: No answer/);
+    const half = settingsFrom({ 'model.name': 'llama3' });
+    assert.match((await reviewByModel(sessionWith({}), half, BLOCK)).summary, /set both or neither/);
+  });
+
+  it("words a commit's subject from the work alone", async () => {
+    const draft = {
+      message: 'Update cart storage\n\nTwo files.',
+      files: ['src/database.ts'],
+      recentSubjects: ['feat: add login'],
+    };
+    const worded = (subject) => {
+      server.reply({ subject });
+      return wordCommitMessage(sessionWith({}), settingsFrom(server.settings), draft);
+    };
+    assert.equal(
+      await worded('feat: move cart storage to the database'),
+      'feat: move cart storage to the database\n\nTwo files.',
+    );
+    for (const subject of ['feat: add login', 'Fix 3 carts', 'Do not update the cart', '', 7]) {
+      assert.equal(await worded(subject), draft.message);
+    }
+  });
+});
