@@ -39,3 +39,9 @@ function isCancellation(error: unknown): boolean {
 function stackOf(error: unknown): string {
   return (error instanceof Error && error.stack) || messageOf(error);
 }
+
+/** The user's answer. Closing the question instead ends the command in silence. */
+export function answered<Answer>(answer: Answer | undefined): Answer {
+  if (answer === undefined) throw new vscode.CancellationError();
+  return answer;
+}

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { activate as audit } from './audit';
+import { saveAutomatically } from './automatic-saves';
 import { activate as blocks } from './blocks';
 import { activate as chat } from './chat';
 import { createCommands } from './commands';
@@ -9,47 +10,62 @@ import { createDocuments } from './documents';
 import { createLog } from './log';
 import { activate as models } from './models';
 import { activate as save } from './save';
-import type { Services } from './services';
+import type { Action, Services } from './services';
+import { registerSessionCommands } from './sessions/commands';
+import { SessionTracker } from './sessions/tracker';
+import { SessionsView } from './sessions/view';
 import { activate as skills } from './skills';
+import { showStatusBar } from './status/status-bar';
+import { warnOfCompactions } from './status/warnings';
+import { AgentTerminals } from './terminals/agent-terminals';
+import { recordTerminals } from './terminals/record';
+import { handOver } from './typing/hand-over';
+import { Typist } from './typing/typist';
 import { createWorkspace } from './workspace';
 
-const features: Record<string, (services: Services) => unknown> = {
-  save,
-  blocks,
-  skills,
-  connect,
-  models,
-  audit,
-  doctor,
-  chat,
-};
+let saveOnClose: (() => Promise<unknown>) | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = createLog(vscode.window.createOutputChannel('Session Distiller', { log: true }));
-  const never = new vscode.EventEmitter<never>().event;
-  const unbuilt = (): Promise<never> => Promise.reject(new Error('Not built yet.'));
+  const tracker = new SessionTracker(context, log);
+  const view = new SessionsView(context, tracker, log);
+  const terminals = new AgentTerminals(context, tracker, log);
+  const typist = new Typist(tracker, terminals);
+  const actions: Action[] = [];
   const services: Services = {
     context,
     log,
     commands: createCommands(context, log),
     workspace: createWorkspace(context, log),
     documents: createDocuments(context),
-    // PLACEHOLDER
-    sessions: {
-      ready: Promise.resolve(),
-      active: () => undefined,
-      all: () => [],
-      resolve: unbuilt,
-      onChanged: never,
-      onStarted: never,
-      onTurnEnded: never,
-      onLevelCrossed: never,
-      onCompacted: never,
-      onEnded: never,
+    sessions: tracker,
+    agents: {
+      send: (session, text) => typist.send(session, text),
+      run: (session, command) => typist.run(session, command),
+      handOver: (text, options) => handOver(terminals, text, options),
     },
-    agents: { send: unbuilt, run: unbuilt, handOver: unbuilt },
-    addAction: () => undefined,
-    addSessionRows: () => () => undefined,
+    addAction: (action) => void actions.push(action),
+    addSessionRows: (rows) => view.addRows(rows),
+  };
+
+  const features: Record<string, (services: Services) => unknown> = {
+    sessions: () => registerSessionCommands(services, tracker),
+    'the status bar': () => showStatusBar(services, tracker, actions),
+    warnings: () => warnOfCompactions(services, actions),
+    terminals: () => recordTerminals(services, tracker),
+    'automatic saves': () => (saveOnClose = saveAutomatically(services)),
+    save,
+    blocks,
+    skills,
+    connect,
+    models,
+    audit,
+    doctor,
+    chat,
   };
   for (const [name, start] of Object.entries(features)) log.background(`Starting ${name}`, () => start(services));
+}
+
+export async function deactivate(): Promise<void> {
+  await saveOnClose?.();
 }

@@ -60,7 +60,7 @@ export interface Sessions {
   /** A session that began while this window was open. */
   onStarted: vscode.Event<WatchedSession>;
   onTurnEnded: vscode.Event<WatchedSession>;
-  /** `status.level` rose to `warn` or `urgent`, or was there when the session was first read. */
+  /** `status.level` rose to `warn` or `urgent`, or was there when a session in use was first read. */
   onLevelCrossed: vscode.Event<WatchedSession>;
   onCompacted: vscode.Event<WatchedSession>;
   /** Its process or its terminal has gone. */

@@ -51,17 +51,17 @@ function projects(): Project[] {
 }
 
 /** One mistyped value must not stop the warnings and the hooks, so it gives way to its default. */
-function currentSettings(report: (problem: string) => void): Settings {
+export function currentSettings(report?: (problem: string) => void): Settings {
   const configuration = vscode.workspace.getConfiguration('distill');
   const values: Record<string, unknown> = { trusted: vscode.workspace.isTrusted };
   for (const key of settingKeys) {
     try {
       const value = configuration.get(key);
       settingsFrom({ [key]: value });
-      // The editor wraps an object in a proxy, which cannot be sent to the worker.
+      // The editor wraps an object in a proxy, which cannot be cloned.
       values[key] = typeof value === 'object' && value ? { ...value } : value;
     } catch (error) {
-      report(messageOf(error));
+      report?.(messageOf(error));
     }
   }
   return settingsFrom(values);

@@ -1,0 +1,78 @@
+import * as vscode from 'vscode';
+import { messageOf } from '../../errors';
+import { plural } from '../../ledger/text';
+import type { Log, Row, Services } from '../services';
+import { ledgerRows, sessionRow } from './rows';
+import type { SessionTracker } from './tracker';
+import type { WatchedSession } from './watched';
+
+type RowSource = Parameters<Services['addSessionRows']>[0];
+
+export class SessionsView implements vscode.TreeDataProvider<Row> {
+  private readonly changed = new vscode.EventEmitter<void>();
+  private readonly sources: RowSource[] = [ledgerRows];
+  readonly onDidChangeTreeData = this.changed.event;
+
+  constructor(
+    context: vscode.ExtensionContext,
+    private readonly tracker: SessionTracker,
+    private readonly log: Log,
+  ) {
+    context.subscriptions.push(
+      this.changed,
+      tracker.onChanged(() => this.changed.fire()),
+      vscode.window.createTreeView('distill.sessions', { treeDataProvider: this, showCollapseAll: true }),
+    );
+  }
+
+  addRows(source: RowSource): () => void {
+    this.sources.push(source);
+    return () => this.changed.fire();
+  }
+
+  getTreeItem(row: Row): Row {
+    return row;
+  }
+
+  async getChildren(row?: Row): Promise<Row[]> {
+    if (!row) return this.topRows();
+    const session = this.tracker.all().find(({ key }) => key === row.id);
+    return session ? this.rowsUnder(session) : (row.children ?? []);
+  }
+
+  private topRows(): Row[] {
+    const { tracker } = this;
+    const active = tracker.active();
+    const rows: Row[] = tracker.all().map((session) =>
+      sessionRow(session, {
+        isActive: session === active,
+        isPinned: tracker.isPinned(session.key),
+        activity: tracker.processOf(session)?.state ?? session.status.activity,
+      }),
+    );
+    if (tracker.older === 0) return rows;
+    const command = { title: 'Switch Session', command: 'distill.pinSession' };
+    return [
+      ...rows,
+      { label: `${plural(tracker.older, 'older session')}…`, iconPath: new vscode.ThemeIcon('history'), command },
+    ];
+  }
+
+  private async rowsUnder(session: WatchedSession): Promise<Row[]> {
+    const rows: Row[] = [];
+    for (const source of this.sources) {
+      try {
+        rows.push(...(await source(session)).map((row) => belongingTo(session, row)));
+      } catch (error) {
+        this.log.warn(`Drawing a session's rows: ${messageOf(error)}`);
+      }
+    }
+    return rows;
+  }
+}
+
+function belongingTo(session: WatchedSession, row: Row): Row {
+  for (const child of row.children ?? []) belongingTo(session, child);
+  if (row.children?.length) row.collapsibleState ??= vscode.TreeItemCollapsibleState.Collapsed;
+  return Object.assign(row, { location: session.location });
+}
