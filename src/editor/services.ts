@@ -15,9 +15,9 @@ export interface Services {
   agents: Agents;
   documents: Documents;
   /** Adds to the list that a click on the status bar opens. Lower `order` comes first. */
-  addAction(action: Action): void;
+  addAction: (action: Action) => void;
   /** Adds rows under each session in the Sessions view. Call the result to have them drawn again. */
-  addSessionRows(rows: (session: WatchedSession) => Row[] | Promise<Row[]>): () => void;
+  addSessionRows: (rows: (session: WatchedSession) => Row[] | Promise<Row[]>) => () => void;
 }
 
 /** Lines are redacted, and go to the Session Distiller output channel. */
@@ -98,7 +98,7 @@ export interface Action {
   order: number;
   /** Also offered as a button on the warning, under this title. It then gets the session's row as its argument. */
   onWarning?: string;
-  when?(session: WatchedSession | undefined): boolean;
+  when?: (session: WatchedSession | undefined) => boolean;
 }
 
 /** A command on a row gets the row as its argument, which `sessions.resolve` accepts. */

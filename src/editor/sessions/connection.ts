@@ -44,7 +44,7 @@ export class Connection {
     worker.on('error', (error) => {
       const message = `The reader of transcripts stopped: ${messageOf(error)}`;
       this.worker = undefined;
-      for (const { reject } of this.waiting.values()) reject(new DistillError('failed', message));
+      for (const caller of this.waiting.values()) caller.reject(new DistillError('failed', message));
       this.waiting.clear();
       this.onNews({ kind: 'warning', message });
     });

@@ -75,8 +75,8 @@ export class Watcher {
   }
 
   async checkProcesses(): Promise<void> {
-    const lists = sources.map(async ({ id, running }) =>
-      ((await running?.()) ?? []).map((it) => ({ ...it, agent: id })),
+    const lists = sources.map(async (source) =>
+      ((await source.running?.()) ?? []).map((it) => ({ ...it, agent: source.id })),
     );
     const processes = (await Promise.all(lists)).flat();
     if (this.processes === JSON.stringify(processes)) return;
