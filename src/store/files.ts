@@ -81,13 +81,13 @@ export async function withLock<Value>(path: string, work: () => Promise<Value>):
 }
 
 async function acquire(path: string, onCompromised: (error: Error) => void): Promise<() => Promise<void>> {
-  const { lock } = await import('proper-lockfile');
+  const { default: lockfile } = await import('proper-lockfile');
   const giveUpAt = Date.now() + 90_000;
   for (;;) {
     try {
       await mkdir(dirname(path), { recursive: true, mode: 0o700 });
       // The library's own retries would also wait out a full or read-only disk.
-      return await lock(path, { realpath: false, stale: 15_000, update: 2000, onCompromised });
+      return await lockfile.lock(path, { realpath: false, stale: 15_000, update: 2000, onCompromised });
     } catch (error) {
       if (!hasCode(error, 'ELOCKED')) throw cannotWrite(path, error);
       if (Date.now() > giveUpAt) throw new DistillError('conflict', `Another process is still writing ${path}.`);

@@ -38,7 +38,7 @@ function projectAt(root: string, mainTree: string): Project {
 }
 
 /** In a linked worktree `.git` is a file naming a folder, whose `commondir` leads to the repository. */
-function mainTreeOf(root: string): string {
+export function mainTreeOf(root: string): string {
   const marker = join(root, '.git');
   if (!statSync(marker).isFile()) return root;
   const own = resolve(root, readFileSync(marker, 'utf8').replace('gitdir:', '').trim());

@@ -1,9 +1,28 @@
-// PLACEHOLDER
+import type { BlockLine } from '../checkpoint/block/format';
+import { anchorOf, headingOf, minuteOf } from '../checkpoint/block/heading';
+import { blockLines } from '../checkpoint/block/lines';
+import { lastingLines, merge } from '../checkpoint/block/merge';
+import { viewOf } from '../checkpoint/block/view';
+import { code } from '../checkpoint/markdown';
+import { DistillError } from '../errors';
 import type { Ledger } from '../ledger/ledger';
+import {
+  findBlock,
+  listBlocks,
+  listEntries,
+  openBlock,
+  recordOf,
+  type OpenBlock,
+  type StoredBlock,
+} from '../store/blocks';
+import { originsOf } from '../store/inheritance';
 import type { Project } from '../store/project';
+import { sessionKey } from '../store/records';
+import { loadSettings } from '../store/settings';
+import { listSnapshots, snapshotName, type Snapshot } from '../store/snapshots';
 
 export interface ResumeOptions {
-  /** A workstream, `entry/workstream` or an anchor. */
+  /** A workstream, `entry/workstream`, an anchor or a snapshot's name. Without one, the only block of this branch. */
   name?: string;
   /** In tokens, and at most four times as many bytes. The default gives at most 9,500 bytes. */
   budget?: number;
@@ -20,11 +39,107 @@ export interface Resumed {
 }
 
 /** The text to start a fresh context from. The session that it is given to inherits the block's ledger. */
-export function resumeText(_project: Project, _options: ResumeOptions = {}): Promise<Resumed> {
-  return Promise.reject(new Error('Not built yet.'));
+export async function resumeText(project: Project, options: ResumeOptions = {}): Promise<Resumed> {
+  const snapshots = await listSnapshots(project);
+  const name = options.name ?? (await obviousName(project, snapshots, options));
+  const named = snapshots.find((snapshot) => snapshotName(snapshot) === name);
+  return named
+    ? resumeSnapshot(project, named, options)
+    : resumeBlock(project, await findBlock(project, name), snapshots, options);
 }
 
 /** A session's own state as it is now, with its block's notes and hand edits. It runs no git and writes nothing. */
-export function stateText(_session: { ledger: Ledger; project: Project }, _budget?: number): Promise<string> {
-  return Promise.reject(new Error('Not built yet.'));
+export async function stateText(session: { ledger: Ledger; project: Project }, budget?: number): Promise<string> {
+  const { ledger, project } = session;
+  const [origin] = await originsOf(ledger, project);
+  return viewOf({
+    heading: `## Session State — ${minuteOf(ledger.session.updatedAt ?? Date.now())}`,
+    lines: currentLines(ledger, origin?.edits).filter((line) => !line.unconfirmed),
+    lead: [],
+    whole: code(`distill checkpoint --session ${ledger.session.id} --mode comprehensive --budget 20000`),
+    budget,
+  });
+}
+
+async function resumeBlock(
+  project: Project,
+  block: StoredBlock,
+  snapshots: Snapshot[],
+  options: ResumeOptions,
+): Promise<Resumed> {
+  const opened = await openBlock(project, block);
+  const { record } = opened;
+  const newer = snapshots.find(
+    ({ continues, savedAt }) => record && continues?.saveId === record.id && savedAt > record.savedAt,
+  );
+  const { driftFinder } = await import('./drift');
+  const drift = record ? await (await driftFinder(project, options))(record.surroundings) : [];
+  const lines = newer ? currentLines(newer.ledger, opened) : opened.lines;
+  const { name, anchor, savedAt, isShared } = block;
+  const lead = [
+    introduction(name, newer?.id ?? record?.id),
+    ...(newer ? [`Work went on after the save, so this is the automatic snapshot of ${minuteOf(newer.savedAt)}.`] : []),
+    ...(isShared ? [`Paths are relative to ${code(project.root)}.`] : []),
+    ...(record ? [] : ['It was not saved on this machine, so what has changed since is unknown.']),
+  ];
+  const heading = `## Session State — ${minuteOf(savedAt)} ${anchor}`;
+  const whole = newer ? wholeView(name) : code(block.entry.path);
+  const text = viewOf({ heading, lines, lead, drift, whole, budget: options.budget });
+  return { text, name, anchor, drift, unconfirmed: lines.filter((line) => line.unconfirmed).length };
+}
+
+async function resumeSnapshot(project: Project, snapshot: Snapshot, { budget }: ResumeOptions): Promise<Resumed> {
+  const { ledger, savedAt, id } = snapshot;
+  const name = snapshotName(snapshot);
+  const [origin] = await originsOf(ledger, project);
+  const lines = currentLines(ledger, origin?.edits);
+  const lead = [introduction(name, id), 'It is an automatic snapshot, so it does not say what is committed or pushed.'];
+  const text = viewOf({ heading: headingOf(name, savedAt), lines, lead, whole: wholeView(name), budget });
+  const unconfirmed = lines.filter((line) => line.unconfirmed).length;
+  return { text, name, anchor: anchorOf(name, savedAt), drift: [], unconfirmed };
+}
+
+/** The ledger's lines, with what only the block has: its note, its saved assets and what a person changed. */
+function currentLines(ledger: Ledger, block?: OpenBlock): BlockLine[] {
+  if (!block) return blockLines(ledger, {});
+  const { record } = block;
+  const assets = block.lines.filter((line) => !line.byHand && line.id.startsWith('asset-'));
+  const fresh = [...blockLines(ledger, { note: record?.note }), ...assets];
+  return merge(fresh, record ? block : { ...block, lines: lastingLines(block.lines) }, ledger.rules).lines;
+}
+
+function introduction(name: string, id?: string): string {
+  const token = id ? ` (distill-resume:${id})` : '';
+  return `Resuming ${code(name)}${token}. This is a record of earlier work, and the user's newest message outranks it.`;
+}
+
+function wholeView(name: string): string {
+  return code(`distill resume ${name} --budget 100000`);
+}
+
+const LISTED_NAMES = 12;
+
+async function obviousName(project: Project, snapshots: Snapshot[], { withoutGit }: ResumeOptions): Promise<string> {
+  const blocks = await listBlocks(project);
+  const records = await Promise.all(blocks.map((block) => recordOf(project, block)));
+  const saved = new Set(records.map((record) => record && sessionKey(record.session)));
+  const all = [...new Set(blocks.map((block) => block.name))];
+  const unsaved = snapshots.filter((snapshot) => !saved.has(snapshot.id) && !snapshot.continues).map(snapshotName);
+  const { branchOf } = await import('./drift');
+  const branch = !withoutGit && (await loadSettings(project)).trusted ? await branchOf(project.root) : undefined;
+  const onBranch = blocks.filter((_, at) => branch && records[at]?.surroundings.repositories[0]?.branch === branch);
+  const names = [[...new Set(onBranch.map((block) => block.name))], all, unsaved].find((list) => list.length > 0);
+  if (!names) {
+    const refusal = (await listEntries(project)).find((entry) => entry.refusal)?.refusal;
+    throw new DistillError(
+      'not-found',
+      refusal ?? `Nothing is saved for ${project.name} yet; \`distill save\` writes a resume block.`,
+    );
+  }
+  if (names.length === 1 && names[0]) return names[0];
+  const more = names.length > LISTED_NAMES ? ` and ${names.length - LISTED_NAMES} more` : '';
+  throw new DistillError(
+    'usage',
+    `Name the one to resume, newest first: ${names.slice(0, LISTED_NAMES).join(', ')}${more}.`,
+  );
 }

@@ -1,4 +1,19 @@
-// PLACEHOLDER
+import { DistillError } from '../../errors';
+import { projectOf } from '../../store/project';
+import { searcherOf } from '../../store/search';
 import type { Command } from '../command';
 
-export const command: Command = { usage: '', options: {}, run: () => Promise.reject(new Error('Not built yet.')) };
+export const command: Command = {
+  usage: 'WORDS [--limit N]',
+  options: { limit: { type: 'string', value: 'N', help: 'Print at most this many lines. The default is 20.' } },
+  async run(call) {
+    const query = call.words.join(' ');
+    if (query.trim() === '') throw new DistillError('usage', 'Give the words to search for: `distill search WORDS`.');
+    const limit = call.count('limit');
+    const project = projectOf(process.cwd());
+    const hits = (await searcherOf(project))(query, limit);
+    if (hits.length === 0) call.say(`Nothing saved for ${project.name} matches.`);
+    const text = hits.map(({ name, file, line, text }) => `${name}${file ? `  ${file}:${line}` : ''}\n  ${text}`);
+    return { text: text.join('\n'), json: hits };
+  },
+};

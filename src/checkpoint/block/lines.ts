@@ -1,0 +1,212 @@
+import type { SyncOutcome } from '../../git/outcome';
+import type { Fact, FactKind, Item, Ledger, Request } from '../../ledger/ledger';
+import { clip, itemId, plural } from '../../ledger/text';
+import { redact } from '../../secrets/redact';
+import type { Note } from '../../store/records';
+import type { Inventory } from '../../workflows/inventory';
+import { code, inline } from '../markdown';
+import { SECTION, type BlockLine } from './format';
+import { minuteOf } from './heading';
+import { overturning } from './lift';
+import { itemLine, pasteable, plainLine, WORTH } from './line';
+import { givenAtOf } from './merge';
+import { inventoryLines, syncPhrase } from './outside';
+
+/** What a save knows beyond the ledger. A snapshot has none of it. */
+export interface Circumstances {
+  inventory?: Inventory;
+  outcomes?: SyncOutcome[];
+  note?: Note;
+  /** The ids of files and commits that were looked for and not found. */
+  missing?: string[];
+}
+
+/** A block's lines, before hand edits. Each section's are in the order in which they are shown. */
+export function blockLines(ledger: Ledger, circumstances: Circumstances): BlockLine[] {
+  const { inventory, outcomes = [], note, missing = [] } = circumstances;
+  const lines = [
+    stateLine(ledger, inventory),
+    ...(note
+      ? [plainLine('note', SECTION.next, WORTH.note, `Note of ${minuteOf(note.time)}: ${inline(note.text)}`)]
+      : []),
+    ...ruleLines(ledger),
+    ...requestLines(ledger),
+    ...progressLines(ledger),
+    ...changeLines(ledger, new Set(missing)),
+    ...failureLines(ledger),
+    ...factLines(ledger),
+    ...inventoryLines(ledger, inventory, outcomes),
+  ];
+  // Paths, branch names and git's own messages have not been through the ledger's redaction.
+  return lines.map((line) => ({ ...line, text: redact(line.text) }));
+}
+
+function stateLine(ledger: Ledger, inventory?: Inventory): BlockLine {
+  const { session, todos, requests, failures, questions } = ledger;
+  const branch = inventory?.repositories[0]?.branch ?? session.branch;
+  const failing = failures.filter((failure) => failure.status === 'open').length;
+  const open = requests.filter((request) => request.status === 'open').length;
+  const phrases = [
+    open > 0 ? `${plural(open, 'request')} open` : requests.length > 0 && 'the last request was answered',
+    todos.length > 0 &&
+      `${todos.filter((todo) => todo.status === 'done').length} of ${plural(todos.length, 'step')} done`,
+    failing > 0 && `${plural(failing, 'command')} failing`,
+    questions.length > 0 && `${plural(questions.length, 'question')} waiting for the user`,
+    inventory && syncPhrase(inventory),
+  ].filter(Boolean);
+  const where = `${session.cwd ? ` in ${code(session.cwd)}` : ''}${branch ? ` on ${code(branch)}` : ''}`;
+  const title = session.title ? `${inline(clip(session.title, 80))}: ` : '';
+  const origin = `Session ${code(session.id.slice(0, 8))} of ${inline(session.agent)}${where}, as of turn ${session.turns}.`;
+  const state = `${title}${phrases.join(', ') || 'no request recorded'}`;
+  const text = `**State:** ${state}. ${origin}`;
+  return { section: SECTION.state, id: itemId('state', text), worth: WORTH.state, text };
+}
+
+function ruleLines(ledger: Ledger): BlockLine[] {
+  return ledger.rules
+    .filter((rule) => rule.status === 'active' && !rule.unconfirmed)
+    .map((rule) => {
+      const text = `${inline(rule.text)}${rule.scope === 'task' ? ' (for the current task)' : ''}`;
+      return {
+        ...itemLine(ledger, rule, { section: SECTION.rules, text, worth: WORTH.rule }),
+        givenAt: givenAtOf(rule),
+      };
+    });
+}
+
+const RECENT_REQUESTS = 3;
+
+function requestLines(ledger: Ledger): BlockLine[] {
+  const { goal, requests, lastSaid } = ledger;
+  const open = requests.filter((request) => request.status === 'open');
+  const done = requests.filter((request) => request.status === 'done');
+  const latest = open.length === 0 ? done.pop() : undefined;
+  const asked = (request: Request): string =>
+    request.text === goal?.text ? 'the goal above' : `"${inline(request.text)}"`;
+  const current = (item: Item, text: string, worth: number = WORTH.task): BlockLine =>
+    itemLine(ledger, item, { section: SECTION.current, text, worth });
+  return [
+    ...(goal ? [itemLine(ledger, goal, { section: SECTION.goal, text: inline(goal.text), worth: WORTH.task })] : []),
+    ...done.map((request, index) =>
+      itemLine(ledger, request, {
+        section: SECTION.accomplished,
+        text: `Asked: ${asked(request)}`,
+        worth: index >= done.length - RECENT_REQUESTS ? WORTH.useful : WORTH.history,
+        under: [request.outcome && `- Agent said: ${inline(request.outcome.text)}`],
+      }),
+    ),
+    ...open.map((request) => current(request, `Open: ${asked(request)}`)),
+    ...(latest ? [current(latest, `Last request, answered: ${asked(latest)}`)] : []),
+    ...(lastSaid ? [current(lastSaid, `Agent said last: ${inline(lastSaid.text)}`, WORTH.open)] : []),
+  ];
+}
+
+function progressLines(ledger: Ledger): BlockLine[] {
+  const { plan, todos } = ledger;
+  const section = SECTION.progress;
+  const current =
+    todos.find((todo) => todo.status === 'in-progress') ?? todos.find((todo) => todo.status === 'pending');
+  const lines = todos.map((todo) => {
+    const isDone = todo.status === 'done';
+    const text = `[${isDone ? 'x' : ' '}] ${inline(todo.text)}${todo === current ? ' **← current**' : ''}`;
+    return itemLine(ledger, todo, { section, text, worth: isDone ? WORTH.background : WORTH.open });
+  });
+  if (plan) {
+    const text = `Plan${plan.approved ? ', approved' : ', not yet approved'}: ${inline(plan.text)}`;
+    const under = plan.steps.map((step) => `- ${inline(step)}`);
+    lines.unshift(itemLine(ledger, plan, { section, text, worth: WORTH.useful, under }));
+  }
+  if (current) {
+    const text = `${current.status === 'pending' ? 'Start' : 'Finish'} the current step: ${inline(current.text)}`;
+    lines.push(plainLine('step', SECTION.next, WORTH.useful, text));
+  }
+  return lines;
+}
+
+function changeLines(ledger: Ledger, missing: Set<string>): BlockLine[] {
+  const commits = ledger.commits.map((commit) => {
+    const text = `Commit ${code(commit.hash.slice(0, 7))} ${inline(commit.text)}`;
+    const mark = missing.has(commit.id) ? ' (not found in the repository; amended or rebased?)' : '';
+    return itemLine(ledger, commit, { section: SECTION.accomplished, text: text + mark, worth: WORTH.commit });
+  });
+  const files = ledger.files.map((file) => {
+    const symbols = file.symbols.length > 0 ? `: ${file.symbols.map(code).join(', ')}` : '';
+    const text = `${code(file.text)} ${file.action}${missing.has(file.id) ? ', no longer on disk' : ''}${symbols}`;
+    return itemLine(ledger, file, { section: SECTION.files, text, worth: WORTH.file });
+  });
+  const run = ledger.commands.findLast((command) => command.totals);
+  const totals = run && `Last test run, ${code(run.text)}: ${inline(run.totals ?? '')}`;
+  const tests =
+    run && totals
+      ? [
+          itemLine(
+            ledger,
+            { ...run, id: itemId('tests', totals) },
+            { section: SECTION.current, text: totals, worth: WORTH.commit },
+          ),
+        ]
+      : [];
+  return [...commits, ...files, ...tests];
+}
+
+function failureLines(ledger: Ledger): BlockLine[] {
+  return ledger.failures.flatMap((failure): BlockLine[] => {
+    const { tried, error, exitCode, cwd, source } = failure;
+    const attempts = [
+      tried.files.length > 0 && `edits to ${tried.files.map(code).join(', ')}`,
+      tried.commands.length > 0 && `running ${tried.commands.map(code).join(', ')}`,
+    ].filter(Boolean);
+    if (failure.status === 'fixed') {
+      const text = `Fixed: ${code(failure.text)} failed with ${code(error)}, and passed after ${attempts.join(' and ')}`;
+      const fix = itemLine(ledger, failure, { section: SECTION.accomplished, text, worth: WORTH.background });
+      return attempts.length > 0 ? [fix] : [];
+    }
+    const debugging = itemLine(ledger, failure, {
+      section: SECTION.debugging,
+      text: `Failing${exitCode === null ? '' : ` with exit code ${exitCode}`}: ${code(error)}`,
+      worth: WORTH.open,
+      under: [
+        pasteable(
+          cwd && cwd !== ledger.session.cwd ? `Reproduce in ${code(cwd)}` : 'Reproduce',
+          source.quote || failure.text,
+        ),
+        attempts.length > 0 && `- Tried since, with no passing run yet: ${attempts.join(' and ')}`,
+      ],
+    });
+    return [debugging];
+  });
+}
+
+const FACT_PLACES: Record<FactKind, { section: string; label?: string }> = {
+  decision: { section: SECTION.decisions },
+  cause: { section: SECTION.gotchas, label: 'Cause' },
+  'dead-end': { section: SECTION.gotchas, label: 'Dead end' },
+  gotcha: { section: SECTION.gotchas },
+  number: { section: SECTION.numbers },
+  link: { section: SECTION.accomplished },
+  result: { section: SECTION.accomplished },
+  next: { section: SECTION.next },
+  remark: { section: SECTION.goal },
+};
+
+function factLines(ledger: Ledger): BlockLine[] {
+  const { facts } = ledger;
+  const overturned = overturnedAmong(facts.filter((fact) => fact.kind === 'decision'));
+  return facts
+    .filter((fact) => !overturned.has(fact))
+    .map((fact) => {
+      const { section, label } = FACT_PLACES[fact.kind];
+      const speaker = fact.by === 'user' ? 'User said' : 'Agent said';
+      const text = `${speaker}${label ? ` (${label.toLowerCase()})` : ''}: ${inline(fact.text)}`;
+      return itemLine(ledger, fact, { section, text, worth: WORTH.background + Math.min(fact.worth * 5, 45) });
+    });
+}
+
+function overturnedAmong(decisions: Fact[]): Set<Fact> {
+  return new Set(
+    decisions.flatMap((later, index) => {
+      const overturns = overturning(later.text);
+      return overturns ? decisions.slice(0, index).filter((earlier) => overturns(earlier.text)) : [];
+    }),
+  );
+}

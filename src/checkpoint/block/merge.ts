@@ -1,0 +1,98 @@
+import type { Rule } from '../../ledger/ledger';
+import { lineKey, parseBlock, SECTION, SECTIONS, type BlockLine } from './format';
+
+/** What a save wrote, as much as it takes to tell later what a person changed. It holds no text. */
+export interface Written {
+  lines: WrittenLine[];
+  deleted: Deleted;
+}
+
+export type WrittenLine = Pick<BlockLine, 'id' | 'givenAt' | 'worth' | 'byHand' | 'unconfirmed'> & { key: string };
+
+/** The ids of the lines that a person deleted or reworded, each with where it was given if it is a rule. */
+export type Deleted = Record<string, string>;
+
+/** A block as it stands now. */
+export interface Edited {
+  lines: BlockLine[];
+  deleted: Deleted;
+}
+
+export function writtenOf({ lines, deleted }: Edited): Written {
+  const written = lines.map((line) => {
+    const { id, givenAt, worth, byHand, unconfirmed } = line;
+    return { key: lineKey(line), id, givenAt, worth, byHand, unconfirmed };
+  });
+  return { lines: written, deleted };
+}
+
+/** Compares a stored block with what was written. Without that record, every line is a person's. */
+export function editsIn(block: string, written: Written = { lines: [], deleted: {} }): Edited {
+  const byKey = new Map(written.lines.map((line) => [line.key, line]));
+  const lines = parseBlock(block).map((line): BlockLine => ({
+    ...line,
+    ...(byKey.get(lineKey(line)) ?? { byHand: true }),
+  }));
+  const deleted = { ...written.deleted };
+  for (const { id, givenAt } of written.lines) deleted[id] = givenAt ?? '';
+  for (const { id } of lines) delete deleted[id];
+  return { lines, deleted };
+}
+
+/**
+ * The new lines with a person's changes: what they deleted stays out, and what they wrote keeps its place.
+ * A rule that they wrote goes only once they have revoked it in a session.
+ */
+export function merge(fresh: BlockLine[], old: Edited, rules: Rule[]): Edited {
+  const revoked = new Set(
+    rules.filter((rule) => rule.status === 'revoked' && givenAtOf(rule) === BY_HAND).map((rule) => rule.id),
+  );
+  const isKept = (line: BlockLine): boolean => !!line.byHand && !revoked.has(line.id);
+  const ownIds = new Set(old.lines.filter((line) => isKept(line) && !line.unconfirmed).map((line) => line.id));
+  const generated = fresh.filter((line) => !ownIds.has(line.id) && !isDeleted(line, old.deleted));
+  const places = new Set(generated.map(placeOf));
+
+  const followers = new Map<string, BlockLine[]>();
+  const lastPlaces = new Map<string, string>();
+  for (const line of old.lines) {
+    if (!line.byHand && places.has(placeOf(line))) lastPlaces.set(line.section, placeOf(line));
+    if (!isKept(line)) continue;
+    const place = lastPlaces.get(line.section) ?? '';
+    const list = followers.get(place) ?? [];
+    list.push(line.section === SECTION.rules ? { ...line, givenAt: BY_HAND } : line);
+    followers.set(place, list);
+  }
+  const withFollowers = (line: BlockLine): BlockLine[] => [line, ...(followers.get(placeOf(line)) ?? [])];
+  const lines = [
+    ...generated.filter(isNote).flatMap(withFollowers),
+    ...(followers.get('') ?? []),
+    ...generated.filter((line) => !isNote(line)).flatMap(withFollowers),
+  ];
+  return { lines, deleted: old.deleted };
+}
+
+/** Of a block that no save of ours wrote, what a save keeps: the rest described a moment that has passed. */
+export function lastingLines(lines: BlockLine[]): BlockLine[] {
+  const { rules, decisions, numbers, gotchas, access, pending } = SECTION;
+  const lasting: string[] = [rules, decisions, numbers, gotchas, access, pending];
+  return lines.filter(({ section }) => lasting.includes(section) || !SECTIONS.includes(section));
+}
+
+export function isDeleted({ id, givenAt }: Pick<BlockLine, 'id' | 'givenAt'>, deleted: Deleted): boolean {
+  const at = deleted[id];
+  return at !== undefined && (at === '' || givenAt === undefined || at === givenAt);
+}
+
+export function givenAtOf({ source }: Rule): string {
+  return source.line === 0 && source.time === undefined ? BY_HAND : `${source.session}:${source.line || source.time}`;
+}
+
+const BY_HAND = 'edit';
+
+function isNote(line: BlockLine): boolean {
+  return line.id.startsWith('note-');
+}
+
+function placeOf({ section, id }: BlockLine): string {
+  return `${section}\n${id}`;
+}

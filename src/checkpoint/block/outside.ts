@@ -1,0 +1,163 @@
+import { join } from 'node:path';
+import type { SyncOutcome } from '../../git/outcome';
+import type { RepositoryState } from '../../git/state';
+import type { Ledger } from '../../ledger/ledger';
+import { plural } from '../../ledger/text';
+import type { Asset, Inventory } from '../../workflows/inventory';
+import { code, inline } from '../markdown';
+import { SECTION, type BlockLine } from './format';
+import { minuteOf } from './heading';
+import { itemLine, pasteable, plainLine, WORTH } from './line';
+
+const LISTED_CHANGES = 200;
+
+/** The lines on what lies outside the conversation. Without an inventory, they say what the transcript does. */
+export function inventoryLines(ledger: Ledger, inventory: Inventory | undefined, outcomes: SyncOutcome[]): BlockLine[] {
+  const scratch = ledger.scratch.map((item) =>
+    itemLine(ledger, item, {
+      section: SECTION.assets,
+      text: `${code(item.text)}, in a temporary folder`,
+      worth: WORTH.history,
+    }),
+  );
+  return [
+    ...waitingLines(ledger, inventory ?? ledger),
+    ...runningLines(ledger, inventory ?? ledger),
+    ...outcomes.flatMap(outcomeLines),
+    ...(inventory?.repositories ?? []).flatMap((state) =>
+      repositoryLines(
+        state,
+        outcomes.find(({ root }) => root === state.root),
+      ),
+    ),
+    ...(inventory?.unread ?? []).map(({ root, reason }) =>
+      plainLine(
+        'repository',
+        SECTION.pending,
+        WORTH.unsynced,
+        `Whether ${code(root)} is committed or pushed is unknown. ${inline(reason)}`,
+      ),
+    ),
+    ...(inventory ? inventory.assets.map(assetLine) : scratch),
+  ];
+}
+
+export function syncPhrase({ repositories, unread }: Inventory): string | undefined {
+  if (repositories.length === 0) return undefined;
+  const uncommitted = repositories.reduce((sum, state) => sum + state.uncommitted.length, 0);
+  const unpushed = repositories.reduce((sum, state) => sum + state.ahead, 0);
+  const phrases = [
+    uncommitted > 0 && `${plural(uncommitted, 'file')} uncommitted`,
+    unpushed > 0 && `${plural(unpushed, 'commit')} not pushed`,
+  ];
+  if (uncommitted + unpushed > 0) return phrases.filter(Boolean).join(', ');
+  if (unread.length > 0) return undefined;
+  return repositories.every((state) => state.hasRemote)
+    ? 'all committed and pushed'
+    : 'all committed, with no remote to push to';
+}
+
+function waitingLines(ledger: Ledger, { questions, logins }: Pick<Inventory, 'questions' | 'logins'>): BlockLine[] {
+  return [
+    ...questions.map((question) =>
+      itemLine(ledger, question, {
+        section: SECTION.pending,
+        text: `Asked of the user, not yet answered: ${inline(question.text)}`,
+        worth: WORTH.open,
+        under: question.options.map((option) => `- ${inline(option)}`),
+      }),
+    ),
+    ...logins.map((login) =>
+      itemLine(ledger, login, {
+        section: SECTION.access,
+        text: `To log in again: ${code(login.text)}`,
+        worth: WORTH.useful,
+      }),
+    ),
+  ];
+}
+
+function runningLines(
+  ledger: Ledger,
+  { processes, schedulers }: Pick<Inventory, 'processes' | 'schedulers'>,
+): BlockLine[] {
+  const section = SECTION.processes;
+  const processLines = processes.map((process) => {
+    const { alive, pid, cwd, outputFile, expected, pickUp, source } = process;
+    const since = source.time ? `, started ${minuteOf(source.time)}` : '';
+    const state = `${alive ? 'Running' : 'Not seen to end'}${pid ? `, process ${pid}` : ''}${since}`;
+    const under = [
+      cwd && cwd !== ledger.session.cwd && `- In ${code(cwd)}`,
+      expected && `- Agent said: ${inline(expected)}`,
+      pickUp ? pasteable('Pick it up', pickUp) : outputFile && `- Output: ${code(outputFile)}`,
+    ];
+    return itemLine(ledger, process, { section, text: `${state}: ${code(process.text)}`, worth: WORTH.commit, under });
+  });
+  const schedulerLines = schedulers.map((scheduler) =>
+    itemLine(ledger, scheduler, {
+      section,
+      text: `Scheduled for ${code(scheduler.text)}; a new session must set it up again`,
+      worth: WORTH.open,
+      under: [pasteable('Prompt', scheduler.prompt)],
+    }),
+  );
+  const subagentLines = ledger.subagents.map((subagent) => {
+    const { text: task, findings } = subagent;
+    const parts = findings
+      ? {
+          section: SECTION.accomplished,
+          text: `Subagent on "${inline(task)}" said: ${inline(findings)}`,
+          worth: WORTH.history,
+        }
+      : { section, text: `Subagent that has not reported: ${inline(task)}`, worth: WORTH.background };
+    return itemLine(ledger, subagent, parts);
+  });
+  return [...processLines, ...schedulerLines, ...subagentLines];
+}
+
+function outcomeLines({ root, commit, pushed, problems }: SyncOutcome): BlockLine[] {
+  const done = [
+    commit && `Commit ${code(commit.hash.slice(0, 7))} ${inline(commit.subject)} (made by this save in ${code(root)})`,
+    pushed &&
+      `Pushed ${code(pushed.hash.slice(0, 7))} to ${code(`${pushed.remote}/${pushed.branch}`)}, which the remote confirmed`,
+  ];
+  return [
+    ...done.flatMap((text) => (text ? plainLine('sync', SECTION.accomplished, WORTH.open, text) : [])),
+    ...problems.map(({ message }) =>
+      plainLine('sync', SECTION.pending, WORTH.unsynced, `The sync of ${code(root)} is incomplete: ${inline(message)}`),
+    ),
+  ];
+}
+
+function repositoryLines(state: RepositoryState, outcome?: SyncOutcome): BlockLine[] {
+  const { root, branch, uncommitted, unpushed, ahead, operation, target } = state;
+  const line = (text: string, under?: string[]): BlockLine =>
+    plainLine('repository', SECTION.pending, WORTH.unsynced, text, under);
+  const reasons = new Map(outcome?.leftOut.map(({ path, reason }) => [path, `; ${inline(reason)}`]));
+  const changes = uncommitted
+    .slice(0, LISTED_CHANGES)
+    .map(({ path, kind }) => `- ${code(join(root, path))} ${kind}${reasons.get(path) ?? ''}`);
+  const commits = unpushed.map(({ hash, subject }) => `- ${code(hash.slice(0, 7))} ${inline(subject)}`);
+  const more = (count: number): string[] => (count > 0 ? [`- and ${count} more`] : []);
+  const destination = target ? ` to ${code(`${target.remote}/${target.branch}`)}` : '';
+  return [
+    operation && line(`A ${operation} is under way in ${code(root)}`),
+    !branch && !operation && line(`HEAD is detached in ${code(root)}`),
+    changes.length > 0 &&
+      line(`Uncommitted in ${code(root)}: ${plural(uncommitted.length, 'file')}`, [
+        ...changes,
+        ...more(uncommitted.length - changes.length),
+      ]),
+    ahead > 0 &&
+      line(`Not pushed from ${code(root)}${destination}: ${plural(ahead, 'commit')}`, [
+        ...commits,
+        ...more(ahead - commits.length),
+      ]),
+  ].flatMap((found) => found || []);
+}
+
+function assetLine(asset: Asset): BlockLine {
+  const fate =
+    asset.copy === undefined ? `was not copied: ${inline(asset.skipped)}` : `is copied to ${code(asset.copy)}`;
+  return plainLine('asset', SECTION.assets, WORTH.background, `${code(asset.path)} ${fate}`);
+}
