@@ -5,6 +5,7 @@ import { activate as blocks } from './blocks';
 import { activate as chat } from './chat';
 import { createCommands } from './commands';
 import { activate as connect } from './connect';
+import { registerCheckpointCommands } from './distill';
 import { activate as doctor } from './doctor';
 import { createDocuments } from './documents';
 import { createLog } from './log';
@@ -39,6 +40,7 @@ export function activate(context: vscode.ExtensionContext): void {
     workspace: createWorkspace(context, log),
     documents: createDocuments(context),
     sessions: tracker,
+    inWorker: (name, ...args) => tracker.worker.call(name, ...args),
     agents: {
       send: (session, text) => typist.send(session, text),
       run: (session, command) => typist.run(session, command),
@@ -53,6 +55,11 @@ export function activate(context: vscode.ExtensionContext): void {
     'the status bar': () => showStatusBar(services, tracker, actions),
     warnings: () => warnOfCompactions(services, actions),
     terminals: () => recordTerminals(services, tracker),
+    typing: () =>
+      services.commands.register('distill.compact', async (it?: unknown) =>
+        typist.run(await tracker.resolve(it), 'compact'),
+      ),
+    checkpoints: () => registerCheckpointCommands(services, tracker),
     'automatic saves': () => (saveOnClose = saveAutomatically(services)),
     save,
     blocks,

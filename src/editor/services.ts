@@ -1,6 +1,7 @@
 import type * as vscode from 'vscode';
 import type { Project } from '../store/project';
 import type { Settings } from '../store/settings';
+import type { Connection } from './sessions/connection';
 import type { WatchedSession } from './sessions/watched';
 
 export type { WatchedSession };
@@ -14,6 +15,8 @@ export interface Services {
   sessions: Sessions;
   agents: Agents;
   documents: Documents;
+  /** Runs one of the `calls` in sessions/worker.ts. Whatever parses a transcript belongs there. */
+  inWorker: Connection['call'];
   /** Adds to the list that a click on the status bar opens. Lower `order` comes first. */
   addAction: (action: Action) => void;
   /** Adds rows under each session in the Sessions view. Call the result to have them drawn again. */

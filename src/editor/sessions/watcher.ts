@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import type { Found, Location, Running, Scope } from '../../agents/agent';
 import { DistillError, messageOf } from '../../errors';
+import { ruleEditsFolder } from '../../sessions/rule-edits';
 import { sources } from '../../sessions/sources';
 import { isInside } from '../../store/files';
 import { findSessions, openSession, widenScope, type OpenSession } from '../../workflows/open';
@@ -50,12 +51,19 @@ export class Watcher {
   private seen?: Set<string>;
   private scans: Promise<unknown> = Promise.resolve();
   private processes = '';
+  private isStopped = false;
 
   constructor(private readonly tell: (news: News) => void) {}
 
   async watch(scope: Scope): Promise<void> {
     [this.scope, this.seen] = [scope, undefined];
     await this.scan();
+  }
+
+  async stop(): Promise<void> {
+    this.isStopped = true;
+    await Promise.allSettled([this.scans, ...[...this.entries.values()].map(({ reads }) => reads)]);
+    this.folders.close();
   }
 
   scan(): Promise<unknown> {
@@ -85,8 +93,9 @@ export class Watcher {
   }
 
   private async scanNow(): Promise<void> {
+    if (this.isStopped) return;
     const wide = await widenScope(this.scope);
-    const roots = sources.flatMap((source) => source.roots(wide));
+    const roots = [...sources.flatMap((source) => source.roots(wide)), ruleEditsFolder()];
     if (this.roots !== roots.join()) this.folders.watchRoots(roots);
     this.roots = roots.join();
 
@@ -110,7 +119,8 @@ export class Watcher {
   }
 
   private changed(path: string): void {
-    const touched = [...this.entries.values()].filter(({ location }) => isInside(path, location.path));
+    const isRuleEdit = path === ruleEditsFolder() || (isInside(ruleEditsFolder(), path) && path.endsWith('.json'));
+    const touched = [...this.entries.values()].filter(({ location }) => isRuleEdit || isInside(path, location.path));
     for (const entry of touched) entry.readSoon();
     if (touched.some(({ location }) => location.path === path && location.key === undefined)) return;
     // Reading a database touches its `-shm` file and may make an empty log, which must not start another read.
@@ -139,6 +149,7 @@ export class Watcher {
   }
 
   private async readNow(entry: Entry): Promise<void> {
+    if (this.isStopped) return;
     const { location, found } = entry;
     try {
       const session = await openSession(location, { lazy: true, cwd: found?.cwd ?? this.scope.folders?.[0] });

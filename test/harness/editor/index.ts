@@ -61,11 +61,14 @@ export async function startEditor({ prepare, settings, env, extensions = [], vsi
   Object.assign(editor, api, workbenchOf(page, api), {
     page,
     keepEvidence,
-    /** Loads the window anew, with a new extension host. */
-    async reload() {
+    async load() {
       rmSync(socket, { force: true });
       await page.goto(`http://${host}/?${new URLSearchParams({ folder: editor.project })}`);
       await until('the extension host', () => api.evaluate(() => true));
+    },
+    /** Loads the window anew, with a new extension host, and waits for the extension to start. */
+    async reload() {
+      await editor.load();
       await api.evaluate(async (vscode) => {
         await vscode.extensions.getExtension('session-distiller.session-distiller').activate();
       });

@@ -1,0 +1,41 @@
+import { join } from 'node:path';
+import { writeSample } from '../sample';
+import { root } from '../sandbox';
+import { startEditor, until } from '.';
+
+void main();
+
+async function main() {
+  const editor = await startEditor({
+    prepare: ({ project, home }) => writeSample(project, home),
+    settings: { 'workbench.colorTheme': 'Dark Modern', 'editor.minimap.enabled': false, 'editor.lineNumbers': 'off' },
+    viewport: { width: 1280, height: 800 },
+  });
+  try {
+    await editor.showView('distill.sessions');
+    await editor.palette('Distill: Distill for Subagent');
+    await editor.pick('Count a flat peak');
+    await editor.pick('focused');
+    await editor.page
+      .getByText(/tokens from/)
+      .first()
+      .waitFor();
+    await editor.execute('notifications.showList');
+    await editor.page.mouse.move(700, 15);
+    console.log(await editor.screenshot(join(root, 'media/screenshot.png')));
+
+    await editor.configure('workbench.colorTheme', 'Light Modern');
+    await until('the light theme', () => editor.page.locator('.monaco-workbench.vs').isVisible());
+    await editor.execute('notifications.hideList');
+    await editor.execute('workbench.action.openWalkthrough', 'session-distiller.session-distiller#start');
+    await editor.page.getByText('Brief a subagent').waitFor();
+    await editor.statusItem.hover();
+    await editor.page
+      .getByText(/tokens in use/)
+      .first()
+      .waitFor();
+    console.log(await editor.screenshot('light'));
+  } finally {
+    await editor.stop();
+  }
+}
