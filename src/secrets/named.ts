@@ -1,5 +1,5 @@
 import type { Finding } from './finding';
-import { isExpression, isLocation, isName, isPlaceholder, looksLikePassword, looksRandom } from './values';
+import { isExpression, isLocation, isLookUp, isName, isPlaceholder, looksLikePassword, looksRandom } from './values';
 
 /** The end of a secret's name, then what joins it to a value: `=`, `:`, a type and `=`, a tag's end or a space. */
 const NAME_END =
@@ -19,6 +19,7 @@ interface Assignment {
   subject: Subject;
   /** `variable` is `NAME=`, and `spaced` a name and a value with only a space between them. */
   form: 'variable' | 'flag' | 'tight' | 'pair' | 'spaced';
+  isCapitalised: boolean;
   quoted: boolean;
   value: string;
   /** The character after the value. */
@@ -39,7 +40,8 @@ export function findNamed(text: string, findings: Finding[]): void {
     const { start, value, quoted } = found;
     const end = start + value.length;
     if (joint.endsWith('>') && !joint.includes('=') && !text.startsWith('</', end)) continue;
-    if (!isSecret({ subject, form, quoted, value, next: text.charAt(end) })) continue;
+    if (!isSecret({ subject, form, quoted, value, next: text.charAt(end), isCapitalised: word === word.toUpperCase() }))
+      continue;
     const certain = looksRandom(value);
     const memorable = certain || looksLikePassword(value);
     findings.push({ kind: subject === 'password' ? 'password' : 'named secret', start, end, certain, memorable });
@@ -90,29 +92,37 @@ function valueAt(
     return closesAnotherString ? undefined : { start: at + quote.length, value: inQuotes, quoted: true };
   }
   const stop =
-    lead === '?' || lead === '&' ? /[&#]/ : joint === '>' ? /<\// : form === 'variable' ? /&&|;$/ : /&&|;|&\w+=/;
+    lead === '?' || lead === '&' ? /[&#)]/ : joint === '>' ? /<\// : form === 'variable' ? /&&|;$/ : /&&|;|&\w+=/;
   const cut = bare.search(stop);
   let end = cut < 0 ? bare.length : cut;
   while (end > 0 && ',.;:)}'.includes(bare.charAt(end - 1))) end--;
   return { start: at + whole.length - bare.length, value: bare.slice(0, end), quoted: false };
 }
 
-function isSecret({ subject, form, quoted, value, next }: Assignment): boolean {
-  if (value.length < 3 || isPlaceholder(value) || isLocation(value)) return false;
-  if (!quoted && isExpression(value) && !(form === 'variable' && looksRandom(value) && !value.includes('(')))
-    return false;
-  if (subject === 'key') return looksRandom(value) && (form === 'variable' || isMixedCaseToken(value));
-  if (form === 'spaced')
-    return subject === 'password' ? looksLikePassword(value) && !/\s/.test(value) : isMixedCaseToken(value);
+function isSecret({ subject, form, quoted, value, next, isCapitalised }: Assignment): boolean {
+  if (value.length < 3 || isPlaceholder(value) || isLocation(value) || value.includes('](')) return false;
+  if (!quoted && (form === 'variable' || form === 'flag' ? isLookUp(value) : isCode(value))) return false;
+  if (subject === 'key')
+    return form === 'variable' ? value.length >= 12 && looksLikePassword(value) : isMixedCaseToken(value);
+  if (form === 'spaced') {
+    if (subject === 'password') return looksLikePassword(value) && !/\s/.test(value);
+    return isMixedCaseToken(value) || (isCapitalised && looksRandom(value));
+  }
   if (form === 'variable') return subject === 'password' || (value.length >= 6 && !/^\d{1,9}$/.test(value));
   if (looksRandom(value)) return true;
   if (/\s/.test(value)) return subject === 'password' && !/[Pp]assw|^\p{Lu}|[${]/u.test(value);
   if (form === 'flag')
     return !/^-|^[A-Z_]+$/.test(value) && (quoted || subject === 'password' || !/^[a-z]+$/.test(value));
-  if (subject === 'secret') return value.length >= 8 && (looksLikePassword(value) || (quoted && isPhrase(value)));
+  if (subject === 'secret') return looksLikePassword(value) || (quoted && isPhrase(value));
   if (!isName(value)) return /^\d+$/.test(value) ? value.length >= 4 : quoted || looksLikePassword(value);
   if (/pass|pwd|secret/i.test(value) && (!quoted || /^[A-Z_]+$|[.]|-password$/.test(value))) return false;
   return quoted || (/^[a-z-]{5,}$/.test(value) && (form === 'tight' ? !/[,)]/.test(next) : /^[\r\n<]?$/.test(next)));
+}
+
+function isCode(value: string): boolean {
+  return (
+    isExpression(value) || /^[A-Za-z_.]{1,60}[(<]|^[\w.-]{1,60},[A-Za-z_.]{1,40}[:(=]|^0x[\da-f]{1,8}$/i.test(value)
+  );
 }
 
 /** Hashes and UUIDs have one case only. */

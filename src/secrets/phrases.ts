@@ -19,9 +19,9 @@ const IS = String.raw`(?:(?: (?:is|was|should be|will be|ist|lautet|es|est|é|to
 const PASSWORD_CUE = new RegExp(PASSWORD, 'i');
 const PROGRAM_CUE = /sql|maria|sshpass|redis-cli|login|mongo|zip|pass:|secret set|htpasswd/;
 
-const isLiteral = (value: string): boolean => !isLocation(value) && !isExpression(value);
+const isLiteral = (value: string): boolean => !isLocation(value) && !isExpression(value) && !value.includes('](');
 const isNoWord = (value: string): boolean => isLiteral(value) && (looksLikePassword(value) || /^\d{4,}$/.test(value));
-const isCredential = (value: string): boolean => looksRandom(value) || (!isName(value) && !isExpression(value));
+const isCredential = (value: string): boolean => looksRandom(value) || (!isName(value) && !/^[a-z_]+=$/.test(value));
 const afterCommand = (command: string): RegExp => new RegExp(command + ARGUMENT, 'dg');
 
 const PHRASES: Phrase[] = [
@@ -89,6 +89,12 @@ const PHRASES: Phrase[] = [
   },
   { kind: 'password', cue: PASSWORD_CUE, pattern: new RegExp(PASSWORD + WHOSE + IS + WORD, 'dgi'), accepts: isNoWord },
   {
+    kind: 'password',
+    cue: PASSWORD_CUE,
+    pattern: /(?<=[\s"'`])([^\s"'`]{4,100})["'`]? (?:as|is) (?:the|my|our) (?:\w{1,20} )?password\b/dgi,
+    accepts: isNoWord,
+  },
+  {
     kind: 'stated password',
     cue: PASSWORD_CUE,
     pattern: new RegExp(
@@ -101,7 +107,7 @@ const PHRASES: Phrase[] = [
     kind: 'stated secret',
     cue: /(?:key|token|secret|credentials?) /i,
     pattern: new RegExp(
-      String.raw`(?:(?:api|access|secret|license) key|token|secret)${WHOSE} (?:is|was)(?: now)?:? ["'\x60]?${WORD}`,
+      String.raw`(?:(?:api|access|secret|license) key|token|secret)${WHOSE} (?:is|was|to)(?: now)?:? ["'\x60]?${WORD}`,
       'dgi',
     ),
     accepts: (value) => isLiteral(value) && value.length >= 8 && (looksRandom(value) || looksLikePassword(value)),

@@ -84,7 +84,7 @@ const SHORTEST_RUN = 16;
 const LONGEST_PREFIX = 80;
 
 /** Names and slugs are long too, but have neither a digit nor capitals close together. */
-const RANDOM_PART = /\d|[A-Z][a-z]?[A-Z]/;
+const RANDOM_PART = /\d|[A-Z][a-z]?[A-Z]|[a-z]{20}/;
 
 /** Adds the tokens of known providers. The long list of shapes is tried only on the word around a long run. */
 export function findTokens(text: string, findings: Finding[]): void {
@@ -105,9 +105,10 @@ function findInWord(word: string, offset: number, findings: Finding[]): void {
   ANY_SHAPE.lastIndex = 0;
   for (let match = ANY_SHAPE.exec(spaced); match; match = ANY_SHAPE.exec(spaced)) {
     const [token] = match;
-    if (!/\d|[a-z][A-Z]|[A-Z]{12}/.test(token) || isPlaceholder(token) || isSlug(token)) continue;
+    if (isPlaceholder(token) || isSlug(token)) continue;
+    const certain = !/EXAMPLE|(\w)\1{9}/.test(token);
     const kind = KINDS[match.indexOf(token, 1) - 1] ?? 'token';
-    findings.push({ kind, start: offset + match.index, end: offset + ANY_SHAPE.lastIndex, certain: true });
+    findings.push({ kind, start: offset + match.index, end: offset + ANY_SHAPE.lastIndex, certain });
   }
 }
 

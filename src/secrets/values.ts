@@ -1,7 +1,7 @@
 const STAND_IN =
-  /^(?:\$[{(]|\$(?:[A-Z_][A-Z\d_]*|[a-z_][A-Za-z_]*|\d|env:\w+)(?:$|[\s/:.\\-])|[<[].*[>\]]$|<[a-z -]+$|\{|#\{|%(?:\w+%$|[sdv(]$|\()|\\?\[REDA|(?:your|my|some|the|insert|enter|replace)[-_ ](?:[a-z]+[-_ ]?){1,5}$|op:\/\/)/;
+  /^(?:\$[{(]|\$(?:[A-Z_][A-Z\d_]*|[a-z_][A-Za-z_]*|\d|env:\w+)(?:$|[\s/:.\\-])|[<[].*[>\]]$|<[a-z -]+$|\{|#\{|%(?:\w+%$|[sdv(]$|\()|\\?\[REDA|(?:your|insert|enter|replace)[-_ ](?:[a-z]+[-_ ]?){1,5}$|op:\/\/)/;
 const FILLER =
-  /REDACTED|\*{3}|\.{3}|…|•|x{5}|X{5}|0{12}|placeholder|(?:[-_]here|EXAMPLE(?:KEY)?|^[a-z-]{2,10}-)$|(?:^|[-_])(?:your|YOUR)[-_]/;
+  /REDACTED|\*{3}|\.{3}|…|•|x{5}|X{5}|placeholder|(?:[-_]here|^[a-z-]{2,10}-)$|(?:^|[-_])(?:your|YOUR)[-_]/;
 
 /** Words that stand where a value would, in code and in sentences about passwords. */
 const NO_VALUE = new Set(
@@ -30,6 +30,13 @@ export function isExpression(value: string): boolean {
     /^(?:[!&*]{0,2}[A-Za-z_]{1,60}\d{0,3}!?(?:[([<](?:$|[A-Za-z_{[(.$]{1,60}(?:$|[\]>)(.[])|(?:\d{0,4}|\+*[a-z]\+*)[\])])|\[\])|[([=>|\\^]|[&*!][A-Za-z_]+$)/.test(
       value,
     )
+  );
+}
+
+/** The expressions that stand after `NAME=` in a program, where most of what looks like one is a password. */
+export function isLookUp(value: string): boolean {
+  return /^(?:[A-Za-z_.]{2,60}[([](?:$|[A-Za-z_.]{0,60}$)|(?:process|os|import|env|self|this|config|settings|secrets|args|var)\.)/.test(
+    value,
   );
 }
 

@@ -46,7 +46,7 @@ export async function pointMemories(
     way: `in ${code(pointer.path)} (run ${code(`distill resume ${pointer.workstream}`)})`,
   };
   try {
-    const memories = agentMemories(project, target);
+    const memories = await agentMemories(project, target);
     const isAllowed = memories.length > 0 && (await obtainConsent('pointers', POINTERS_OFFER, () => pointAt(memories)));
     // Naming a file in the settings is the consent for that file.
     const places = [...(isAllowed ? memories : []), ...namedFile(project, settings['memory.file'].trim(), target)];
@@ -61,11 +61,13 @@ export async function pointMemories(
   }
 }
 
-function agentMemories(project: Project, target: Target): Place[] {
-  return [...projectMemories.values()].flatMap((memory) => {
-    const path = memory.folder(project);
-    return path ? [{ path, point: () => pointTopic(path, memory.index, project.name, target) }] : [];
-  });
+async function agentMemories(project: Project, target: Target): Promise<Place[]> {
+  const places: Place[] = [];
+  for (const memory of projectMemories) {
+    const path = await memory.folder(project);
+    if (path) places.push({ path, point: () => pointTopic(path, memory.index, project.name, target) });
+  }
+  return places;
 }
 
 function namedFile(project: Project, setting: string, target: Target): Place[] {
