@@ -39,8 +39,8 @@ export async function tryGit(folder: string, args: string[], options: GitOptions
       abort: options.signal,
       timeout: options.silenceSeconds ? { block: options.silenceSeconds * 1000 } : undefined,
       input: () => options.input,
-      // Output is whole only once the pipes close, but a daemon that a hook starts may hold them for ever.
-      completion: { onClose: true, onExit: 5000 },
+      // Output is whole only once the pipes close, but a daemon that a hook or SSH starts may hold them for ever.
+      completion: { onClose: true, onExit: options.silenceSeconds ? 250 : false },
       // The environment is the user's own, and their author, SSH command and configuration must apply.
       allowEnvironment: Object.keys(env),
       allowConfig: Object.entries(env).flatMap(([name, key]) => (name.startsWith('GIT_CONFIG_KEY_') && key ? key : [])),

@@ -1,4 +1,92 @@
-// PLACEHOLDER
+import * as vscode from 'vscode';
+import { DistillError } from '../../errors';
+import { saveSession } from '../../workflows/save';
+import type { Consent, SaveJob } from '../../workflows/save/job';
+import type { Report } from '../../workflows/save/report';
 import type { Services } from '../services';
+import { offerNextStep } from './offer';
+import { askInPreview } from './preview';
 
-export function activate(_services: Services): void {}
+const TITLES = { save: 'Save Session', 'wrap-up': 'Wrap Up' };
+
+export function activate(services: Services): void {
+  const underWay = new Set<string>();
+  services.commands.register('distill.saveSession', (argument?: unknown) => run(services, 'save', argument, underWay));
+  services.commands.register('distill.wrapUp', (argument?: unknown) => run(services, 'wrap-up', argument, underWay));
+  services.addAction({
+    label: `$(save) ${TITLES.save}`,
+    detail: 'Before a compaction: commit, and write a resume block',
+    command: 'distill.saveSession',
+    order: 20,
+    onWarning: TITLES.save,
+    when: Boolean,
+  });
+  services.addAction({
+    label: `$(check-all) ${TITLES['wrap-up']}`,
+    detail: 'Before a clear: commit, push, and write a resume block',
+    command: 'distill.wrapUp',
+    order: 21,
+    onWarning: TITLES['wrap-up'],
+    when: Boolean,
+  });
+}
+
+/** A caller's options are `name`, `note`, `message`, and either `yes` as consent or `ask` for the preview and the offer. */
+async function run(
+  services: Services,
+  kind: SaveJob['kind'],
+  argument: unknown,
+  underWay: Set<string>,
+): Promise<Report | undefined> {
+  const options = services.commands.isCall(argument) ? argument : undefined;
+  const text = (name: string): string | undefined =>
+    (typeof options?.[name] === 'string' && options[name]) || undefined;
+  const mayAsk = !options || options.ask === true;
+  const { key, agent, ledger } = await services.sessions.resolve(argument);
+  const title = `${TITLES[kind]} (${agent.name})`;
+  const note = options ? text('note') : await askForNote(title);
+  if (!options && note === undefined) return undefined;
+  // The session may have gone on while the note was typed.
+  const session = await services.sessions.resolve(options ?? { session: ledger.session.id });
+  const settings = await services.workspace.settings(session.project);
+  if (underWay.has(key)) throw new DistillError('conflict', 'This session is being saved already.');
+  underWay.add(key);
+  try {
+    const where = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
+    const stopping = new AbortController();
+    const { signal } = stopping;
+    const consent: Consent = mayAsk
+      ? { kind: 'ask', ask: (preview, isAgain) => askInPreview(services, preview, { title, isAgain, signal }) }
+      : options?.yes === true
+        ? { kind: 'given' }
+        : { kind: 'none', reason: 'The call gave no consent, so git was left alone.', wasMeant: false };
+    const report = await vscode.window.withProgress(where, (progress, token) => {
+      token.onCancellationRequested(() => stopping.abort());
+      return saveSession({
+        kind,
+        session,
+        settings,
+        sync: kind === 'wrap-up' ? 'push' : settings['save.sync'],
+        consent,
+        name: text('name'),
+        note: note?.trim() || undefined,
+        message: text('message'),
+        signal,
+        progress: (message) => progress.report({ message }),
+      });
+    });
+    if (mayAsk) services.log.background('The offer after a save', () => offerNextStep(services, session, report));
+    return report;
+  } finally {
+    underWay.delete(key);
+  }
+}
+
+function askForNote(title: string): Thenable<string | undefined> {
+  return vscode.window.showInputBox({
+    title,
+    prompt: 'An optional note, to lead what the next context does.',
+    placeHolder: 'Next, …',
+    ignoreFocusOut: true,
+  });
+}

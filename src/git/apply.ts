@@ -1,0 +1,110 @@
+import { DistillError, messageOf } from '../errors';
+import { oneLine } from '../ledger/text';
+import { redact } from '../secrets/redact';
+import { adoptCommit, commitPaths } from './commit';
+import { runGate } from './gate';
+import type { Problem, SyncOutcome } from './outcome';
+import { describeSecret, TOO_MANY_COMMITS, type Choice, type PlannedFile, type RepositoryPlan } from './plan';
+import { pushBranch } from './push';
+import { secretsInOutgoing } from './scan';
+import { repositoryState, type RepositoryState } from './state';
+import { readWorkingFile } from './working-file';
+
+export interface ApplyOptions {
+  signal?: AbortSignal;
+  progress(message: string): void;
+}
+
+type Stage = Extract<Problem['kind'], 'gate' | 'commit' | 'secret' | 'push'>;
+
+const OPENINGS: Record<Stage, string> = {
+  gate: 'The gate failed',
+  commit: 'The commit failed',
+  secret: 'The push was held back',
+  push: 'The push failed',
+};
+
+/** Gate, commit, push and confirm, stopping at the first that fails. It never rejects: the outcome says what happened. */
+export async function applyPlan(plan: RepositoryPlan, choice: Choice, options: ApplyOptions): Promise<SyncOutcome> {
+  const { root, ahead } = plan.state;
+  const { signal } = options;
+  const ticked = new Set(choice.files);
+  const files = plan.files.filter(({ path }) => ticked.has(path));
+  const outcome = leftBehind(plan, choice);
+  const push = choice.push ? plan.push : undefined;
+  if (files.length === 0 && !(push && (ahead > 0 || push.target.isNew))) return outcome;
+  let stage: Stage = 'gate';
+  try {
+    signal?.throwIfAborted();
+    if (plan.gate.trim()) {
+      options.progress('Running the gate');
+      await runGate(root, plan.gate, signal);
+    }
+    stage = 'commit';
+    const state = await unchangedState(plan, files);
+    if (files.length > 0) {
+      options.progress('Committing');
+      outcome.commit = await commitPaths(state, ticked, redact(choice.message), signal);
+      if (outcome.commit) await adopt(root, outcome.commit.hash, outcome);
+    }
+    const hash = outcome.commit?.hash ?? state.head;
+    if (!push || !hash) return outcome;
+    stage = 'secret';
+    // Scanned again, because a hook may have added to the commit. What the user ticked knowingly may go.
+    const accepted = new Set([push, ...files].flatMap(({ secrets }) => secrets.map(({ mark }) => mark)));
+    const outgoing = await secretsInOutgoing(root, push.target.remote, signal);
+    const secret = outgoing?.find(({ mark }) => !accepted.has(mark));
+    if (secret) throw new DistillError('failed', `${describeSecret(secret)}.`);
+    if (!outgoing && push.hold?.reason !== TOO_MANY_COMMITS) throw new DistillError('failed', `${TOO_MANY_COMMITS}.`);
+    stage = 'push';
+    options.progress(`Pushing to ${push.target.remote}`);
+    await pushBranch(state, push.target, hash, signal);
+    outcome.pushed = { remote: push.target.remote, branch: push.target.branch, hash };
+  } catch (error) {
+    outcome.problems.push(
+      signal?.aborted
+        ? { kind: 'cancelled', message: 'The sync was cancelled.' }
+        : { kind: stage, message: oneLine(redact(`${OPENINGS[stage]}: ${messageOf(error)}`)) },
+    );
+  }
+  return outcome;
+}
+
+/** The outcome before anything is done: what the choice leaves out, and whether that is a problem. */
+function leftBehind({ state, files, push, blocked }: RepositoryPlan, choice: Choice): SyncOutcome {
+  const ticked = new Set(choice.files);
+  const unticked = files.filter(({ path }) => !ticked.has(path));
+  const problems: Problem[] = unticked.flatMap(({ path, hold }) =>
+    hold?.kind === 'secret'
+      ? { kind: 'secret', message: oneLine(redact(`${path} was held back: it ${hold.reason}.`)) }
+      : [],
+  );
+  if (blocked) problems.push({ kind: 'blocked', message: blocked });
+  if (push && !choice.push && (state.ahead > 0 || ticked.size > 0)) {
+    if (push.hold?.kind === 'secret') {
+      problems.push({ kind: 'secret', message: oneLine(redact(`${OPENINGS.secret}: ${push.hold.reason}.`)) });
+    } else if (!push.hold) problems.push({ kind: 'declined', message: 'The push was declined.' });
+  }
+  const leftOut = unticked.map(({ path, hold }) => ({ path, reason: hold?.reason ?? 'unticked in the preview' }));
+  return { root: state.root, leftOut, problems, notes: [] };
+}
+
+/** A gate can take minutes and can rewrite files, and only what was previewed may be committed. */
+async function unchangedState(plan: RepositoryPlan, files: PlannedFile[]): Promise<RepositoryState> {
+  const { root, head, branch } = plan.state;
+  const changed = (what: string): Error =>
+    new DistillError('conflict', `${what} changed after the preview; run this again to see it anew.`);
+  const state = await repositoryState(root);
+  if (!state || state.head !== head || state.branch !== branch || state.operation) throw changed('HEAD');
+  for (const { path, stamp } of files) if ((await readWorkingFile(root, path)).stamp !== stamp) throw changed(path);
+  return state;
+}
+
+/** The commit is made and can be pushed, so an index that cannot be written is only worth a note. */
+async function adopt(root: string, hash: string, outcome: SyncOutcome): Promise<void> {
+  try {
+    await adoptCommit(root, hash);
+  } catch (error) {
+    outcome.notes.push(`The index lags behind the commit; \`git add\` its files to catch up (${messageOf(error)})`);
+  }
+}

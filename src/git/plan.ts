@@ -1,0 +1,132 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { MOST_SCANNED_COMMITS, secretsInChange, secretsInOutgoing, type CommittedSecret, type Secret } from './scan';
+import type { PushTarget, RepositoryState } from './state';
+import type { Change } from './status';
+import { LARGEST_READ_MB, readWorkingFile } from './working-file';
+
+/** What a sync could do in one repository. Making it changes nothing. */
+export interface RepositoryPlan {
+  state: RepositoryState;
+  files: PlannedFile[];
+  /** Absent when no push is wanted, or there is nowhere to push to. */
+  push?: { target: PushTarget; hold?: Hold; secrets: Secret[] };
+  gate: string;
+  /** A sentence on why nothing can be committed or pushed. */
+  blocked?: string;
+}
+
+export interface PlannedFile extends Change {
+  touched: boolean;
+  hold?: Hold;
+  secrets: Secret[];
+  stamp: string;
+}
+
+/** Why something starts unticked, as a phrase. Only a secret makes it unsafe to clear. */
+export interface Hold {
+  kind: 'secret' | 'large' | 'other-session' | 'nested' | 'visited';
+  reason: string;
+}
+
+/** What the user agreed to in one repository. */
+export interface Choice {
+  root: string;
+  files: string[];
+  message: string;
+  push: boolean;
+}
+
+export interface PlanOptions {
+  push: boolean;
+  gate: string;
+  largeFileMb: number;
+  /** The absolute paths that the session changed. */
+  touched: ReadonlySet<string>;
+  /** The name of the other live session that edited an absolute path. */
+  editedElsewhere: ReadonlyMap<string, string>;
+  /** The session did no work of its own in this repository. */
+  onlyVisited: boolean;
+  signal?: AbortSignal;
+}
+
+export const MOST_CHANGES = 5000;
+const VISITED: Hold = { kind: 'visited', reason: 'the session did not work in this repository' };
+
+export async function planRepository(state: RepositoryState, options: PlanOptions): Promise<RepositoryPlan> {
+  const blocked = obstacle(state);
+  const files: PlannedFile[] = [];
+  for (const change of blocked ? [] : state.uncommitted) files.push(await planFile(state.root, change, options));
+  if (blocked && options.onlyVisited) return { state, files, gate: '' };
+  const push = options.push && !blocked ? await planPush(state, options) : undefined;
+  return { state, files, push, gate: options.gate, blocked };
+}
+
+/** Whether the user has anything to decide about this repository. */
+export function offersWork({ state, files, push }: RepositoryPlan): boolean {
+  return files.length > 0 || (push !== undefined && state.head !== undefined && (state.ahead > 0 || push.target.isNew));
+}
+
+/** Equal for two plans only if the same choice would do the same in both. */
+export function fingerprintOf(plans: RepositoryPlan[]): string {
+  const facts = plans.map(({ state, files, push, gate, blocked }) => [
+    [state.root, state.branch, state.head, push?.target, gate, blocked],
+    files.map(({ path, kind, stamp }) => [path, kind, stamp]),
+  ]);
+  return createHash('sha256').update(JSON.stringify(facts)).digest('hex');
+}
+
+export function describeSecret({ kind, commit, path }: CommittedSecret): string {
+  return `commit ${commit.slice(0, 7)} holds a secret (${kind}) in ${path ?? 'its message'}`;
+}
+
+export const TOO_MANY_COMMITS = `more than ${MOST_SCANNED_COMMITS} commits are too many to scan for secrets`;
+
+function obstacle({ branch, operation, uncommitted, ahead, gitFolder }: RepositoryState): string | undefined {
+  if (operation) return `A ${operation} is under way; finish or abort it first.`;
+  if (uncommitted.some(({ kind }) => kind === 'conflicted')) return 'Some files have conflicts; resolve them first.';
+  if (!branch && (uncommitted.length > 0 || ahead > 0)) return 'HEAD is detached; switch to a branch first.';
+  if (uncommitted.length > MOST_CHANGES) {
+    return `${uncommitted.length} files have changed, and a sync takes at most ${MOST_CHANGES}; ignore what is generated.`;
+  }
+  const lock = join(gitFolder, 'index.lock');
+  if (uncommitted.length > 0 && existsSync(lock)) return `${lock} exists; if no git command is running, delete it.`;
+  return undefined;
+}
+
+async function planFile(root: string, change: Change, options: PlanOptions): Promise<PlannedFile> {
+  const { stamp, bytes, content } = await readWorkingFile(root, change.path);
+  const isAdded = change.kind !== 'deleted';
+  const secrets = content && isAdded ? await secretsInChange(root, change, content) : [];
+  const path = join(root, change.path);
+  const hold = holdOf(change, secrets, isAdded ? bytes / 2 ** 20 : 0, options.editedElsewhere.get(path), options);
+  return { ...change, touched: options.touched.has(path), hold, secrets, stamp };
+}
+
+function holdOf(
+  change: Change,
+  [secret]: Secret[],
+  megabytes: number,
+  otherSession: string | undefined,
+  options: PlanOptions,
+): Hold | undefined {
+  if (options.onlyVisited) return VISITED;
+  if (secret) return { kind: 'secret', reason: `holds a secret (${secret.kind})` };
+  if (change.repository === 'nested') return { kind: 'nested', reason: 'a repository of its own' };
+  if (megabytes > Math.min(options.largeFileMb, LARGEST_READ_MB)) {
+    return { kind: 'large', reason: `very large (${megabytes.toFixed(1)} MB)` };
+  }
+  return otherSession
+    ? { kind: 'other-session', reason: `edited by another live session (${otherSession})` }
+    : undefined;
+}
+
+async function planPush(state: RepositoryState, options: PlanOptions): Promise<RepositoryPlan['push']> {
+  const { root, head, target } = state;
+  if (!target) return undefined;
+  if (options.onlyVisited) return { target, hold: VISITED, secrets: [] };
+  const secrets = head ? await secretsInOutgoing(root, target.remote, options.signal) : [];
+  if (!secrets) return { target, hold: { kind: 'secret', reason: TOO_MANY_COMMITS }, secrets: [] };
+  return { target, hold: secrets[0] && { kind: 'secret', reason: describeSecret(secrets[0]) }, secrets };
+}

@@ -1,0 +1,82 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, isAbsolute, join } from 'node:path';
+import { messageOf } from '../../errors';
+import { repositoryRoot, repositoryState, type RepositoryState } from '../../git/state';
+import type { FileChange } from '../../ledger/ledger';
+import { isInside } from '../../store/files';
+import { projectOf, realPathOf } from '../../store/project';
+import { loadSettings, type Settings } from '../../store/settings';
+import type { OpenSession } from '../open';
+
+/** A repository that the session touched. It is `visited` where the session changed no file and made no commit. */
+export type Touched = { root: string; visited: boolean } & (
+  | { kind: 'read'; state: RepositoryState; settings: Settings }
+  | { kind: 'untrusted' | 'unreadable'; reason: string }
+);
+
+/** The session's own repository comes first, and a changed submodule after the repository that holds it. */
+export async function touchedRepositories(
+  session: OpenSession,
+  settings: Settings,
+  also: string[] = [],
+): Promise<Touched[]> {
+  const { ledger, project } = session;
+  const rootsOf = (folders: string[]): string[] =>
+    [...new Set(folders)].flatMap((folder) => (isAbsolute(folder) && repositoryRoot(folder)) || []);
+  const own = rootsOf([project.root]);
+  // An agent writes its plans and memory under the home folder, which some people keep in git.
+  const edited = rootsOf(ledger.files.map(({ text }) => dirname(text))).filter(
+    (root) => root !== realPathOf(homedir()),
+  );
+  const workedIn = new Set([...own, ...edited, ...also]);
+  const roots = new Set([...workedIn, ...rootsOf(ledger.folders.filter((folder) => existsSync(folder)))]);
+  const found: Touched[] = [];
+  for (const root of roots) {
+    const one = await readRepository(
+      root,
+      !workedIn.has(root),
+      own.includes(root) || !settings.trusted ? settings : undefined,
+    );
+    found.push(one);
+    if (one.kind !== 'read') continue;
+    const isOurs = ({ hash }: { hash: string }): boolean => ledger.commits.some((ours) => hash.startsWith(ours.hash));
+    if (one.state.unpushed.some(isOurs)) one.visited = false;
+    for (const { path, repository } of one.visited ? [] : one.state.uncommitted) {
+      if (repository !== 'submodule' || !existsSync(join(root, path, '.git'))) continue;
+      workedIn.add(join(root, path));
+      roots.add(join(root, path));
+    }
+  }
+  return found;
+}
+
+/** A submodule must be committed and pushed before the repository that points at it. */
+export function innermostFirst<Item extends { root: string }>(items: Item[]): Item[] {
+  const depth = (item: Item): number => items.filter((other) => isInside(other.root, item.root)).length;
+  return items.toSorted((one, other) => depth(other) - depth(one));
+}
+
+/** The line at which each file was changed, by its path as git would give it: links in its folders are resolved. */
+export function changedPaths(files: FileChange[]): Map<string, number> {
+  return new Map(
+    files
+      .filter(({ text }) => isAbsolute(text))
+      .map(({ text, source }) => [join(realPathOf(dirname(text)), basename(text)), source.line]),
+  );
+}
+
+/** Another project's repository has its own gate and its own trust. */
+async function readRepository(root: string, visited: boolean, given: Settings | undefined): Promise<Touched> {
+  try {
+    const settings = given ?? (await loadSettings(projectOf(root)));
+    if (!settings.trusted) {
+      return { kind: 'untrusted', root, visited, reason: 'The workspace is not trusted, so git was not run.' };
+    }
+    const state = await repositoryState(root);
+    if (state) return { kind: 'read', root, visited, state, settings };
+    return { kind: 'unreadable', root, visited, reason: 'It is no longer a repository.' };
+  } catch (error) {
+    return { kind: 'unreadable', root, visited, reason: messageOf(error) };
+  }
+}
