@@ -14,6 +14,8 @@ export interface Agent {
   compactionPoint(session: SessionFacts, context: ContextUse, past: Compaction[]): CompactionPoint | undefined;
   /** The sessions that a process holds now, where the agent records that. */
   running?(): Promise<Running[]>;
+  /** Why its sessions cannot be read here without its hooks. */
+  limitation?(): { what: string; fix: string } | undefined;
   /** Whether this process was started by the agent, and from which session where the environment says. */
   caller?(env: NodeJS.ProcessEnv): { session?: string } | undefined;
   /** Absent for an agent that does not run in a terminal. */

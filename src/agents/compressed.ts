@@ -4,7 +4,7 @@ import { inflate, isCompressed } from './zstd';
 
 const HEAD_LIMIT = 1024 * 1024;
 
-/** The same log, kept as zstd frames. */
+/** The same log, kept as zstd frames. List it before the plain format: a small frame can hold its lines as they are. */
 export function compressed(format: LineFormat<unknown>): WholeFormat {
   return {
     kind: 'whole',

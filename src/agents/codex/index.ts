@@ -11,7 +11,7 @@ const SHARE_OF_REPORTED_WINDOW = 90 / 95;
 export const codex: Agent = {
   id: 'codex',
   name: 'Codex',
-  formats: [rollout, compressed(rollout)],
+  formats: [compressed(rollout), rollout],
   roots: () => [join(codexHome(), 'sessions')],
   find: findRollouts,
   compactionPoint: (_session, { window }) => compactionPointOf(window),

@@ -11,7 +11,7 @@ const SHARE_OF_WINDOW = 0.8;
 export const dsh: Agent = {
   id: 'dsh',
   name: 'DeepSeek Harness',
-  formats: [sessionLog, compressed(sessionLog)],
+  formats: [compressed(sessionLog), sessionLog],
   roots: () => [sessionsFolder()],
   async find(scope) {
     const folders = await pathsTwoDeep(sessionsFolder());

@@ -10,13 +10,17 @@ export function dataFolder(): string {
   return join(process.env.XDG_DATA_HOME || join(homedir(), '.local/share'), 'opencode');
 }
 
+export function databasePath(): string {
+  return join(dataFolder(), 'opencode.db');
+}
+
 /** Where our plugin leaves sessions for a runtime with no SQLite. They are unredacted, so they stay by the database. */
 export function exportFolder(): string {
   return join(dataFolder(), 'distill-exports');
 }
 
 export async function findSessions(scope: Scope): Promise<Found[]> {
-  const path = join(dataFolder(), 'opencode.db');
+  const path = databasePath();
   if (hasSqlite() && existsSync(path)) return sessionsIn(path).filter(({ cwd }) => ranIn(scope, cwd));
   const exports = (await pathsIn(exportFolder())).filter((one) => one.endsWith('.json'));
   return findByHeader('opencode', exports, scope, headerOf);

@@ -1,11 +1,12 @@
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { SessionFacts } from '../../ledger/ledger';
 import type { Agent, CompactionPoint } from '../agent';
 import { numberOf, objectOf } from '../json';
 import { settingsAt } from '../settings';
-import { database } from './database';
-import { dataFolder, findSessions } from './find';
+import { database, hasSqlite } from './database';
+import { databasePath, dataFolder, findSessions } from './find';
 import { exportedSession } from './session';
 
 /** opencode never sets more than this aside for the reply. */
@@ -21,6 +22,13 @@ export const opencode: Agent = {
     const tokens = past.findLast(({ trigger }) => trigger === 'auto')?.before;
     return configuredPoint(session) ?? (tokens ? { tokens, basis: 'where this session last compacted' } : undefined);
   },
+  limitation: () =>
+    !hasSqlite() && existsSync(databasePath())
+      ? {
+          what: 'This Node has no SQLite, so its sessions cannot be read.',
+          fix: 'Run `distill connect opencode`, or use Node 22.13 or later.',
+        }
+      : undefined,
   caller: (env) => (env.OPENCODE ? {} : undefined),
   terminal: { program: 'opencode', promptArguments: (text) => ['--prompt', text], compact: '/compact', clear: '/new' },
   skillFolders: {

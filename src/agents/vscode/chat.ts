@@ -1,10 +1,11 @@
 import type { Emit, JsonObject, Skipped } from '../agent';
-import { numberOf, objectOf, objectsOf, stringOf, textOf, timeOf } from '../json';
+import { numberOf, objectOf, objectsOf, stringOf, stringsOf, textOf, timeOf } from '../json';
 import { pathOfUri } from '../uri';
 import { readResponse } from './response';
 import { renderedTextOf, roundsOf } from './rounds';
 
 const BUTTON_CLICK = /^@\w+ (?:Continue|Try Again|Pause|Enable)(?::.*)?$/;
+const OUR_PARTICIPANT = /^@distill\b/;
 const COMPACT_COMMAND = /^(?:@\w+ )?\/(?:compact|summarize)\b/;
 const CHARACTERS_A_TOKEN = 4;
 const PENDING = 0;
@@ -35,6 +36,12 @@ export function readChat(
   for (const request of requests) {
     const emit: Emit = (happening) => at(++line)(happening, timeOf(request.timestamp));
     const text = (stringOf(objectOf(request.message).text ?? request.message) ?? '').trim();
+    if (OUR_PARTICIPANT.test(text)) {
+      // Only a resumed block joins the session. Our other answers are about it, and are not the agent's words.
+      const answer = stringsOf(objectsOf(request.response).map((part) => part.value)).join('');
+      if (/^@distill +\/resume\b/.test(text) && answer) emit({ kind: 'injected', text: answer });
+      continue;
+    }
     const isCompaction = COMPACT_COMMAND.test(text);
     if (!isCompaction) readPrompt(request, text, emit);
     const summaries = summariesOf(request);
@@ -60,8 +67,7 @@ export function readChat(
 
 function readPrompt(request: JsonObject, text: string, emit: Emit): void {
   const isTyped = !request.confirmation && !request.isSystemInitiated && !BUTTON_CLICK.test(text);
-  // A message to another participant, such as our own, is not addressed to the agent.
-  const words = text.startsWith('@distill') ? '' : text.replace(/^@(?:agent|workspace) /, '');
+  const words = text.replace(/^@(?:agent|workspace) /, '');
   if (isTyped && words) emit({ kind: 'human', text: words, via: 'prompt' });
   const { renderedGlobalContext, renderedUserMessage } = metadataOf(request);
   const rendered = `${textOf(renderedGlobalContext)}\n${textOf(renderedUserMessage)}`;
