@@ -3,6 +3,8 @@ import { parentPort } from 'node:worker_threads';
 import type { Location, Scope } from '../../agents/agent';
 import { DistillError, messageOf, type ErrorCode } from '../../errors';
 import { recordTerminalCommand } from '../../sessions/terminal-log';
+import { auditSession } from '../../workflows/audit';
+import { diagnose } from '../../workflows/doctor';
 import { chooseSession, editRules, openSession } from '../../workflows/open';
 import { Watcher, type News } from './watcher';
 
@@ -22,7 +24,9 @@ const calls = {
   list: () => watcher.list(),
   open: (location: Location, keep: boolean) => watcher.open(location, keep),
   checkProcesses: () => watcher.checkProcesses(),
+  auditSession,
   chooseSession,
+  diagnose,
   recordTerminalCommand,
   async editRules(location: Location, change: Parameters<typeof editRules>[1]): Promise<void> {
     await editRules(await openSession(location), change);
