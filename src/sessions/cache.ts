@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Found, Location } from '../agents/agent';
@@ -6,7 +7,7 @@ import { parseObject, stringOf } from '../agents/json';
 import { hasCode } from '../errors';
 import { glance } from '../ledger';
 import { redact } from '../secrets/redact';
-import { namesIn, readBytes, writePrivate } from '../store/files';
+import { namesIn, writePrivate } from '../store/files';
 import { distillHome } from '../store/home';
 import { digestOf } from './digest';
 import type { Progress } from './progress';
@@ -17,8 +18,9 @@ declare const BUILD_ID: string;
 export const CACHE_LIMITS = { bytes: 200 * 1024 * 1024, files: 500 };
 
 /** Undefined when there is no cache, or it is damaged or another build's. */
-export async function loadProgress(location: Location): Promise<Progress | undefined> {
-  const bytes = await readBytes(fileOf(location));
+export function loadProgress(location: Location): Progress | undefined {
+  const path = fileOf(location);
+  const bytes = existsSync(path) ? readFileSync(path) : undefined;
   const feed = bytes?.indexOf('\n') ?? -1;
   if (!bytes || feed < 0) return undefined;
   const header = parseObject(bytes.toString('utf8', 0, feed));

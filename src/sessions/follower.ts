@@ -83,7 +83,7 @@ export class Follower {
 
   private async load(): Promise<Progress | undefined> {
     try {
-      const progress = await loadProgress(this.location);
+      const progress = loadProgress(this.location);
       this.saved = progress && { stamp: progress.stamp, offset: progress.resume?.offset };
       return progress;
     } catch (error) {

@@ -1,10 +1,10 @@
-import type { FileHandle } from 'node:fs/promises';
 import type { Emit, LineFormat, Skipped } from '../agents/agent';
 import { recordsOn } from './records';
+import type { TranscriptFile } from './transcript-file';
 
 /** A longer line is skipped and counted as damaged. */
 export const LINE_LIMIT = 64 * 1024 * 1024;
-const CHUNK_LENGTH = 2 * 1024 * 1024;
+const CHUNK_LENGTH = 1024 * 1024;
 const UNKNOWN_TYPE_LIMIT = 50;
 const [LINE_FEED, CARRIAGE_RETURN, CLOSING_BRACE] = [0x0a, 0x0d, 0x7d];
 const GLUE = Buffer.from('}{"');
@@ -28,17 +28,22 @@ export interface LineReading {
 }
 
 /** Reads from the cursor up to byte `end`, and leaves the cursor before a last line that is only half written. */
-export async function readLines(file: FileHandle, cursor: Cursor, end: number, reading: LineReading): Promise<void> {
+export async function readLines(
+  file: TranscriptFile,
+  cursor: Cursor,
+  end: number,
+  reading: LineReading,
+): Promise<void> {
   let buffer = Buffer.allocUnsafe(Math.max(0, Math.min(CHUNK_LENGTH, end - cursor.offset)));
   while (cursor.offset < end) {
-    const { bytesRead } = await file.read(buffer, 0, Math.min(buffer.length, end - cursor.offset), cursor.offset);
-    const chunk = buffer.subarray(0, bytesRead);
-    const isLast = bytesRead < buffer.length || cursor.offset + bytesRead >= end;
+    const chunk = file.bytesAt(cursor.offset, end - cursor.offset, buffer);
+    const isLast = chunk.length < buffer.length || cursor.offset + chunk.length >= end;
     const consumed = readWholeLines(chunk, cursor, reading);
     if (isLast) return readUnendedLine(chunk.subarray(consumed), cursor, reading);
     if (consumed > 0) await reading.onProgress?.();
     else if (buffer.length < LINE_LIMIT) buffer = Buffer.allocUnsafe(Math.min(buffer.length * 4, LINE_LIMIT));
-    else if (!(await skipLongLine(file, buffer, cursor, end))) return;
+    else if (!skipLongLine(file, buffer, cursor, end)) return;
+    await new Promise((resume) => setImmediate(resume));
   }
 }
 
@@ -75,10 +80,9 @@ function readUnendedLine(bytes: Buffer, cursor: Cursor, { format, at }: LineRead
 }
 
 /** False while the line has no end yet. */
-async function skipLongLine(file: FileHandle, buffer: Buffer, cursor: Cursor, end: number): Promise<boolean> {
+function skipLongLine(file: TranscriptFile, buffer: Buffer, cursor: Cursor, end: number): boolean {
   for (let offset = cursor.offset + buffer.length; offset < end; offset += buffer.length) {
-    const { bytesRead } = await file.read(buffer, 0, Math.min(buffer.length, end - offset), offset);
-    const feed = buffer.subarray(0, bytesRead).indexOf(LINE_FEED);
+    const feed = file.bytesAt(offset, end - offset, buffer).indexOf(LINE_FEED);
     if (feed < 0) continue;
     cursor.offset = offset + feed + 1;
     cursor.line++;

@@ -1,17 +1,16 @@
 import type { Stats } from 'node:fs';
-import { open, stat, type FileHandle } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { Emit, Format, JsonObject, LineFormat, Location } from '../agents/agent';
 import { firstRecordOf } from '../agents/discovery';
-import { DistillError, hasCode } from '../errors';
 import { fold, startJournal } from '../ledger';
 import type { SessionEvent } from '../ledger/events';
 import { digestOf } from './digest';
 import { estimateAfter } from './estimate';
 import { readLines, type Cursor, type LineReading } from './lines';
 import type { Progress } from './progress';
-import { bytesAt, recognise } from './recognise';
+import { recognise } from './recognise';
 import { sourceById } from './sources';
+import { TranscriptFile } from './transcript-file';
 
 const FINGERPRINT_LENGTH = 4096;
 const CHAIN_LIMIT = 200;
@@ -35,18 +34,19 @@ export async function readSession(
   options: ReadOptions = {},
   earlier?: Progress,
 ): Promise<Progress> {
-  const { file, stats } = await openTranscript(location.path);
+  const file = new TranscriptFile(location.path);
+  const { stats } = file;
   try {
     const known = earlier && sourceById(earlier.agent)?.formats[earlier.format];
     if (earlier && known) {
       const stamp = await stampOf(known, location, stats);
       if (stamp === earlier.stamp) return earlier;
-      if (known.kind === 'lines' && (await wasAppendedTo(file, stats, earlier))) {
-        return await readOn(file, stats, earlier, known, stamp, options);
+      if (known.kind === 'lines' && wasAppendedTo(file, earlier)) {
+        return await readOn(file, earlier, known, stamp, options);
       }
     }
 
-    const { agent, format, first } = await recognise(file, location.path, stats.size);
+    const { agent, format, first } = recognise(file);
     const stamp = await stampOf(format, location, stats);
     const progress: Progress = {
       agent: agent.id,
@@ -60,24 +60,10 @@ export async function readSession(
 
     const cursor = { offset: 0, line: 1, state: format.start(), skipped: progress.skipped };
     await readEarlierFiles(location.path, first, cursor, { format, at, plain: options.plain });
-    progress.resume = { offset: 0, line: cursor.line, state: cursor.state, inode: stats.ino, fingerprint: '' };
-    return await readOn(file, stats, progress, format, stamp, options);
+    progress.resume = { offset: 0, line: cursor.line, state: cursor.state, inode: file.stats.ino, fingerprint: '' };
+    return await readOn(file, progress, format, stamp, options);
   } finally {
-    await file.close();
-  }
-}
-
-async function openTranscript(path: string): Promise<{ file: FileHandle; stats: Stats }> {
-  try {
-    // Opening a pipe would wait for its writer.
-    const stats = await stat(path);
-    if (stats.isFile()) return { file: await open(path), stats };
-    const what = stats.isDirectory() ? 'a folder' : 'a pipe or a device';
-    throw new DistillError('bad-input', `${path} is ${what}, not a transcript file.`);
-  } catch (cause) {
-    if (hasCode(cause, 'ENOENT', 'ENOTDIR')) throw new DistillError('not-found', `${path} does not exist.`, { cause });
-    if (!hasCode(cause, 'EACCES', 'EPERM')) throw cause;
-    throw new DistillError('failed', `Cannot read ${path}: permission is denied.`, { cause });
+    file.close();
   }
 }
 
@@ -87,19 +73,18 @@ async function stampOf(format: Format, location: Location, stats: Stats): Promis
 }
 
 /** A finished file that changed without growing was edited in place. */
-async function wasAppendedTo(file: FileHandle, stats: Stats, { resume }: Progress): Promise<boolean> {
-  if (!resume || resume.inode !== stats.ino || stats.size <= resume.offset) return false;
-  return (await fingerprintOf(file, resume.offset)) === resume.fingerprint;
+function wasAppendedTo(file: TranscriptFile, { resume }: Progress): boolean {
+  if (!resume || resume.inode !== file.stats.ino || file.stats.size <= resume.offset) return false;
+  return fingerprintOf(file, resume.offset) === resume.fingerprint;
 }
 
-async function fingerprintOf(file: FileHandle, offset: number): Promise<string> {
+function fingerprintOf(file: TranscriptFile, offset: number): string {
   const length = Math.min(FINGERPRINT_LENGTH, offset);
-  return digestOf(...(await Promise.all([bytesAt(file, 0, length), bytesAt(file, offset - length, length)])));
+  return digestOf(file.bytesAt(0, length), file.bytesAt(offset - length, length));
 }
 
 async function readOn(
-  file: FileHandle,
-  stats: Stats,
+  file: TranscriptFile,
   progress: Progress,
   format: LineFormat<unknown>,
   stamp: string,
@@ -107,23 +92,23 @@ async function readOn(
 ): Promise<Progress> {
   const { offset = 0, line = 1, state } = progress.resume ?? {};
   const cursor: Cursor = { offset, line, state, skipped: progress.skipped };
-  const settle = async (): Promise<void> => {
-    const fingerprint = await fingerprintOf(file, cursor.offset);
-    progress.resume = { offset: cursor.offset, line: cursor.line, state, inode: stats.ino, fingerprint };
+  const settle = (): void => {
+    const fingerprint = fingerprintOf(file, cursor.offset);
+    progress.resume = { offset: cursor.offset, line: cursor.line, state, inode: file.stats.ino, fingerprint };
   };
   const onProgress = async (): Promise<void> => {
     if (cursor.offset - (progress.resume?.offset ?? 0) < MILESTONE) return;
-    await settle();
+    settle();
     await options.onMilestone?.(progress);
   };
   progress.stamp = undefined;
-  await readLines(file, cursor, stats.size, {
+  await readLines(file, cursor, file.stats.size, {
     format,
     at: emitterOf(progress, options),
     plain: options.plain,
     onProgress,
   });
-  await settle();
+  settle();
   progress.stamp = stamp;
   return progress;
 }
@@ -143,9 +128,9 @@ async function readEarlierFiles(
     [later, header] = [base.path, await firstRecordOf(base.path)];
   }
   for (const part of chain) {
-    const { file, stats } = await openTranscript(part.path);
+    const file = new TranscriptFile(part.path);
     cursor.offset = 0;
-    await readLines(file, cursor, Math.min(part.bytes, stats.size), reading).finally(() => file.close());
+    await readLines(file, cursor, Math.min(part.bytes, file.stats.size), reading).finally(() => file.close());
   }
 }
 

@@ -1,9 +1,9 @@
-import type { FileHandle } from 'node:fs/promises';
 import type { Agent, Format, JsonObject } from '../agents/agent';
 import { DistillError } from '../errors';
 import { LINE_LIMIT } from './lines';
 import { recordsOn } from './records';
 import { sources } from './sources';
+import type { TranscriptFile } from './transcript-file';
 
 const HEAD_LENGTH = 64 * 1024;
 const RECORD_COUNT = 20;
@@ -15,9 +15,10 @@ export interface Recognised {
 }
 
 /** Tells a transcript's format from its content alone. It reads further only while the first lines are long. */
-export async function recognise(file: FileHandle, path: string, size: number): Promise<Recognised> {
+export function recognise(file: TranscriptFile): Recognised {
+  const { size } = file.stats;
   for (let length = HEAD_LENGTH; ; length *= 32) {
-    const bytes = await bytesAt(file, 0, Math.min(length, size, LINE_LIMIT));
+    const bytes = file.bytesAt(0, Math.min(length, size, LINE_LIMIT));
     const records = firstRecords(bytes, bytes.length >= size);
     const head = bytes.subarray(0, HEAD_LENGTH);
     for (const agent of sources) {
@@ -28,13 +29,8 @@ export async function recognise(file: FileHandle, path: string, size: number): P
     }
     const mayYetTell = records.length < RECORD_COUNT && head.includes('{"') && !head.includes(0);
     if (length >= Math.min(size, LINE_LIMIT) || !mayYetTell)
-      throw new DistillError('bad-input', whyNot(path, head, size));
+      throw new DistillError('bad-input', whyNot(file.path, head, size));
   }
-}
-
-export async function bytesAt(file: FileHandle, offset: number, length: number): Promise<Buffer> {
-  const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, offset);
-  return buffer.subarray(0, bytesRead);
 }
 
 function firstRecords(bytes: Buffer, isWholeFile: boolean): JsonObject[] {
