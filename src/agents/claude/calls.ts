@@ -1,6 +1,7 @@
 import type { Emit, JsonObject } from '../agent';
 import { arrayOf, numberOf, objectOf, objectsOf, stringOf, stringsOf, timeOf } from '../json';
 import { todosOf } from '../todos';
+import { cronOf, wakeUpOf } from './schedules';
 import { remember, setActivity, type Intent, type State } from './state';
 
 const ADDED_LENGTH = 4096;
@@ -67,10 +68,8 @@ function intentOf(name: string, input: JsonObject, row: JsonObject, emit: Emit):
     case 'KillShell':
     case 'TaskStop':
       return { kind: 'stop', target: text('task_id', 'shell_id') };
-    case 'CronCreate': {
-      const timing = `${input.recurring === false ? 'once at ' : ''}cron ${text('cron', 'schedule')}`;
-      return { kind: 'schedule', prompt: text('prompt'), timing };
-    }
+    case 'CronCreate':
+      return cronOf(input);
     case 'CronDelete':
       return { kind: 'unschedule', target: text('id', 'jobId') };
     case 'ScheduleWakeup':
@@ -90,12 +89,4 @@ function ask(question: JsonObject, emit: Emit): string {
   const options = stringsOf(arrayOf(question.options).map((option) => objectOf(option).label ?? option));
   emit({ kind: 'question', text, options });
   return text;
-}
-
-/** A session has one wake-up at a time, so each takes the place of the last. */
-function wakeUpOf(input: JsonObject, row: JsonObject): Intent {
-  const seconds = numberOf(input.delaySeconds);
-  if (input.stop === true || seconds === undefined) return { kind: 'unschedule', target: 'wake-up' };
-  const timing = `once, ${seconds} seconds after ${stringOf(row.timestamp) ?? 'it was set'}`;
-  return { kind: 'schedule', prompt: stringOf(input.prompt) ?? '', timing, slot: 'wake-up' };
 }

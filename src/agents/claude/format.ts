@@ -3,6 +3,7 @@ import { numberOf, objectOf, objectsOf, stringOf, stringsOf, textOf, timeOf } fr
 import { readCall } from './calls';
 import { readPrompt, readQueueOperation, readQueued } from './prompts';
 import { readResult } from './results';
+import { readFiring } from './schedules';
 import { BOOKKEEPING, skim } from './skim';
 import { setActivity, setParticulars, setUsage, startState, type State } from './state';
 
@@ -75,7 +76,7 @@ function readParticulars(state: State, row: JsonObject, model: string | undefine
       id: isSubagent ? stringOf(row.agentId) : session,
       parent: isSubagent ? session : undefined,
       cwd: state.particulars.cwd ?? stringOf(row.cwd),
-      branch: stringOf(row.gitBranch),
+      branch: row.gitBranch === 'HEAD' ? undefined : stringOf(row.gitBranch),
       version: stringOf(row.version),
       model,
     },
@@ -135,6 +136,7 @@ function endsTurn(state: State, stopReason: unknown, text: string): boolean {
 }
 
 function readSystem(state: State, row: JsonObject, emit: Emit): void {
+  if (row.subtype === 'scheduled_task_fire') readFiring(state, row, emit);
   if (row.subtype === 'stop_hook_summary') state.hasStopHook = true;
   if (row.subtype === 'turn_duration' || row.subtype === 'stop_hook_summary') setActivity(state, 'idle', emit);
   if (row.subtype !== 'compact_boundary') return;

@@ -2,6 +2,7 @@ import { itemId } from '../../ledger/text';
 import type { Emit, JsonObject } from '../agent';
 import { objectOf, stringOf, textOf } from '../json';
 import { readNotification } from './background';
+import { isScheduled } from './schedules';
 import { remember, setActivity, setUsage, type State } from './state';
 import { humanWords, inside } from './wrappers';
 
@@ -28,6 +29,7 @@ export function readPrompt(state: State, texts: string[], row: JsonObject, line:
   const command = slashCommandOf(start);
   if (!command && row.rowSource === 'local') return;
   const text = command?.text ?? texts.map(humanWords).filter(Boolean).join('\n\n');
+  if (row.origin === undefined && isScheduled(state, text)) return;
   if (!text || !followFork(state, row, line, emit)) return;
 
   if (state.hasJustReplied) setActivity(state, 'idle', emit);
@@ -124,7 +126,7 @@ function queuedWords(content: unknown): string {
 
 function deliver(state: State, text: string, emit: Emit): void {
   const digest = itemId('queued', text);
-  if (!text || state.delivered.includes(digest)) return;
+  if (!text || state.delivered.includes(digest) || isScheduled(state, text)) return;
   remember(state.delivered, digest, 20);
   emit({ kind: 'human', text, via: 'queued' });
 }

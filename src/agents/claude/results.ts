@@ -4,6 +4,7 @@ import { objectOf, stringOf, textOf } from '../json';
 import { todoStatusOf } from '../todos';
 import { readAnswers, readRefusal } from './answers';
 import { readPoll } from './background';
+import { readScheduled } from './schedules';
 import { remember, setActivity, type Call, type State } from './state';
 
 const TASK_LIMIT = 200;
@@ -50,11 +51,8 @@ export function readResult(
       return readPoll(call.target, text, details, emit);
     case 'stop':
       return emit({ kind: 'process-ended', id: call.target, exitCode: null });
-    case 'schedule': {
-      const id = call.slot ?? stringOf(details.id) ?? /\b(?:job|task) ([\w-]+)/.exec(text)?.[1] ?? call.id;
-      if (call.slot) emit({ kind: 'scheduler-ended', id });
-      return emit({ kind: 'scheduler-started', id, prompt: call.prompt, timing: call.timing });
-    }
+    case 'schedule':
+      return readScheduled(state, call, details, text, emit);
     case 'unschedule':
       return emit({ kind: 'scheduler-ended', id: call.target });
   }

@@ -10,6 +10,8 @@ export interface State {
   /** Tool calls that have no result yet. */
   calls: Call[];
   tasks: Task[];
+  /** `digest` is of the prompt. */
+  schedules: { id: string; once: boolean; digest: string }[];
   /** Messages typed during a turn and not yet delivered. An empty text stands for one that is not the human's. */
   queue: string[];
   /** Digests of queued messages already reported, since some versions record a delivery twice. */
@@ -45,7 +47,7 @@ export type Intent =
   | { kind: 'task-create'; text: string }
   | { kind: 'task-update'; task: string; text?: string; status?: string }
   | { kind: 'poll' | 'stop' | 'unschedule'; target: string }
-  | { kind: 'schedule'; prompt: string; timing: string; slot?: string }
+  | { kind: 'schedule'; prompt: string; timing: string; once: boolean }
   | { kind: 'other' };
 
 export interface Task {
@@ -64,7 +66,16 @@ export interface Fork {
 }
 
 export function startState(): State {
-  return { particulars: {}, activity: 'idle', calls: [], tasks: [], queue: [], delivered: [], forks: [] };
+  return {
+    particulars: {},
+    activity: 'idle',
+    calls: [],
+    tasks: [],
+    schedules: [],
+    queue: [],
+    delivered: [],
+    forks: [],
+  };
 }
 
 export function remember<T>(list: T[], item: T, limit: number): void {

@@ -150,6 +150,17 @@ describe('Reading Claude Code', () => {
     assert.deepEqual([prompt, timing], ['Look at the deploy.', 'once, 270 seconds after 2026-03-02T09:00:01.000Z']);
   });
 
+  it("ends a one-time schedule when it fires, and never takes its prompt for the human's", async () => {
+    const prompt = 'Always retry the deploy.';
+    const transcript = start().schedule('Poll.', '* * * * *', 'again');
+    transcript.tool('CronCreate', { prompt, cron: '0 6 * * *', recurring: false }, 'Scheduled.', { id: 'once' });
+    for (const taskId of ['again', 'once']) transcript.row({ type: 'system', subtype: 'scheduled_task_fire', taskId });
+    transcript.raw({ type: 'queue-operation', operation: 'enqueue', content: prompt });
+    transcript.raw({ type: 'queue-operation', operation: 'remove' }).user(prompt);
+    assert.deepEqual(await only(transcript, 'scheduler-ended'), [{ kind: 'scheduler-ended', id: 'once' }]);
+    assert.deepEqual(await wordsOf(transcript), ['Fix it.']);
+  });
+
   it('withdraws a rewound branch from its first prompt', async () => {
     const transcript = start().reply('Fixed.').human('Two.').reply('Two done.').human('Three.').reply('Three done.');
     assert.deepEqual(await only(transcript.rewind(2).human('Other.'), 'retraction'), [{ kind: 'retraction', from: 4 }]);
