@@ -4,7 +4,14 @@ import { redact } from '../secrets/redact';
 import { adoptCommit, commitPaths } from './commit';
 import { runGate } from './gate';
 import type { Problem, SyncOutcome } from './outcome';
-import { describeSecret, TOO_MANY_COMMITS, type Choice, type PlannedFile, type RepositoryPlan } from './plan';
+import {
+  describeSecret,
+  offersWork,
+  TOO_MANY_COMMITS,
+  type Choice,
+  type PlannedFile,
+  type RepositoryPlan,
+} from './plan';
 import { pushBranch } from './push';
 import { secretsInOutgoing } from './scan';
 import { repositoryState, type RepositoryState } from './state';
@@ -26,13 +33,13 @@ const OPENINGS: Record<Stage, string> = {
 
 /** Gate, commit, push and confirm, stopping at the first that fails. It never rejects: the outcome says what happened. */
 export async function applyPlan(plan: RepositoryPlan, choice: Choice, options: ApplyOptions): Promise<SyncOutcome> {
-  const { root, ahead } = plan.state;
+  const { root } = plan.state;
   const { signal } = options;
   const ticked = new Set(choice.files);
   const files = plan.files.filter(({ path }) => ticked.has(path));
   const outcome = leftBehind(plan, choice);
   const push = choice.push ? plan.push : undefined;
-  if (files.length === 0 && !(push && (ahead > 0 || push.target.isNew))) return outcome;
+  if (!offersWork({ ...plan, files, push })) return outcome;
   let stage: Stage = 'gate';
   try {
     signal?.throwIfAborted();

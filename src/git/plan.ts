@@ -111,7 +111,7 @@ function holdOf(
   otherSession: string | undefined,
   options: PlanOptions,
 ): Hold | undefined {
-  if (options.onlyVisited) return VISITED;
+  if (options.onlyVisited) return secret ? { ...VISITED, reason: `holds a secret (${secret.kind})` } : VISITED;
   if (secret) return { kind: 'secret', reason: `holds a secret (${secret.kind})` };
   if (change.repository === 'nested') return { kind: 'nested', reason: 'a repository of its own' };
   if (megabytes > Math.min(options.largeFileMb, LARGEST_READ_MB)) {

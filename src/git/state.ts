@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { redact } from '../secrets/redact';
 import { git, tryGit } from './run';
@@ -82,7 +82,10 @@ export async function repositoryState(folder: string): Promise<RepositoryState |
 /** The working tree that holds a path, which need not exist any more. It runs no git. */
 export function repositoryRoot(path: string): string | undefined {
   for (let folder = resolve(path); ; folder = dirname(folder)) {
-    if (existsSync(join(folder, '.git'))) return realpathSync.native(folder);
+    // Some sandboxes leave an empty `.git` folder behind, which git itself passes over.
+    const marker = join(folder, '.git');
+    const isRoot = existsSync(join(marker, 'HEAD')) || (existsSync(marker) && statSync(marker).isFile());
+    if (isRoot) return realpathSync.native(folder);
     if (dirname(folder) === folder) return undefined;
   }
 }

@@ -42,12 +42,12 @@ async function run(
   const text = (name: string): string | undefined =>
     (typeof options?.[name] === 'string' && options[name]) || undefined;
   const mayAsk = !options || options.ask === true;
-  const { key, agent, ledger } = await services.sessions.resolve(argument);
+  const { key, agent, location } = await services.sessions.resolve(argument);
   const title = `${TITLES[kind]} (${agent.name})`;
   const note = options ? text('note') : await askForNote(title);
   if (!options && note === undefined) return undefined;
   // The session may have gone on while the note was typed.
-  const session = await services.sessions.resolve(options ?? { session: ledger.session.id });
+  const session = await services.sessions.resolve({ location });
   const settings = await services.workspace.settings(session.project);
   if (underWay.has(key)) throw new DistillError('conflict', 'This session is being saved already.');
   underWay.add(key);

@@ -51,7 +51,7 @@ async function compact(services: Services, session: WatchedSession, sentence: st
 
 /** The offer can wait for hours, and the session can go on meanwhile. */
 async function clear(services: Services, saved: WatchedSession, sentence: string, isConnected: boolean): Promise<void> {
-  const session = await services.sessions.resolve({ session: saved.ledger.session.id });
+  const session = await services.sessions.resolve({ location: saved.location });
   const work = ({ ledger }: WatchedSession): string =>
     JSON.stringify([ledger.session.turns, ledger.files.map(({ edits }) => edits), ledger.commits.length]);
   if (work(session) !== work(saved) || session.ledger.session.activity === 'busy') {
@@ -59,7 +59,7 @@ async function clear(services: Services, saved: WatchedSession, sentence: string
     const message = 'The session has gone on since it was wrapped up, so a clear would lose its last turn.';
     const picked = await vscode.window.showWarningMessage(message, { modal: true }, again, anyway);
     if (picked === again)
-      await vscode.commands.executeCommand('distill.wrapUp', { session: saved.ledger.session.id, ask: true });
+      await vscode.commands.executeCommand('distill.wrapUp', { location: saved.location, ask: true });
     if (picked !== anyway) return;
   }
   const sent = await services.agents.run(session, 'clear');

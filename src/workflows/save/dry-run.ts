@@ -5,7 +5,7 @@ import { DistillError } from '../../errors';
 import type { Choice } from '../../git/plan';
 import { redact } from '../../secrets/redact';
 import { readJson, writePrivate } from '../../store/files';
-import { slugOf } from '../../store/names';
+import { parseBlockName, slugOf } from '../../store/names';
 import type { OpenSession } from '../open';
 import type { SaveJob } from './job';
 import { prepareSync, type Prepared } from './prepare';
@@ -23,6 +23,7 @@ export interface PendingPlan extends Pick<SaveJob, 'kind' | 'sync' | 'name' | 'n
 /** The preview and its id. It replaces the session's earlier plan, and changes neither git nor any block. */
 export async function dryRun(job: SaveJob): Promise<Prepared & { id: string }> {
   const { kind, sync, name, session } = job;
+  if (name !== undefined) parseBlockName(name);
   const prepared = sync === 'none' ? { preview: { repositories: [] }, failed: [] } : await prepareSync(job);
   const agreed = {
     kind,

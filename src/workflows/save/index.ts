@@ -34,8 +34,11 @@ export async function saveSession(job: SaveJob): Promise<Report> {
   };
 
   await step('Inventory', 'Taking the inventory', async () => {
-    Object.assign(report.inventory, await takeInventory(session, settings));
-    await takeSnapshot(session);
+    try {
+      await takeSnapshot(session);
+    } finally {
+      Object.assign(report.inventory, await takeInventory(session, settings));
+    }
   });
 
   await step('Sync', 'Looking at the repositories', async () => {

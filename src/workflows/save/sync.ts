@@ -25,6 +25,7 @@ export async function syncRepositories(job: SaveJob): Promise<SyncOutcome[]> {
     ...(await carryOut(job, preview, answer)),
     ...failed,
   ];
+  if (job.signal?.aborted) return finish(CANCELLED);
   if (consent.kind === 'plan') return finish(fingerprint(preview) === consent.fingerprint ? consent.choices : STALE);
   if (!preview.repositories.some(({ plan }) => offersWork(plan))) return finish(ticked(preview));
   if (consent.kind === 'none') return finish({ kind: 'unasked', message: consent.reason });

@@ -9,6 +9,8 @@ describe('the state of a repository', () => {
 
   it('is absent outside a repository', async () => {
     assert.equal(await repositoryState(sandbox.project), undefined);
+    sandbox.write('.git/left-behind', '');
+    assert.equal(await repositoryState(sandbox.project), undefined);
   });
 
   it('lists what is uncommitted and unpushed, from any folder of the tree', async () => {
