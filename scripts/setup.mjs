@@ -59,7 +59,7 @@ export function codeServer() {
     },
     {
       folder: npm,
-      node: join(npm, 'node_modules/node/bin/node'),
+      node: join(npm, 'runtime/node_modules/node/bin/node'),
       entry: join(npm, 'node_modules/code-server/out/node/entry.js'),
       install: () => installCodeServerWithNpm(npm),
     },
@@ -80,22 +80,29 @@ export function codeServer() {
 
 /** This code-server runs only on Node 22, and its native modules must be built against that Node's headers. */
 function installCodeServerWithNpm(folder) {
-  mkdirSync(folder, { recursive: true });
-  const allowScripts = { node: true, 'code-server': true, argon2: true };
-  writeFileSync(join(folder, 'package.json'), JSON.stringify({ private: true, allowScripts }));
-  if (!existsSync('/usr/include/gssapi/gssapi.h')) installDebianPackages(['libkrb5-dev']);
-  if (!run('npm', ['install', 'node@22'], { cwd: folder })) return false;
-  const node = join(folder, 'node_modules/node');
+  const runtime = join(folder, 'runtime');
+  mkdirSync(runtime, { recursive: true });
+  const allowScripts = { node: true };
+  for (const at of [folder, runtime]) writeFileSync(join(at, 'package.json'), JSON.stringify({ allowScripts }));
+  if (!run('npm', ['install', 'node@22'], { cwd: runtime })) return false;
+  const node = join(runtime, 'node_modules/node');
   const headers = join(node, `node_modules/node-${process.platform}-${process.arch}`);
   const env = {
     ...process.env,
     PATH: `${join(node, 'bin')}${delimiter}${process.env.PATH}`,
     ...(existsSync(join(headers, 'include')) && { npm_config_nodedir: headers }),
   };
-  return (
-    run('npm', ['install', '--ignore-scripts', `code-server@${CODE_SERVER_VERSION}`], { cwd: folder, env }) &&
-    run('npm', ['rebuild', '--foreground-scripts', 'code-server', 'argon2'], { cwd: folder, env })
-  );
+  const editor = join(folder, 'node_modules/code-server/lib/vscode');
+  const npm = (cwd, ...args) => run('npm', args, { cwd, env });
+  const isBuilt =
+    npm(folder, 'install', '--ignore-scripts', `code-server@${CODE_SERVER_VERSION}`) &&
+    [editor, join(editor, 'extensions')].every((cwd) => npm(cwd, 'install', '--ignore-scripts', '--omit=dev')) &&
+    npm(editor, 'rebuild', 'node-pty', '@vscode/spdlog', '@vscode/native-watchdog');
+  // Only the search of files needs this, and it comes from GitHub rather than from the registry.
+  if (isBuilt && spawnSync('npm', ['rebuild', '@vscode/ripgrep'], { cwd: editor, env }).status !== 0) {
+    console.error('ripgrep could not be downloaded, so this code-server cannot search files.');
+  }
+  return isBuilt;
 }
 
 function chromium() {
