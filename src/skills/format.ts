@@ -36,7 +36,7 @@ export function readSkillText(text: string, folder?: string): SkillText {
     matter = parseFrontMatter(text, 'SKILL.md');
   } catch (error) {
     if (!(error instanceof DistillError)) throw error;
-    return { description: '', body: text, isOurs: false, problems: [error.message] };
+    return { description: '', body: text, isOurs: false, problems: [placed(error)] };
   }
   const { name, description, metadata } = matter.data;
   return {
@@ -46,6 +46,12 @@ export function readSkillText(text: string, folder?: string): SkillText {
     isOurs: [metadata, matter.data].some((keys) => isMap(keys) && keys[MARK.key] === MARK.value),
     problems: matter.raw ? problemsOf(matter, folder) : ['It has no front matter between two "---" lines.'],
   };
+}
+
+/** The YAML parser's own message quotes the file, so only its line is taken. */
+function placed({ message, cause }: DistillError): string {
+  const line = isMap(cause) && isMap(cause.mark) ? cause.mark.line : undefined;
+  return typeof line === 'number' ? `${message.slice(0, -1)}, near line ${line + 1}.` : message;
 }
 
 function problemsOf({ data, before, raw }: FrontMatter, folder: string | undefined): string[] {

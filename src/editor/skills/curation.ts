@@ -7,10 +7,11 @@ import { adoptSkills, mergeSkills, moveSkills, pinSkills, renameSkill } from '..
 import { isSkillName, NAME_RULE } from '../../skills/format';
 import { listSkills, pickSkill } from '../../skills/library';
 import { type Library, SCOPES } from '../../skills/places';
+import { answered } from '../commands';
 import { plainText } from '../plain-text';
 import type { Services } from '../services';
 import { decide, editProposal, openProposal, skillEditor } from './review';
-import { answered, type Chosen, choose, firstLibrary, type Wanted } from './targets';
+import { type Chosen, choose, firstLibrary, type Wanted } from './targets';
 import type { SkillsView } from './view';
 
 /** The commands of the Skills view. */

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { DistillError } from '../../errors';
 import type { Library } from '../../skills/places';
+import { answered } from '../commands';
 import type { Services } from '../services';
 import type { SkillRow, Target } from './rows';
 import type { SkillsView } from './view';
@@ -57,11 +58,6 @@ export async function firstLibrary(view: SkillsView): Promise<Library> {
   const [library] = await view.libraries();
   if (!library) throw new DistillError('not-found', 'Open a folder to work with skills.');
   return library;
-}
-
-export function answered<Answer>(answer: Answer | undefined): Answer {
-  if (answer === undefined) throw new vscode.CancellationError();
-  return answer;
 }
 
 function hasTarget(row: unknown): row is SkillRow & { target: Target } {
