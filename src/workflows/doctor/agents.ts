@@ -44,7 +44,10 @@ async function checkAgent(agent: Agent, scope: Scope, settings: Settings): Promi
   });
   check.facts.push(`${plural(sessions.length, 'session')} in this project.`);
   await readNewest(sessions, check);
-  const hasHooks = await checkHooks(agent, sessions.length > 0, check);
+  const hasHooks = await checkHooks(agent, sessions.length > 0, check).catch((error: unknown) => {
+    check.facts.push(`Hooks: cannot be checked (${messageOf(error)}).`);
+    return false;
+  });
   const limit = agent.limitation?.();
   if (limit && !hasHooks) check.problems.push({ severity: 'advice', ...limit });
   const isPresent = program || sessions.length > 0 || hasHooks || agent.roots(scope).some((root) => existsSync(root));

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { version } from '../../../package.json';
 import type { Scope } from '../../agents/agent';
-import { DistillError, messageOf } from '../../errors';
+import { messageOf } from '../../errors';
 import { oneLine } from '../../ledger/text';
 import { modelStatus } from '../../models/status';
 import { redact } from '../../secrets/redact';
@@ -64,9 +64,8 @@ async function checkModel(settings: Settings): Promise<Check> {
       problems: spentToday > 0 && spentToday >= dailyTokenCap ? [{ severity: 'advice', what, fix }] : [],
     };
   } catch (error) {
-    if (!(error instanceof DistillError)) throw error;
     const fix = 'Correct the distill.model settings, or clear them: everything works without a model.';
-    return { subject, facts: [], problems: [{ severity: 'error', what: error.message, fix }] };
+    return { subject, facts: [], problems: [{ severity: 'error', what: messageOf(error), fix }] };
   }
 }
 
