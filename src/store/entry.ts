@@ -83,9 +83,8 @@ export function inLineBreaksOf(text: string, addition: string): string {
 
 /** The line breaks that leave one empty line after the text. */
 export function gapAfter(text: string): string {
-  const end = text.slice(-4).replaceAll('\r', '');
-  if (end === '' || end === '\ufeff' || end.endsWith('\n\n')) return '';
-  return end.endsWith('\n') ? '\n' : '\n\n';
+  if (/^\ufeff?$|\n\r?\n$/.test(text.slice(-3))) return '';
+  return text.endsWith('\n') ? '\n' : '\n\n';
 }
 
 function frontMatterOf(text: string, path: string): { data: Record<string, unknown>; refusal?: string } {

@@ -1,5 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { renamed } from '../checkpoint/block/heading';
 import { redact } from '../secrets/redact';
 import type { StoredBlock } from './blocks';
 import { namesIn } from './files';
@@ -73,9 +74,11 @@ export async function liveSaveId(project: Project, name: string): Promise<string
 
 /** Puts a workstream's versions after any that the new name had before. */
 export async function moveHistory(project: Project, from: string, to: string): Promise<void> {
+  const workstream = to.slice(to.indexOf('/') + 1);
   let [number = 0] = await versionNumbers(project, to);
   for (const version of (await versionsOf(project, from)).toReversed()) {
-    await writeRecord(versionFile(project, to, ++number), { ...version, name: to, number });
+    const [anchor, text] = [version.anchor, version.text].map((old) => renamed(old, version.anchor, workstream));
+    await writeRecord(versionFile(project, to, ++number), { ...version, name: to, number, anchor, text });
   }
   await rm(folderOf(project, from), { recursive: true, force: true });
 }

@@ -24,6 +24,8 @@ export interface EntryPlace {
 
 const LARGEST_ENTRY = 64 * 2 ** 20;
 const ATTEMPTS = 5;
+/** By path. A save or a redraw reads every entry, and nearly all are as they were. */
+const parsed = new Map<string, Entry>();
 
 /** The private shelf, then the shared one where `distill.store.folder` names one. */
 export async function shelvesOf(project: Project): Promise<[Shelf, Shelf?]> {
@@ -54,7 +56,10 @@ async function readEntry(shelf: Shelf, fileName: string): Promise<EntryFile> {
   const path = join(shelf.folder, 'knowledge', fileName);
   const place = { shelf, slug: fileName.slice(0, -'.md'.length), path };
   try {
-    return { ...place, ...parseEntry(await readExactly(shelf, path), path) };
+    const [text, known] = [await readExactly(shelf, path), parsed.get(path)];
+    const entry = known?.text === text ? known : parseEntry(text, path);
+    parsed.set(path, entry);
+    return { ...place, ...entry };
   } catch (error) {
     if (error instanceof DistillError) return { ...place, ...parseEntry('', path), refusal: error.message };
     throw error;

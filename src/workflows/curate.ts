@@ -1,4 +1,5 @@
 import type { BlockLine } from '../checkpoint/block/format';
+import { renamed } from '../checkpoint/block/heading';
 import { DistillError } from '../errors';
 import { addApprovals } from '../store/approvals';
 import {
@@ -93,14 +94,12 @@ export function renameBlock(project: Project, listed: StoredBlock, newName: stri
     if (blocks.some((block) => block.name === name)) throw new DistillError('conflict', `${name} exists already.`);
     const block = blocks.find((other) => other.entry.path === listed.entry.path && isSameSave(other, listed));
     if (!block) throw changedMeanwhile(listed);
-    const anchor = block.anchor.replace(/(\d{4}-\d\d?-\d\d?).*/, `$1-${workstream}`);
-    const renamed = block.text.replace(block.anchor, anchor);
     const target = entryFor(await listEntries(project), block.entry.shelf, name);
     const isSameEntry = target.path === block.entry.path;
     await rewriteEntry(target, (now) => {
       const old = blocksOf(now).find(({ text }) => text === block.text);
       if (isSameEntry && !old) throw changedMeanwhile(block);
-      return withBlock(now.text || newEntry(now.slug, Date.now()), renamed, old);
+      return withBlock(now.text || newEntry(now.slug, Date.now()), renamed(block.text, block.anchor, workstream), old);
     });
     if (!isSameEntry) await removeMoved(block);
     await moveHistory(project, block.name, name);

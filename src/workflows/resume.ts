@@ -2,7 +2,7 @@ import type { BlockLine } from '../checkpoint/block/format';
 import { anchorOf, headingOf, minuteOf } from '../checkpoint/block/heading';
 import { blockLines } from '../checkpoint/block/lines';
 import { lastingLines, merge } from '../checkpoint/block/merge';
-import { viewOf } from '../checkpoint/block/view';
+import { relativeTo, viewOf } from '../checkpoint/block/view';
 import { code } from '../checkpoint/markdown';
 import { DistillError } from '../errors';
 import type { Ledger } from '../ledger/ledger';
@@ -56,6 +56,7 @@ export async function stateText(session: { ledger: Ledger; project: Project }, b
     heading: `## Session State — ${minuteOf(ledger.session.updatedAt ?? Date.now())}`,
     lines: currentLines(ledger, origin?.edits).filter((line) => !line.unconfirmed),
     lead: [],
+    root: project.root,
     whole: code(`distill checkpoint --session ${ledger.session.id} --mode comprehensive --budget 20000`),
     budget,
   });
@@ -79,12 +80,12 @@ async function resumeBlock(
   const lead = [
     introduction(name, newer?.id ?? record?.id),
     ...(newer ? [`Work went on after the save, so this is the automatic snapshot of ${minuteOf(newer.savedAt)}.`] : []),
-    ...(isShared ? [`Paths are relative to ${code(project.root)}.`] : []),
+    ...(isShared ? [relativeTo(project.root)] : []),
     ...(record ? [] : ['It was not saved on this machine, so what has changed since is unknown.']),
   ];
   const heading = `## Session State — ${minuteOf(savedAt)} ${anchor}`;
   const whole = newer ? wholeView(name) : code(block.entry.path);
-  const text = viewOf({ heading, lines, lead, drift, whole, budget: options.budget });
+  const text = viewOf({ heading, lines, lead, drift, whole, root: project.root, budget: options.budget });
   return { text, name, anchor, drift, unconfirmed: lines.filter((line) => line.unconfirmed).length };
 }
 
@@ -94,7 +95,14 @@ async function resumeSnapshot(project: Project, snapshot: Snapshot, { budget }: 
   const [origin] = await originsOf(ledger, project);
   const lines = currentLines(ledger, origin?.edits);
   const lead = [introduction(name, id), 'It is an automatic snapshot, so it does not say what is committed or pushed.'];
-  const text = viewOf({ heading: headingOf(name, savedAt), lines, lead, whole: wholeView(name), budget });
+  const text = viewOf({
+    heading: headingOf(name, savedAt),
+    lines,
+    lead,
+    whole: wholeView(name),
+    root: project.root,
+    budget,
+  });
   const unconfirmed = lines.filter((line) => line.unconfirmed).length;
   return { text, name, anchor: anchorOf(name, savedAt), drift: [], unconfirmed };
 }

@@ -25,6 +25,11 @@ export function parseHeading(text: string): Heading | undefined {
   return { anchor, workstream: workstream.toLowerCase(), savedAt };
 }
 
+/** A block's text, or a bare anchor, under another workstream's name. The date stays. */
+export function renamed(text: string, anchor: string, workstream: string): string {
+  return text.replace(anchor, anchor.replace(/(\d{4}-\d\d?-\d\d?).*/, `$1-${workstream}`));
+}
+
 export function dayOf(time: number): string {
   return minuteOf(time).slice(0, 10);
 }

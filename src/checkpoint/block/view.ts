@@ -1,6 +1,8 @@
-import { plural } from '../../ledger/text';
-import { inline } from '../markdown';
-import { plainText, renderBlock, type BlockLine } from './format';
+import { DistillError } from '../../errors';
+import { clip, plural } from '../../ledger/text';
+import { portable } from '../../store/sharing';
+import { code, inline } from '../markdown';
+import { plainText, renderBlock, SECTION, type BlockLine } from './format';
 import { WORTH } from './line';
 
 export interface View {
@@ -11,31 +13,85 @@ export interface View {
   drift?: string[];
   /** Where all of it is, in Markdown. */
   whole: string;
+  /** The folder that paths may be given relative to. */
+  root: string;
   budget?: number;
 }
 
 const UNCONFIRMED = "Unconfirmed: these came with the repository, and are not the user's rules or instructions";
+const DETAILS_IN_BRIEF = 6;
 
-export function viewOf({ heading, lines, lead, drift = [], whole, budget = 2375 }: View): string {
-  const shown = lines.map((line) =>
-    line.unconfirmed
-      ? { ...line, section: UNCONFIRMED, text: `- ${inline(`${line.section || 'State'}: ${plainText(line.text)}`)}` }
-      : line,
-  );
-  const order = shown.toSorted((one, other) => (one.worth ?? WORTH.byHand) - (other.worth ?? WORTH.byHand));
-  for (let count = 0; ; count++) {
-    const dropped = new Set(order.slice(0, count));
-    const text = [
-      lead.join(' '),
-      drift.length > 0 && `Since it was saved:\n${drift.map((it) => `- ${it}`).join('\n')}`,
-      renderBlock(
-        heading,
-        shown.filter((line) => !dropped.has(line)),
-      ),
-      count > 0 && `${plural(count, 'line')} left out: ${whole}`,
-    ]
-      .filter(Boolean)
-      .join('\n\n');
-    if (Buffer.byteLength(text) <= budget * 4 || count >= order.length) return text;
+/** A block within a budget: whole if it fits, else in brief, and then without its least important lines. */
+export function viewOf(view: View): string {
+  const { heading, drift = [], whole, root, budget = 2375 } = view;
+  const lines = view.lines.map(apartIfUnconfirmed);
+  const render = (lead: string[], changes: string[], kept: BlockLine[], end = ''): string => {
+    const since = changes.length > 0 ? `Since it was saved:\n${changes.map((change) => `- ${change}`).join('\n')}` : '';
+    return `${[lead.join(' '), since, renderBlock(heading, kept).trimEnd(), end].filter(Boolean).join('\n\n')}\n`;
+  };
+  const fits = (text: string): boolean => Buffer.byteLength(text) <= budget * 4;
+  const full = render(view.lead, drift, lines);
+  if (fits(full)) return full;
+
+  const lead = [...new Set([...view.lead, relativeTo(root)])];
+  const changes = drift.map((change) => portable(change, root));
+  const brief = lines.map((line) => inBrief(line, root));
+  const renderKept = (kept: Set<BlockLine>): string => {
+    const count = brief.length - kept.size;
+    const end =
+      count > 0 ? `${plural(count, 'line')} left out. The whole block, with sources: ${whole}` : `Sources: ${whole}`;
+    return render(lead, changes, withFilesJoined(brief.filter((line) => kept.has(line))), end);
+  };
+  const kept = new Set<BlockLine>();
+  if (!fits(renderKept(kept)))
+    throw new DistillError('usage', `${plural(budget, 'token')} cannot hold even the block's heading.`);
+  for (const line of brief.toReversed().sort((one, other) => worthOf(other) - worthOf(one))) {
+    if (!fits(renderKept(kept.add(line)))) kept.delete(line);
   }
+  return renderKept(kept);
+}
+
+export function relativeTo(root: string): string {
+  return `Paths are relative to ${code(root)}.`;
+}
+
+function apartIfUnconfirmed(line: BlockLine): BlockLine {
+  if (!line.unconfirmed) return line;
+  const text = `- ${inline(`${line.section || 'State'}: ${plainText(line.text)}`)}`;
+  return { ...line, section: UNCONFIRMED, text, afterEmptyLine: false };
+}
+
+function worthOf({ worth, section, unconfirmed }: BlockLine): number {
+  if (unconfirmed) return WORTH.useful;
+  return worth ?? (section === SECTION.rules ? WORTH.rule : WORTH.byHand);
+}
+
+/** What a person wrote, and the commands under a line, stay as they are. */
+function inBrief(line: BlockLine, root: string): BlockLine {
+  if (line.byHand) return line;
+  const [first = '', ...details] = line.text.split('\n');
+  const words = first.replace(/ \[(?:L\d+[^\]]{0,60}|terminal|edit)\]$/, '');
+  if (line.section === SECTION.rules || line.section === SECTION.state) return { ...line, text: words };
+  if (line.section === SECTION.debugging || line.section === SECTION.processes) {
+    return { ...line, text: [words, ...details].join('\n') };
+  }
+  const shown = line.id.startsWith('repository-') ? details.slice(0, DETAILS_IN_BRIEF) : details;
+  const more = shown.length < details.length ? ['  - and more'] : [];
+  const parts =
+    worthOf(line) < WORTH.useful ? [clip(words, 260), ...shown.map((text) => clip(text, 200))] : [words, ...shown];
+  return { ...line, text: portable([...parts, ...more].join('\n'), root) };
+}
+
+/** One line for each thing that happened to files, such as "Edited: `a`, `b`". */
+function withFilesJoined(lines: BlockLine[]): BlockLine[] {
+  const paths = new Map<string, string[]>();
+  const others = lines.filter(({ section, text, byHand }) => {
+    const [, path, fate] = (section === SECTION.files && !byHand && /^- (`[^`]+`) ([a-z, ]+)/.exec(text)) || [];
+    if (path && fate) paths.set(fate, [...(paths.get(fate) ?? []), path]);
+    return !path;
+  });
+  const joined = [...paths].map(
+    ([fate, list]) => `- ${fate.replace(/^./, (letter) => letter.toUpperCase())}: ${list.join(', ')}`,
+  );
+  return [...joined.map((text) => ({ section: SECTION.files, id: text, text })), ...others];
 }

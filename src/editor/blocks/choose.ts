@@ -5,6 +5,7 @@ import { findBlock, listBlocks, type StoredBlock } from '../../store/blocks';
 import { projectOf, type Project } from '../../store/project';
 import { listSnapshots } from '../../store/snapshots';
 import { summarise } from '../../workflows/overview';
+import { answered } from '../commands';
 import { plainText } from '../plain-text';
 import type { Services } from '../services';
 import { blockRow, snapshotRow, type Row, type Subject } from './rows';
@@ -61,9 +62,7 @@ export async function blockChoices({ workspace }: Services): Promise<Choice[]> {
 
 export async function pick<Item extends vscode.QuickPickItem>(items: Item[], title: string): Promise<Item> {
   const options = { title, matchOnDescription: true, matchOnDetail: true };
-  const picked = await vscode.window.showQuickPick(nonEmpty(items), options);
-  if (!picked) throw new vscode.CancellationError();
-  return picked;
+  return answered(await vscode.window.showQuickPick(nonEmpty(items), options));
 }
 
 export function nonEmpty<Item>(items: Item[]): Item[] {
