@@ -51,7 +51,7 @@ export async function readSession(
     const progress: Progress = {
       agent: agent.id,
       format: agent.formats.indexOf(format),
-      journal: startJournal(agent.id, location.key ?? basename(location.path).replace(/\.jsonl?(?:\.\w+)?$/, '')),
+      journal: startJournal(agent.id, location.key ?? basename(location.path).replace(/\.jsonl?(?:\.\w+)?$/i, '')),
       skipped: { damaged: 0, unknown: {} },
       estimate: { tokens: 0, isNeeded: true },
     };

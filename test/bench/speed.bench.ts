@@ -50,18 +50,25 @@ async function coldCheckpoint(path) {
 }
 
 async function afterOneMoreTurn(path) {
-  const payload = { session_id: 'bench', transcript_path: path, cwd: homedir(), hook_event_name: 'Stop' };
-  const afterTurn = (args, options?) => () => {
+  const afterTurn = (args, input?) => () => {
     appendTurn(path);
-    return timeOfNode([cli, ...args], options);
+    return timeOfNode([cli, ...args], { input });
   };
-  const [empty, status, hook] = await inTurns(31, [
-    () => timeOfNode(['-e', '0']),
-    afterTurn(['status', '--transcript', path]),
-    afterTurn(['hook', 'claude'], { input: JSON.stringify(payload) }),
-  ]);
-  report('status after one more turn', status, 'node -e 0', empty);
-  report('A Stop hook after one more turn', hook, 'node -e 0', empty);
+  const hook = (event) =>
+    afterTurn(
+      ['hook', 'claude'],
+      JSON.stringify({ session_id: 'bench', transcript_path: path, cwd: homedir(), ...event }),
+    );
+  const contestants = {
+    status: afterTurn(['status', '--transcript', path]),
+    'The hook of every prompt': hook({ hook_event_name: 'UserPromptSubmit', prompt: 'Go on.' }),
+    'The hook before a compaction': hook({ hook_event_name: 'PreCompact', trigger: 'auto' }),
+    'The hook after a compaction': hook({ hook_event_name: 'SessionStart', source: 'compact' }),
+  };
+  const [empty, ...times] = await inTurns(31, [() => timeOfNode(['-e', '0']), ...Object.values(contestants)]);
+  Object.keys(contestants).forEach((name, index) =>
+    report(`${name}, after one more turn`, times[index], 'node -e 0', empty),
+  );
 }
 
 /** This is the call that the editor's worker makes when a transcript grows. */
