@@ -160,6 +160,6 @@ export function proposalFile(library: Library, { id }: Proposal, tray: Tray = 'i
   return statePath(library, 'project', tray, `${id}.json`);
 }
 
-export function editedFile(library: Library, { id }: Proposal): string {
-  return statePath(library, 'project', 'edits', id, 'SKILL.md');
+export function editedFile(library: Library, { id, name }: Proposal): string {
+  return statePath(library, 'project', 'edits', id, name, 'SKILL.md');
 }

@@ -3,8 +3,9 @@ import { loadSettings } from '../../store/settings';
 import { describeReflection, reflect } from '../../workflows/reflect';
 import { survey } from '../../workflows/survey';
 import type { Command } from '../command';
+import { localSessionOf } from '../local-session';
 import { printable } from '../printable';
-import { sessionOf, sessionOptions } from '../session-options';
+import { sessionOptions } from '../session-options';
 
 export const command: Command = {
   usage: '[SESSION] [--again]',
@@ -14,7 +15,7 @@ export const command: Command = {
   },
   async run(call) {
     if (call.words.length > 0) throw new DistillError('usage', 'Name a session with --session or --transcript.');
-    const session = await sessionOf(call);
+    const session = await localSessionOf(call);
     const { project, ledger } = session;
     await survey({ project, settings: await loadSettings(project) });
     const reflection = await reflect(session, { trigger: call.flag('again') ? 'again' : 'asked' });

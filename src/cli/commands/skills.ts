@@ -12,8 +12,9 @@ import { type Project, projectOf } from '../../store/project';
 import { loadSettings } from '../../store/settings';
 import { survey } from '../../workflows/survey';
 import type { Call, Command, Result } from '../command';
+import { localSessionOf } from '../local-session';
 import { printable } from '../printable';
-import { sessionOf, sessionOptions } from '../session-options';
+import { sessionOptions } from '../session-options';
 import { listing, shown } from '../skills-output';
 
 interface Action {
@@ -102,7 +103,7 @@ async function edit(library: Library, [name = '']: string[], call: Call): Promis
 }
 
 async function draft(call: Call): Promise<Result> {
-  const { project, ledger } = await sessionOf(call);
+  const { project, ledger } = await localSessionOf(call);
   const library = await libraryOf(project);
   const proposal = await draftFromSession(library, ledger);
   const file = await editableCopy(library, proposal.id);

@@ -20,7 +20,10 @@ import type { Services } from '../services';
 export async function openProposal({ documents }: Services, library: Library, name: string): Promise<Proposal> {
   const proposal = await reviewProposal(library, name);
   const uri = (file: string, text: string): vscode.Uri => documents.uri(`proposals/${proposal.id}/${file}`, text);
-  const [before, after] = [uri('before/SKILL.md', proposal.replaces?.text ?? ''), uri('SKILL.md', proposal.text)];
+  const [before, after] = [
+    uri('before.md', proposal.replaces?.text ?? ''),
+    uri(`${proposal.name}/SKILL.md`, proposal.text),
+  ];
   await vscode.commands.executeCommand('vscode.diff', before, after, `${proposal.name} (proposed)`, {
     viewColumn: vscode.ViewColumn.One,
   });

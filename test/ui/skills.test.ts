@@ -1,0 +1,92 @@
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { eventually, until, useEditor } from '../harness/editor';
+import { startScriptedModel } from '../harness/scripted-model';
+import { chat, RELEASE_NOTES, sessionIn, skillText } from '../harness/skills';
+
+describe('the Skills view', () => {
+  const settings = { 'distill.model.provider': 'openai-compatible', 'distill.model.name': 'scripted' };
+  let model;
+  let transcript;
+  before(async () => {
+    model = await startScriptedModel(() => ({ json: RELEASE_NOTES }));
+    settings['distill.model.endpoint'] = `${model.url}/v1`;
+  });
+  after(() => model.close());
+  const editor = useEditor({
+    settings,
+    prepare({ write, project }) {
+      write('.claude/skills/broken/SKILL.md', '---\nname: [\n---\n');
+      write('.agents/skills/deploy/SKILL.md', skillText('deploy'));
+      transcript = sessionIn(project).human('Draft the release notes.').skill('deploy').reply('Here they are.');
+      transcript.save();
+    },
+  });
+  const file = (name) => join(editor.project, '.agents/skills', name, 'SKILL.md');
+  const tabs = () =>
+    editor.evaluate((vscode) => vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.map(({ label }) => label)));
+  const append = (line) =>
+    editor.evaluate(async (vscode, line) => {
+      const active = vscode.window.activeTextEditor;
+      await active.edit((edit) => edit.insert(new vscode.Position(active.document.lineCount, 0), line));
+    }, line);
+
+  it('lists skills with their loads and problems', async () => {
+    await editor.showView('distill.skills');
+    await editor.row(/broken.*invalid/);
+    await editor.row(/deploy.*1 load/);
+  });
+
+  it('has a proposal in the inbox after the third prompt, with a badge, a diff and its turns', async () => {
+    await editor.status('Draft the release notes');
+    chat(transcript, 'Put breaking changes first.', 'Group them by audience.').save();
+    await editor.clickRow(/write-release-notes.*new/);
+    await eventually(async () => assert.deepEqual(await tabs(), ['write-release-notes (proposed)', 'Evidence.md']));
+    const texts = await editor.evaluate((vscode) =>
+      vscode.workspace.textDocuments.map((document) => document.getText()),
+    );
+    assert.ok(texts.some((text) => /You \[L\d+\]: Put breaking changes first/.test(text)));
+    await until('the badge', () => editor.page.locator('.activitybar [aria-label*="1 proposed skill"]').count());
+    assert.deepEqual([model.requests.length, existsSync(file(RELEASE_NOTES.name))], [1, false]);
+    await editor.screenshot('skills-proposal');
+  });
+
+  it('writes the skill on Accept, and closes the proposal', async () => {
+    await editor.rowAction(RELEASE_NOTES.name, 'Accept');
+    await editor.row(/write-release-notes.*project/);
+    assert.match(readFileSync(file(RELEASE_NOTES.name), 'utf8'), /Put breaking changes first/);
+    await eventually(async () => assert.deepEqual(await tabs(), []));
+  });
+
+  it('renames a skill, archives several at once, and undoes that', async () => {
+    await editor.rowMenu(/^deploy/, 'Rename Skill');
+    await editor.answer('new name', 'ship');
+    for (const name of [/^ship/, /^write-release-notes/]) {
+      await (await editor.row(name)).locator('.label-name').click({ modifiers: ['Control'] });
+    }
+    await editor.rowMenu(/^ship/, 'Archive Skill');
+    await editor.row(/Archived\s*2/);
+    await editor.begin('distill.skills.undo');
+    await editor.pick('Archived');
+    await editor.row(/^ship/);
+    await eventually(() => assert.ok(existsSync(file('ship')) && existsSync(file(RELEASE_NOTES.name))));
+  });
+
+  it('makes a draft from the session, and accepts it with unsaved edits', async () => {
+    const { name } = await editor.execute('distill.makeSkill', { transcript: transcript.path });
+    await append('Mention the upgrade guide.\n');
+    await editor.page.locator('.editor-actions [aria-label^="Accept Proposal"]').click();
+    await eventually(() => assert.match(readFileSync(file(name), 'utf8'), /Mention the upgrade guide/));
+  });
+
+  it('can undo a saved edit of a skill', async () => {
+    const before = readFileSync(file('ship'), 'utf8');
+    await editor.execute('distill.skills.edit', { name: 'ship' });
+    await append('One more step.\n');
+    await editor.evaluate((vscode) => vscode.window.activeTextEditor.document.save());
+    await eventually(() => assert.match(editor.distill(['skills', 'history']).stdout, /Edited ship/));
+    await editor.execute('distill.skills.undo', {});
+    assert.equal(readFileSync(file('ship'), 'utf8'), before);
+  });
+});

@@ -1,0 +1,148 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { stepsOf } from '../../../src/skills/evidence/shell';
+import { readSkillText } from '../../../src/skills/format';
+import { acceptProposals, listProposals, rejectProposals } from '../../../src/skills/inbox';
+import { openSession } from '../../../src/workflows/open';
+import { reflect } from '../../../src/workflows/reflect';
+import { useModelServer } from '../../harness/model-server';
+import { useSandbox } from '../../harness/sandbox';
+import { chat, libraryIn, sessionIn, skillText } from '../../harness/skills';
+
+describe('reflection with no model', () => {
+  const sandbox = useSandbox();
+  const model = useModelServer();
+  const RULE = 'Never edit the generated client by hand.';
+  const session = (number) => sessionIn(sandbox.project, number);
+  const reflectOn = async (transcript) => reflect(await openSession({ path: transcript.save() }), { trigger: 'asked' });
+  const proposed = async (transcript) => (await reflectOn(transcript)).proposals;
+  const checks = (transcript) =>
+    transcript
+      .human('Next change.')
+      .bash('npm run lint 2>&1 | tail -5')
+      .bash('git status')
+      .bash(`cd ${sandbox.project} && npm test`)
+      .reply('Done.');
+  let library;
+  beforeEach(async () => (library = await libraryIn(sandbox.project)));
+
+  it('proposes a rule once a second session gives it, in the words of the user', async () => {
+    assert.deepEqual(await proposed(chat(session(1), RULE, `Add a filter. ${RULE}`, 'Always sort imports.')), []);
+    const [proposal, ...others] = await proposed(chat(session(2), `Fix the search. ${RULE}`));
+    assert.deepEqual([proposal.name, proposal.findings, others], ['project-conventions', [RULE], []]);
+    assert.equal(new Set(proposal.evidence.map((source) => source.session)).size, 2);
+    assert.deepEqual(readSkillText(proposal.text, proposal.name).problems, []);
+  });
+
+  it('takes no rule from tool output, a single task, an opposite or a forked session', async () => {
+    const first = session(1)
+      .human("Don't commit yet. Always use tabs, not spaces.")
+      .bash('cat NOTES', RULE)
+      .reply('Done.');
+    const second = session(2)
+      .human("Don't commit yet. Always use spaces, not tabs.")
+      .bash('cat NOTES', RULE)
+      .reply('Done.');
+    await reflectOn(first);
+    assert.deepEqual(await proposed(second), []);
+    await reflectOn(chat(session(3), RULE));
+    assert.deepEqual(await proposed(chat(Object.assign(session(3), { id: 'fork' }), RULE)), []);
+  });
+
+  it('adds a later rule to the skill as it stands, and never offers a rejected one again', async () => {
+    const [later, unwanted] = ['Always run the migrations in a transaction.', 'Never squash merge commits.'];
+    await reflectOn(chat(session(1), RULE, later, unwanted));
+    await reflectOn(chat(session(2), RULE));
+    await acceptProposals(library, ['project-conventions']);
+    const file = join(sandbox.project, '.agents/skills/project-conventions/SKILL.md');
+    const edited = `${readFileSync(file, 'utf8')}- My own line.\n`;
+    sandbox.write(file, edited);
+    await reflectOn(chat(session(3), unwanted));
+    await rejectProposals(library, ['project-conventions']);
+    await reflectOn(chat(session(4), RULE, later, unwanted));
+    await acceptProposals(library, ['project-conventions']);
+    assert.equal(readFileSync(file, 'utf8'), `${edited}- ${later}\n`);
+  });
+
+  it('leaves out a rule that a skill states already', async () => {
+    sandbox.write('.agents/skills/api/SKILL.md', skillText('api', { body: `- ${RULE}` }));
+    await reflectOn(chat(session(1), RULE));
+    assert.deepEqual(await proposed(chat(session(2), RULE)), []);
+  });
+
+  it('proposes a series of commands the third time it succeeds, and only once', async () => {
+    assert.deepEqual(await proposed(checks(checks(session(1)))), []);
+    const [proposal] = await proposed(checks(session(2)));
+    assert.deepEqual([proposal.name, proposal.findings], ['run-lint-test', ['npm run lint', 'npm test']]);
+    assert.deepEqual(await proposed(checks(session(3))), []);
+  });
+
+  it('proposes nothing from looking around or from a series that fails', async () => {
+    const transcript = session(1);
+    for (let round = 0; round < 4; round++) {
+      transcript
+        .human('Again.')
+        .bash('ls')
+        .bash('git diff')
+        .bash('npm run build')
+        .bash('npm test', '1 failing', 1)
+        .reply('No luck.');
+    }
+    assert.deepEqual(await proposed(transcript), []);
+  });
+
+  it('proposes a fix when the same failure goes away the same way twice', async () => {
+    const met = (number, cure) =>
+      session(number)
+        .human('Run the tests.')
+        .bash('npm test', `Error: Cannot find module './generated/schema' (line ${number})`, 1)
+        .bash(cure)
+        .bash('npm test')
+        .reply('They pass.');
+    assert.deepEqual(await proposed(met(1, 'npm run codegen')), []);
+    assert.deepEqual(await proposed(met(2, 'npm ci')), []);
+    const [proposal] = await proposed(met(3, 'npm run codegen'));
+    assert.match(proposal.text, /Cannot find module.*1\. Run `npm run codegen`/s);
+  });
+
+  it("keeps the code's proposal when the model fails", async () => {
+    await reflectOn(chat(session(1), RULE));
+    await libraryIn(sandbox.project, model.settings);
+    model.reply('no JSON here');
+    assert.equal((await reflectOn(chat(session(2), RULE))).outcome, 'failed');
+    assert.equal((await listProposals(library)).length, 1);
+  });
+
+  it('finds the earlier session by itself when asked on the command line', () => {
+    chat(session(1), RULE).save();
+    const { stdout } = sandbox.distill(['reflect', '--transcript', chat(session(2), RULE).save()]);
+    assert.match(stdout, /In the inbox: create project-conventions/);
+    assert.match(
+      sandbox.distill(['skills', 'show', 'project-conventions']).stdout,
+      /You \[L1\]: Never edit.*\+- Never edit/s,
+    );
+  });
+
+  it('proposes for this folder when the transcripts come from another machine', () => {
+    for (const number of [1, 2]) {
+      sandbox.distill(['reflect', '--transcript', chat(sessionIn('/gone/shop', number), RULE).save()]);
+    }
+    assert.match(sandbox.distill(['skills']).stdout, /Inbox \(1\)\n {2}project-conventions/);
+  });
+
+  it('gives an editable draft of any session', () => {
+    checks(chat(session(1), `Speed up the CSV import. ${RULE}`)).save();
+    const { id, file, name } = JSON.parse(sandbox.distill(['skills', 'draft', '--json']).stdout);
+    assert.match(readFileSync(file, 'utf8'), /## Rules\n\n- Never edit.*1\. `npm run lint`/s);
+    sandbox.write(file, readFileSync(file, 'utf8').replace(name, 'tune-imports'));
+    assert.match(sandbox.distill(['skills', 'accept', id]).stdout, /Accepted tune-imports/);
+  });
+
+  it('reads the working commands out of a shell line', () => {
+    assert.deepEqual(stepsOf('cd web && CI=1 npm test 2>&1 | tail -3'), ['(cd web && CI=1 npm test)']);
+    for (const line of ['make || true', 'npm start &', 'python - <<EOF\nprint(1)\nEOF', 'go version', 'echo "open']) {
+      assert.deepEqual(stepsOf(line), [], line);
+    }
+  });
+});

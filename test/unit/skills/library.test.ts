@@ -1,0 +1,223 @@
+import assert from 'node:assert/strict';
+import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import fc from 'fast-check';
+import { archiveSkills, restoreSkills } from '../../../src/skills/archive';
+import { listChanges, undo } from '../../../src/skills/changes';
+import { adoptSkills, editSkill, mergeSkills, moveSkills, pinSkills, renameSkill } from '../../../src/skills/curate';
+import { readSkillText, renderSkill } from '../../../src/skills/format';
+import { overviewOf } from '../../../src/skills/overview';
+import { DistillError } from '../../../src/errors';
+import { useSandbox } from '../../harness/sandbox';
+import { contentsOf, libraryIn, MARKED, sessionIn, skillText } from '../../harness/skills';
+
+describe('the skill library', () => {
+  const sandbox = useSandbox();
+  const at = (name) => join(sandbox.project, '.agents/skills', name);
+  const add = (name, text = skillText(name)) => sandbox.write(join(at(name), 'SKILL.md'), text);
+  const textOf = (name) => readFileSync(join(at(name), 'SKILL.md'), 'utf8');
+  const link = (target, name) => {
+    mkdirSync(dirname(join(sandbox.project, name)), { recursive: true });
+    symlinkSync(target, join(sandbox.project, name));
+  };
+  const linked = (name) => link(`../../.agents/skills/${name}`, `.claude/skills/${name}`);
+  const listed = async (now) => {
+    const { distilled, other } = await overviewOf(library, now);
+    return Object.fromEntries([...distilled, ...other].map((skill) => [skill.name, skill]));
+  };
+  const flagsOf = (skill) => skill.flags.map(({ kind, detail }) => `${kind}: ${detail}`).join('\n');
+  const everything = () =>
+    [sandbox.project, join(sandbox.home, '.agents'), join(sandbox.home, '.claude/skills')].map((folder) =>
+      contentsOf(folder),
+    );
+  let library;
+  beforeEach(async () => (library = await libraryIn(sandbox.project)));
+
+  it("lists every agent's folders of the project and the user, and a linked skill once", () => {
+    add('ours', skillText('ours', { more: MARKED }));
+    linked('ours');
+    add('group/nested', skillText('nested'));
+    sandbox.write('.codex/skills/theirs/SKILL.md', skillText('another-name'));
+    sandbox.write(join(sandbox.home, '.claude/skills/personal/SKILL.md'), skillText('personal'));
+    link('.', '.agents/skills/loop');
+    const { distilled, other } = JSON.parse(sandbox.distill(['skills', 'list', '--json']).stdout);
+    assert.deepEqual(
+      distilled.map(({ name }) => name),
+      ['ours'],
+    );
+    assert.deepEqual(
+      other.map(({ scope, name }) => `${scope}:${name}`),
+      ['project:nested', 'user:personal', 'project:theirs'],
+    );
+  });
+
+  it('lists a broken skill with its problem, runs nothing in it and leaves it byte for byte', async () => {
+    const ran = join(sandbox.folder, 'ran');
+    const broken = {
+      empty: ['', /no front matter/],
+      unclosed: ['---\nname: unclosed\n', /no closing/],
+      yaml: ['---\nname: [\n---\n', /not valid YAML/],
+      script: [`---js\n{name: require('fs').writeFileSync(${JSON.stringify(ran)}, '')}\n---\n`, /no front matter/],
+      titled: [`# Title\n\n${skillText('titled')}`, /first line/],
+      keys: [skillText('keys', { more: 'version: 2\n' }), /no key version/],
+      silent: [skillText('silent', { description: '' }), /description is empty/],
+      misnamed: [skillText('other'), /not its folder's/],
+      binary: [Buffer.from([0, 255, 254, 1]), /no front matter/],
+      huge: ['x'.repeat(1_000_001), /over 1 MB/],
+    };
+    for (const [name, [text]] of Object.entries(broken)) add(name, text);
+    link('nowhere', '.agents/skills/dangling/SKILL.md');
+    const before = everything();
+    const skills = await listed();
+    for (const [name, [, problem]] of Object.entries(broken)) assert.match(flagsOf(skills[name]), problem);
+    assert.match(flagsOf(skills.dangling), /leads nowhere/);
+    assert.deepEqual([everything(), existsSync(ran)], [before, false]);
+  });
+
+  it('flags a stale skill unless it is pinned, a near-duplicate, and a file or script that is gone', async () => {
+    const description = 'Deploys the shop to staging and checks its health page.';
+    const file = add('deploy-staging', skillText('deploy-staging', { description }));
+    add('staging-deploy', skillText('staging-deploy', { description }));
+    add(
+      'seed',
+      skillText('seed', { body: 'Run `scripts/here.sh`, `scripts/gone.sh`, `npm run kept` and `npm run lost`.' }),
+    );
+    sandbox.write('scripts/here.sh', '');
+    sandbox.write('package.json', '{"scripts":{"kept":"true"}}');
+    const skills = await listed();
+    assert.equal(flagsOf(skills['deploy-staging']), 'duplicate: It is much like project:staging-deploy.');
+    assert.equal(flagsOf(skills.seed), 'missing: It names what is not there: scripts/gone.sh, npm run lost.');
+    await pinSkills(library, ['seed'], true);
+    const later = await listed(statSync(file).mtimeMs + 61 * 86_400_000);
+    assert.match(flagsOf(later['deploy-staging']), /^stale/);
+    assert.doesNotMatch(flagsOf(later.seed), /stale/);
+    assert.deepEqual((await overviewOf(library)).archived, []);
+  });
+
+  it('counts loads from the transcripts, each once however often they are read', () => {
+    add('deploy');
+    sessionIn(sandbox.project, 1).human('Ship it.').skill('deploy').skill('deploy').reply('Done.').save();
+    const second = sessionIn(sandbox.project, 2)
+      .human('Again.')
+      .bash('cat .agents/skills/deploy/SKILL.md')
+      .reply('Done.');
+    second.save();
+    assert.match(sandbox.distill(['skills']).stdout, /deploy {2}\(project · 3 loads, last 2026-03-02\)/);
+    second.human('Thanks.').save();
+    assert.match(sandbox.distill(['skills']).stdout, /3 loads/);
+  });
+
+  it('adopts and renames a file saved on Windows, changing only that line', async () => {
+    const windows = (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`;
+    add('old-name', windows(skillText('old-name', { more: '# a comment\nmetadata:\n    owner: web\n' })));
+    linked('old-name');
+    await adoptSkills(library, ['old-name']);
+    await renameSkill(library, 'old-name', 'new-name');
+    const more = '# a comment\nmetadata:\n    distilled-by: session-distiller\n    owner: web\n';
+    assert.equal(textOf('new-name'), windows(skillText('old-name', { more }).replace('old-name', 'new-name')));
+    assert.equal(realpathSync(join(sandbox.project, '.claude/skills/new-name')), at('new-name'));
+  });
+
+  it('merges text and files into the first skill, and archives the rest', async () => {
+    add('one');
+    add('two');
+    sandbox.write(join(at('two'), 'scripts/go.sh'), 'go');
+    await mergeSkills(library, ['one', 'two']);
+    assert.equal(textOf('one'), `${skillText('one')}\n## two\n\nAbout two.\n\nSteps of two.\n`);
+    assert.equal(contentsOf(at('one'))['scripts/go.sh'], 'go');
+    assert.deepEqual(
+      (await overviewOf(library)).archived.map(({ name }) => name),
+      ['two'],
+    );
+  });
+
+  it('moves a skill to the user with its pin and its link, and restores what it archived', async () => {
+    add('one');
+    linked('one');
+    await pinSkills(library, ['one'], true);
+    await moveSkills(library, ['one']);
+    const { scope, pinned, links } = (await listed()).one;
+    assert.deepEqual([scope, pinned, links], ['user', true, [join(sandbox.home, '.claude/skills/one')]]);
+    const before = everything();
+    await archiveSkills(library, ['one']);
+    assert.deepEqual(everything(), [{}, {}, {}]);
+    await restoreSkills(library, ['one']);
+    assert.deepEqual(everything(), before);
+  });
+
+  it('changes all of several skills or none', async () => {
+    add('good');
+    add('plain', 'No front matter.');
+    const before = everything();
+    await assert.rejects(adoptSkills(library, ['good', 'plain']), /no front matter/);
+    await assert.rejects(renameSkill(library, 'good', '../x'), /lower-case/);
+    await assert.rejects(renameSkill(library, 'good', 'plain'), /exists already/);
+    assert.deepEqual([everything(), await listChanges(library)], [before, []]);
+  });
+
+  it('lists a skill that is linked in from elsewhere, and does not change it', async () => {
+    const file = sandbox.write(join(sandbox.folder, 'elsewhere/SKILL.md'), skillText('outside'));
+    link(dirname(file), '.agents/skills/outside');
+    assert.deepEqual(Object.keys(await listed()), ['outside']);
+    for (const action of [adoptSkills, archiveSkills, moveSkills])
+      await assert.rejects(action(library, ['outside']), /link out/);
+    assert.equal(readFileSync(file, 'utf8'), skillText('outside'));
+  });
+
+  it('does not undo over a later edit by hand', async () => {
+    add('one');
+    await adoptSkills(library, ['one']);
+    add('one', 'Mine now.');
+    await assert.rejects(undo(library), /changed in the meantime/);
+    assert.equal(textOf('one'), 'Mine now.');
+  });
+
+  it('undoes any series of actions back to the same bytes', async () => {
+    for (const name of ['one', 'two', 'three']) add(name);
+    linked('one');
+    sandbox.write(join(at('two'), 'scripts/go.sh'), 'go');
+    const before = everything();
+    const name = fc.constantFrom('one', 'two', 'three', 'four');
+    const action = fc.constantFrom(
+      (one, other) => renameSkill(library, one, other),
+      (one) => editSkill(library, one, skillText(one, { body: 'Edited.' })),
+      ...[mergeSkills, moveSkills].map((act) => (one, other) => act(library, [one, other])),
+      ...[adoptSkills, archiveSkills, restoreSkills].map((act) => (one) => act(library, [one])),
+    );
+    const property = fc.asyncProperty(
+      fc.array(fc.tuple(action, name, name), { minLength: 4, maxLength: 8 }),
+      async (series) => {
+        for (const [act, one, other] of series)
+          await act(one, other).catch((error) => assert.ok(error instanceof DistillError, error));
+        for (const { id } of await listChanges(library)) await undo(library, id);
+        assert.deepEqual(everything(), before);
+      },
+    );
+    await fc.assert(property, { seed: 4, numRuns: 15 });
+  });
+
+  it('renders any description as valid front matter, and reads any damage without throwing', () => {
+    const piece = fc.oneof(
+      fc.constantFrom('---', '\n', ': ', '"', "'", '#', '{', '[', '&a', '*a', '|', '!!js/function', '\r'),
+      fc.string(),
+    );
+    const noise = fc.array(piece).map((pieces) => pieces.join(''));
+    const property = fc.property(noise, noise, fc.nat(120), (description, damage, cut) => {
+      const text = renderSkill({ name: '123', description: `${description}.`, content: `${damage}.` });
+      assert.deepEqual(readSkillText(text, '123').problems, []);
+      assert.equal(typeof readSkillText(text.slice(0, cut) + damage + text.slice(cut + 9)).description, 'string');
+    });
+    fc.assert(property, { seed: 4, numRuns: 500 });
+  });
+
+  it('asks which is meant when two share a name, and exits with 2 on wrong usage', () => {
+    add('one');
+    sandbox.write(join(sandbox.home, '.agents/skills/one/SKILL.md'), skillText('one'));
+    assert.match(sandbox.distill(['skills', 'archive', 'one']).stderr, /More than one skill/);
+    assert.match(sandbox.distill(['skills', 'archive', 'user:one']).stdout, /Archived one/);
+    assert.match(sandbox.distill(['skills', 'undo']).stdout, /Undone: Archived one/);
+    for (const words of [['explode'], ['merge', 'one'], ['pin', 'one', '--to', 'user']]) {
+      assert.equal(sandbox.distill(['skills', ...words]).status, 2);
+    }
+  });
+});
