@@ -30,7 +30,10 @@ describe('the audit, doctor, @distill and a database, in the editor', () => {
     editor.begin('workbench.action.chat.open', { query, mode: 'ask', modelSelector: { vendor: 'scripted' } });
   const answered = (pattern) =>
     eventually(async () =>
-      assert.match(await editor.page.locator('.interactive-response').last().innerText(), pattern),
+      assert.match(
+        await editor.page.locator('.interactive-response:not(.chat-response-loading)').last().innerText(),
+        pattern,
+      ),
     );
 
   it('shows the audit under its session, and one click sends the rest', async () => {
