@@ -39,6 +39,8 @@ export interface HookCall {
   event: string;
   session: string;
   transcript?: string;
+  /** Where the payload gives no path, the session is looked up by its id from this folder. */
+  lookUpFrom?: string;
   /** The agent's process, where one process holds one session. */
   pid?: number;
   prompt?: string;
@@ -69,15 +71,9 @@ export function readCommonPayload(payload: JsonObject, moments: Record<string, M
   if (!event || !session) return undefined;
   const known = new Map(Object.entries(moments));
   const moment = known.get(`${event}:${stringOf(payload.source ?? payload.reason)}`) ?? known.get(event);
-  return (
-    moment && {
-      moment,
-      event,
-      session,
-      transcript: stringOf(payload.transcript_path),
-      prompt: stringOf(payload.prompt),
-    }
-  );
+  // What happens inside a subagent is not the session's.
+  if (!moment || (payload.agent_id && moment !== 'subagent')) return undefined;
+  return { moment, event, session, transcript: stringOf(payload.transcript_path), prompt: stringOf(payload.prompt) };
 }
 
 export function commonAnswer(call: HookCall, text: string): string {

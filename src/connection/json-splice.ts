@@ -56,8 +56,7 @@ export function remove(text: string, value: Node): string {
 
   // The line break before the value may be all that ends a comment.
   const trimmed = head.trimEnd();
-  const mayEndInComment = trimmed.includes('//', trimmed.lastIndexOf('\n') + 1);
-  const kept = mayEndInComment && !/^[ \t]*\r?\n/.test(tail) ? head : trimmed;
+  const kept = endsInLineComment(trimmed) && !/^[ \t]*\r?\n/.test(tail) ? head : trimmed;
   if (siblings.length === 1 && kept.length === (node.parent?.offset ?? 0) + 1) return kept + tail.trimStart();
   return (previous && index === siblings.length - 1 ? withoutCommaAfter(kept, endOf(previous)) : kept) + tail;
 }
@@ -71,6 +70,12 @@ function withoutCommaAfter(text: string, offset: number): string {
   scanner.setPosition(offset);
   scanner.scan();
   return text.slice(0, scanner.getTokenOffset()) + text.slice(scanner.getTokenOffset() + 1);
+}
+
+function endsInLineComment(text: string): boolean {
+  const scanner = createScanner(text);
+  while (scanner.getPosition() < text.length) scanner.scan();
+  return text.startsWith('//', scanner.getTokenOffset());
 }
 
 function endOf(node: Node): number {

@@ -5,7 +5,7 @@ import { type Handoff, takeHandoff } from '../store/handoff';
 import { log } from '../store/log';
 import { projectOf } from '../store/project';
 import { loadSettings } from '../store/settings';
-import { type OpenSession, openSession } from './open';
+import { chooseSession, type OpenSession, openSession } from './open';
 import { resumeText, stateText } from './resume';
 import { takeSnapshot } from './snapshot';
 
@@ -89,6 +89,8 @@ async function snapshotOrLog(session: OpenSession): Promise<void> {
 
 /** Undefined for an empty session, and for another agent's, whose hook this is not. */
 async function sessionOf(connector: Connector, call: HookCall): Promise<OpenSession | undefined> {
-  const session = call.transcript ? await openSession({ path: call.transcript }, { lazy: true }) : undefined;
+  const { transcript, lookUpFrom: cwd } = call;
+  const location = transcript ? { path: transcript } : cwd && (await chooseSession({ session: call.session, cwd }));
+  const session = location ? await openSession(location, { lazy: true }) : undefined;
   return session?.agent.id === connector.id && session.ledger.session.turns > 0 ? session : undefined;
 }

@@ -11,7 +11,11 @@ const work = (): Promise<typeof import('./hook-work')> => import('./hook-work');
 export async function answerHook(connector: Connector, payload: JsonObject): Promise<string> {
   const call = connector.read(payload, process.env);
   if (!call) return '';
-  noteRun(connector.id);
+  try {
+    noteRun(connector.id);
+  } catch (error) {
+    await (await import('../store/log')).log('A hook could not note that it ran', error);
+  }
   const text = await textFor(connector, call);
   return text ? connector.answer(call, text) : '';
 }

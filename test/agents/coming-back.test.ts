@@ -8,7 +8,6 @@ import { profiles } from './profiles';
 
 const RULE = 'Never edit anything under vendor/quartz.';
 const holdsRule = (request) => request.text.includes('anything under vendor/quartz');
-const restorations = (request) => request.text.split('Session Distiller restored').length - 1;
 
 for (const [id, profile] of Object.entries(profiles)) {
   describe(`The real ${id}`, function () {
@@ -24,21 +23,27 @@ for (const [id, profile] of Object.entries(profiles)) {
       await conversation.begin();
       assert.ok(holdsRule((await conversation.say(`Write a parser for the log format. ${RULE}`))[0]));
       if (!buries) return;
-      const log = profile.keepsPrompts ? `\n${'12:00:01 worker 7 took job 4411 from the queue\n'.repeat(2000)}` : '';
-      await conversation.say(`Look at this sample of the log.${log}`);
+      const log = profile.keepsPrompts ? `\n${'12:00:01 worker 7 took job 4411 from the queue\n'.repeat(400)}` : '';
+      for (let sample = 1; sample <= (log ? 5 : 1); sample++) await conversation.say(`Look at sample ${sample}.${log}`);
       await conversation.say('Add a test for the parser.');
     }
 
     for (const connected of [true, false]) {
-      const outcome = connected ? 'gets the rule back' : 'loses the rule, when not connected,';
-      const check = (request) => {
-        assert.equal(holdsRule(request), connected);
-        assert.equal(restorations(request), connected ? 1 : 0);
+      const outcome = connected ? 'gets the rule back' : 'gets nothing back, when not connected,';
+      const check = (request, isKeptByAgent = profile.keepsEveryPrompt) => {
+        const [, ...restored] = request.text.split('Session Distiller restored');
+        assert.deepEqual(
+          restored.map((text) => holdsRule({ text })),
+          connected ? [true] : [],
+        );
+        assert.equal(holdsRule(request), Boolean(connected || isKeptByAgent));
       };
 
       it(`${outcome} after a manual compaction`, async () => {
         await start(connected, { recordAs: `${id}-compaction` });
         await conversation.compact();
+        const isSummariserTold = conversation.summaries[0].text.includes('into the summary word for word');
+        assert.equal(isSummariserTold, Boolean(connected && profile.takesSummaryInstructions));
         check((await conversation.say('Go on.'))[0]);
         check((await conversation.say('Go on again.'))[0]);
 
@@ -49,9 +54,13 @@ for (const [id, profile] of Object.entries(profiles)) {
       it(`${outcome} after an automatic compaction`, async () => {
         await start(connected);
         await conversation.say('Tidy the parser.', { tokens: profile.full });
+        if (profile.compactsInBackground) {
+          await conversation.say('Tidy the test.');
+          await conversation.terminal.until(profile.compacted);
+        }
         const requests = await conversation.say('Go on.', { replies: [profile.shell('true')] });
         assert.ok(conversation.summaries.length > 0);
-        check(requests[profile.compactsAfterPromptHook ? 1 : 0]);
+        check(requests[profile.requestsBeforeRestoring ?? 0]);
       });
 
       it(`${outcome} after Wrap Up and a clear`, async () => {
@@ -60,7 +69,7 @@ for (const [id, profile] of Object.entries(profiles)) {
         assert.equal(status, 0, stderr);
         const prompt = profile.needsToken ? `Go on from ${/distill-resume:\w+/.exec(stdout)[0]} now.` : 'Go on.';
         await conversation.clear();
-        check((await conversation.say(prompt))[0]);
+        check((await conversation.say(prompt))[0], false);
 
         await conversation.clear();
         assert.ok(!holdsRule((await conversation.say(prompt))[0]), 'The handoff was used twice.');

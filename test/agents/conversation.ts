@@ -5,7 +5,7 @@ import { startScriptedModel } from '../harness/scripted-model';
 import { profiles } from './profiles';
 import { recordHooks } from './record';
 
-const SUMMARY = '<summary><state_snapshot>The user asked for some work on a parser.</state_snapshot></summary>';
+const SUMMARY = 'The user asked for some work on a parser.';
 
 /** Starts a real agent in the sandbox's project, against a model whose summaries hold no rule. */
 export async function startConversation(id, sandbox, { connected, recordAs }) {
@@ -16,7 +16,8 @@ export async function startConversation(id, sandbox, { connected, recordAs }) {
     if (profile.summariser.test(request.last)) {
       summaries.push(request);
       turn.tokens = 1000;
-      return { text: SUMMARY };
+      const tag = profile.summaryTag ?? 'summary';
+      return { text: `<${tag}>${SUMMARY}</${tag}>` };
     }
     if (request.tools.length === 0) return { text: 'A title' };
     turn.requests.push(request);
@@ -24,7 +25,10 @@ export async function startConversation(id, sandbox, { connected, recordAs }) {
   });
 
   const { program, env } = prepareAgent(id, { ...sandbox, url: model.url });
-  if (connected) assert.equal(sandbox.distill(['connect', id, '--yes']).status, 0);
+  // Some agents also run the hooks that were written for another, which must do no harm.
+  for (const agent of connected ? new Set([id, 'claude', 'vscode']) : []) {
+    assert.equal(sandbox.distill(['connect', agent, '--yes']).status, 0);
+  }
   const saveRecording = connected && recordAs && process.env.RECORD_HOOKS ? recordHooks(sandbox, recordAs) : undefined;
   const terminal = openTerminal({
     folder: sandbox.folder,

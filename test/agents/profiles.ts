@@ -3,6 +3,7 @@ const bash = (command) => ({ tool: 'bash', input: { command, description: 'Run i
 /**
  * How each agent's text interface is driven. `dialogs` are answered at start-up, `full` is a context use at which it
  * compacts by itself, and `keepsPrompts` is set where a compaction carries the newest prompts over word for word.
+ * `requestsBeforeRestoring` go out after an automatic compaction before any hook fires.
  */
 export const profiles = {
   claude: {
@@ -11,6 +12,7 @@ export const profiles = {
     compact: '/compact',
     compacted: /Compacted/,
     summariser: /create a detailed summary of the conversation/,
+    takesSummaryInstructions: true,
     full: 170_000,
     clear: '/clear',
     shell: (command) => ({ tool: 'Bash', input: { command } }),
@@ -39,8 +41,9 @@ export const profiles = {
     compact: '/compress ',
     compacted: /history compressed/i,
     summariser: /(?:new|the) <state_snapshot>/,
+    summaryTag: 'state_snapshot',
     full: 600_000,
-    compactsAfterPromptHook: true,
+    requestsBeforeRestoring: 1,
     clear: '/clear ',
     shell: (command) => ({ tool: 'run_shell_command', input: { command } }),
   },
@@ -51,9 +54,9 @@ export const profiles = {
     compact: '/compact',
     compacted: /Compaction completed/,
     summariser: /create a detailed summary of the conversation/,
-    keepsPrompts: true,
+    keepsEveryPrompt: true,
     full: 53_000,
-    compactsAfterPromptHook: true,
+    compactsInBackground: true,
     clear: '/clear',
     shell: bash,
     subagent: (prompt) => ({
@@ -67,6 +70,7 @@ export const profiles = {
     compact: '/compact',
     compacted: /Compaction · .* · /,
     summariser: /context summarization agent/,
+    takesSummaryInstructions: true,
     full: 195_000,
     clear: '/new',
     needsToken: true,

@@ -6,7 +6,7 @@ import { fixture } from '../harness/sandbox';
 export function recordHooks({ folder, home, project }, name) {
   const launcher = join(home, '.distill/bin/distill');
   const calls = join(folder, 'hook-calls');
-  const keep = `payload=$(mktemp); cat >"$payload"; (cat "$payload"; echo) >>'${calls}'; exec <"$payload"\n`;
+  const keep = `payload=$(mktemp); cat >"$payload"; [ "$2" != ${name.split('-')[0]} ] || (cat "$payload"; echo) >>'${calls}'; exec <"$payload"\n`;
   writeFileSync(
     launcher,
     readFileSync(launcher, 'utf8').replace(/^cli=/m, (line) => keep + line),
@@ -24,6 +24,7 @@ export function recordHooks({ folder, home, project }, name) {
       text
         .replaceAll(home, '$HOME')
         .replaceAll(project, '$PROJECT')
+        .replaceAll(folder, '$HOME')
         .replaceAll(project.replace(/[^a-zA-Z0-9]/g, '-'), 'project'),
     );
   };

@@ -38,8 +38,8 @@ export const claudeConnector: Connector = {
       SubagentStart: 'subagent',
       UserPromptSubmit: 'prompt',
     });
-    // Other agents run these hooks too, and give no transcript. A subagent's compaction is not the session's.
-    if (!call?.transcript || (payload.agent_id && call.moment !== 'subagent')) return undefined;
+    // Other agents run these hooks too, and give no transcript.
+    if (!call?.transcript) return undefined;
     return { ...call, pid: Number(env.CLAUDE_PID) || undefined };
   },
   // Plain output of PreCompact is added to the summariser's instructions.

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { commonAnswer, type Connector, HOOK_TIMEOUT_SECONDS, readCommonPayload } from '../connector';
+import { stringOf } from '../json';
 import { codexHome } from './find';
 
 const EVENTS = ['PreCompact', 'SessionStart', 'SubagentStart', 'UserPromptSubmit'];
@@ -22,13 +23,17 @@ export const codexConnector: Connector = {
     const { trustObstacle } = await import('./hooks-trust');
     return trustObstacle(this.file(), settings, isOurs);
   },
-  read: (payload) =>
-    readCommonPayload(payload, {
+  read(payload) {
+    const call = readCommonPayload(payload, {
       PreCompact: 'before-compaction',
       'SessionStart:compact': 'after-compaction',
       SubagentStart: 'subagent',
       UserPromptSubmit: 'prompt',
-    }),
+    });
+    // A subagent's start names the subagent's own transcript, and the id of the session above it.
+    const isOwnTranscript = call?.moment === 'subagent' && call.transcript?.includes(String(payload.agent_id));
+    return isOwnTranscript ? { ...call, transcript: undefined, lookUpFrom: stringOf(payload.cwd) } : call;
+  },
   // Codex lets no hook speak to its summariser.
   answer: (call, text) => (call.moment === 'before-compaction' ? '' : commonAnswer(call, text)),
 };
