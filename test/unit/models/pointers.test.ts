@@ -1,0 +1,121 @@
+import assert from 'node:assert/strict';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import fc from 'fast-check';
+import { withHeader, withSection } from '../../../src/memory/edits';
+import { recordConsent } from '../../../src/models/consent';
+import { projectOf } from '../../../src/store/project';
+import { settingsFrom } from '../../../src/store/settings';
+import { pointMemories } from '../../../src/workflows/point';
+import { ClaudeTranscript } from '../../harness/claude-transcript';
+import { git, makeRepository } from '../../harness/git';
+import { useSandbox } from '../../harness/sandbox';
+
+const pointer = (name) =>
+  `→ resume from ^compact-resume-${name} in \`/store/shop.md\` (run \`distill resume ${name}\`)`;
+
+describe('memory pointers', () => {
+  const sandbox = useSandbox();
+  const memory = (name) => join(dirname(new ClaudeTranscript({ cwd: sandbox.project }).pathIn()), 'memory', name);
+  const read = (path) => readFileSync(path, 'utf8');
+  const point = (name, settings = {}, cwd = sandbox.project) =>
+    pointMemories({ project: projectOf(cwd) }, settingsFrom(settings), {
+      anchor: `compact-resume-${name}`,
+      workstream: name,
+      path: '/store/shop.md',
+    });
+  const allow = () => {
+    mkdirSync(dirname(memory('')), { recursive: true });
+    return recordConsent('pointers', 'allowed');
+  };
+
+  it('are not written until the user has agreed', async () => {
+    new ClaudeTranscript({ cwd: sandbox.project }).human('Hello').save();
+    assert.match((await point('one')).skipped, /pointers are off/);
+    assert.equal(existsSync(memory('')), false);
+  });
+
+  it('make a file and one line in the index for a new project only', async () => {
+    await allow();
+    sandbox.write(memory('MEMORY.md'), '- [Tastes](user_tastes.md)');
+    await point('one');
+    const index = read(memory('MEMORY.md'));
+    assert.match(index, /^- \[Tastes]\(user_tastes.md\)\n- \[project]\(project_project.md\): .*\n$/);
+    assert.deepEqual((await point('two')).files, [memory('project_project.md')]);
+    assert.equal(read(memory('MEMORY.md')), index);
+    assert.ok(
+      read(memory('project_project.md')).endsWith(`type: project\n---\n\n## CURRENT STATE ${pointer('two')}\n`),
+    );
+  });
+
+  it("change only the header of an existing file, and keep the user's words on it", async () => {
+    await allow();
+    const file = (header) =>
+      `\ufeff# Shop\r\n\r\n\`\`\`\r\n## CURRENT STATE\r\n\`\`\`\r\n${header}\r\nNotes, with no last line break`;
+    const path = sandbox.write(memory('Project_Project.md'), file('**Current state:** half way'));
+    await point('one');
+    await point('two');
+    assert.equal(read(path), file(`**Current state:** half way ${pointer('two')}`));
+    assert.equal(existsSync(memory('MEMORY.md')), false);
+  });
+
+  it("go to the main working tree's memory from a worktree", async () => {
+    await allow();
+    git(makeRepository(sandbox.project), 'worktree', 'add', '../side');
+    assert.deepEqual((await point('one', {}, join(sandbox.folder, 'side'))).files, [memory('project_project.md')]);
+  });
+
+  it('give a second agent the same text in its own project memory', async () => {
+    await allow();
+    sandbox.write(join(sandbox.home, '.gemini/tmp/project/.project_root'), sandbox.project);
+    const { files } = await point('one');
+    assert.deepEqual(files, [
+      memory('project_project.md'),
+      join(sandbox.home, '.gemini/tmp/project/memory/project_project.md'),
+    ]);
+    assert.equal(read(files[1]), read(files[0]));
+  });
+
+  it('keep one marked section in the file that the user names', async () => {
+    const path = sandbox.write('AGENTS.md', '# Rules\nBe brief.\n');
+    await point('one', { 'memory.file': 'AGENTS.md' });
+    sandbox.write('AGENTS.md', `${read(path)}Added later.\n`);
+    await point('two', { 'memory.file': 'AGENTS.md' });
+    assert.equal(
+      read(path),
+      `# Rules\nBe brief.\n\n<!-- session-distiller:project -->\n## CURRENT STATE of project ${pointer('two')}\n<!-- /session-distiller:project -->\nAdded later.\n`,
+    );
+  });
+
+  for (const [problem, name, content, warning] of [
+    ['has lost a marker', 'AGENTS.md', '<!-- session-distiller:project -->\nMine.\n', /markers is missing/],
+    ['is UTF-16', 'AGENTS.md', Buffer.from('\ufeffMine.', 'utf16le'), /not UTF-8/],
+    ['is outside the project', '../AGENTS.md', 'Mine.', /leads outside/],
+  ]) {
+    it(`leave a file alone that ${problem}, and say so`, async () => {
+      const path = sandbox.write(name, content);
+      assert.match((await point('one', { 'memory.file': name })).warnings[0], warning);
+      assert.deepEqual(readFileSync(path), Buffer.from(content));
+    });
+  }
+
+  it('lose no line of any file, and change nothing the second time', () => {
+    const lines = fc.array(
+      fc.constantFrom('', '---', 'name: shop', '# Title', 'Notes', '```\ncode\n```', '## CURRENT STATE'),
+    );
+    const target = { anchor: '^compact-resume-one', way: 'in `a` (run `b`)' };
+    fc.assert(
+      fc.property(lines, fc.constantFrom('\n', '\r\n'), (parts, ending) => {
+        const text = parts.join('\n').replaceAll('\n', ending);
+        for (const edit of [(it) => withHeader(it, target), (it) => withSection(it, 'shop', target)]) {
+          const once = edit(text);
+          const own = (it) => it.split(/\r?\n/).filter((line) => line && !/CURRENT STATE|<!--/.test(line));
+          assert.deepEqual(own(once), own(text));
+          assert.equal(once.split(target.anchor).length, 2);
+          assert.equal(edit(once), once);
+        }
+      }),
+      { seed: 6, numRuns: 500 },
+    );
+  });
+});
