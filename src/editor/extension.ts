@@ -5,7 +5,7 @@ import { activate as blocks } from './blocks';
 import { activate as chat } from './chat';
 import { createCommands } from './commands';
 import { activate as connect } from './connect';
-import { registerCheckpointCommands } from './distill';
+import { activate as distill } from './distill';
 import { activate as doctor } from './doctor';
 import { createDocuments } from './documents';
 import { createLog } from './log';
@@ -59,7 +59,7 @@ export function activate(context: vscode.ExtensionContext): void {
       services.commands.register('distill.compact', async (it?: unknown) =>
         typist.run(await tracker.resolve(it), 'compact'),
       ),
-    checkpoints: () => registerCheckpointCommands(services, tracker),
+    distill,
     'automatic saves': () => (saveOnClose = saveAutomatically(services)),
     save,
     blocks,

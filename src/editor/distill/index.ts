@@ -1,5 +1,67 @@
-// PLACEHOLDER
+import * as vscode from 'vscode';
+import type { Location } from '../../agents/agent';
+import type { Source } from '../../ledger/ledger';
+import { distill } from '../../workflows/distill';
 import type { Services } from '../services';
-import type { SessionTracker } from '../sessions/tracker';
+import { askForMode, askForTask } from './questions';
+import { CheckpointDocuments } from './checkpoint-documents';
 
-export function registerCheckpointCommands(_services: Services, _tracker: SessionTracker): void {}
+interface Options {
+  task?: string;
+  mode?: string;
+  budget?: number;
+}
+
+/** A mark in a checkpoint gives only the line. */
+type Cited = Pick<Source, 'line'> & Partial<Source>;
+
+export function activate(services: Services): void {
+  const { commands, sessions, workspace, agents, documents, inWorker, addAction } = services;
+  const checkpoints = new CheckpointDocuments(services.context);
+
+  commands.register('distill.forSubagent', async (argument?: unknown) => {
+    const options: Options | undefined =
+      typeof argument === 'string' ? { task: argument } : commands.isCall(argument) ? argument : undefined;
+    const [chosen, settings] = await Promise.all([sessions.resolve(argument), workspace.settings()]);
+    if (options)
+      return (await distill(chosen, { task: options.task, mode: options.mode, budget: options.budget })).text;
+
+    const task = await askForTask(chosen);
+    const mode = await askForMode(settings['checkpoint.mode']);
+    // The agent may have gone on while the questions were open.
+    const session = await sessions.resolve(chosen);
+    const { text } = await distill(session, { task, mode });
+    await vscode.env.clipboard.writeText(text);
+    await checkpoints.open(session, text);
+    vscode.window.setStatusBarMessage('$(check) Checkpoint copied', 10_000);
+    return text;
+  });
+  commands.register('distill.copyCheckpoint', async (uri?: vscode.Uri) => {
+    await vscode.env.clipboard.writeText(checkpoints.at(uri).text);
+    vscode.window.setStatusBarMessage('$(check) Checkpoint copied', 10_000);
+  });
+  commands.register('distill.sendCheckpoint', (uri?: vscode.Uri) => {
+    const { text, cwd } = checkpoints.at(uri);
+    return agents.handOver(text, { cwd });
+  });
+  commands.register('distill.showSource', async ({ location, source }: { location: Location; source: Cited }) => {
+    const { ledger } = await sessions.resolve({ location });
+    const isInTranscript = !source.origin && (source.session ?? ledger.session.id) === ledger.session.id;
+    const text = isInTranscript ? await inWorker('turnAt', location, source.line) : (source.quote ?? '');
+    const row = text.slice(0, Math.max(0, text.search(/^▶/m))).split('\n').length - 1;
+    await vscode.window.showTextDocument(documents.uri(`${isInTranscript ? `L${source.line}` : 'Source'}.txt`, text), {
+      viewColumn: vscode.ViewColumn.Beside,
+      selection: new vscode.Range(row, 0, row, 0),
+      preview: true,
+    });
+  });
+
+  addAction({
+    label: '$(filter) Distill for Subagent',
+    detail: 'Copy a checkpoint for a fresh agent',
+    command: 'distill.forSubagent',
+    order: 0,
+    onWarning: 'Distill',
+    when: Boolean,
+  });
+}

@@ -26,7 +26,7 @@ const ACTIVITY_ICONS = { busy: 'sync', waiting: 'question', idle: 'comment-discu
 export function sessionRow(session: WatchedSession, { isActive, isPinned, activity }: Standing): SessionRow {
   const { Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
   const colour = LEVEL_COLOURS[session.status.level];
-  const marks = [session.agent.name, useOf(session.status), activity, isPinned ? 'pinned' : isActive && 'active'];
+  const marks = [useOf(session.status), activity, session.agent.name, isPinned ? 'pinned' : isActive && 'active'];
   const [title, description] = [plainText(titleOf(session), 60), marks.filter(Boolean).join(' · ')];
   return Object.assign(new vscode.TreeItem(title, isActive ? Expanded : Collapsed), {
     id: session.key,

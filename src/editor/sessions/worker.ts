@@ -6,6 +6,7 @@ import { recordTerminalCommand } from '../../sessions/terminal-log';
 import { auditSession } from '../../workflows/audit';
 import { diagnose } from '../../workflows/doctor';
 import { chooseSession, editRules, openSession } from '../../workflows/open';
+import { turnAt } from '../distill/turn';
 import { Watcher, type News } from './watcher';
 
 export type Calls = typeof calls;
@@ -26,6 +27,7 @@ const calls = {
   checkProcesses: () => watcher.checkProcesses(),
   auditSession,
   chooseSession,
+  turnAt,
   diagnose,
   recordTerminalCommand,
   async editRules(location: Location, change: Parameters<typeof editRules>[1]): Promise<void> {

@@ -15,26 +15,29 @@ async function main() {
     await editor.showView('distill.sessions');
     await editor.palette('Distill: Distill for Subagent');
     await editor.pick('Count a flat peak');
-    await editor.pick('focused');
+    await editor.answer('How much');
+    await editor.page.mouse.move(700, 550);
     await editor.page
       .getByText(/tokens from/)
       .first()
       .waitFor();
     await editor.execute('notifications.showList');
-    await editor.page.mouse.move(700, 15);
     console.log(await editor.screenshot(join(root, 'media/screenshot.png')));
 
     await editor.configure('workbench.colorTheme', 'Light Modern');
     await until('the light theme', () => editor.page.locator('.monaco-workbench.vs').isVisible());
     await editor.execute('notifications.hideList');
     await editor.execute('workbench.action.openWalkthrough', 'session-distiller.session-distiller#start');
-    await editor.page.getByText('Brief a subagent').waitFor();
+    await editor.page.getByText('Brief a subagent').filter({ visible: true }).first().waitFor();
     await editor.statusItem.hover();
     await editor.page
       .getByText(/tokens in use/)
       .first()
       .waitFor();
     console.log(await editor.screenshot('light'));
+  } catch (error) {
+    await editor.keepEvidence('screenshot');
+    throw error;
   } finally {
     await editor.stop();
   }

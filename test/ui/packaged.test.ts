@@ -1,0 +1,122 @@
+import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ClaudeTranscript } from '../harness/claude-transcript';
+import { eventually, until, useEditor } from '../harness/editor';
+
+describe('the packaged extension, in a clean editor', () => {
+  const editor = useEditor({ vsix: true });
+  const checkpoint = () => editor.execute('distill.forSubagent', { mode: 'comprehensive' });
+  const warnings = async () => (await editor.notifications()).filter((words) => words.includes('of the way there'));
+  const hasClass = async (name) => (await editor.statusItem.getAttribute('class')).includes(name);
+  let session;
+
+  it('says what to do while there is no session', async () => {
+    await editor.showView('distill.sessions');
+    await editor.page.getByText('No agent has worked in this folder yet. Prompt').waitFor();
+    assert.match(await editor.status('Distill'), /^\s*Distill\s*$/);
+  });
+
+  it('notices a session, and warns once as it nears its compaction', async () => {
+    session = new ClaudeTranscript({ cwd: editor.project }).title('Invoice totals');
+    session
+      .human('Fix the invoice totals. Never round before summing.')
+      .edit('src/total.js')
+      .reply('Fixed.', 50_000)
+      .save();
+    await editor.status(/Claude Code: Invoice totals 29%/);
+    assert.deepEqual(await warnings(), []);
+
+    session.human('Now add the tax column.').reply('Added.', 130_000).save();
+    await editor.status('77%');
+    await until('the warning colour', () => hasClass('warning-kind'));
+    assert.match(await editor.notification('nearing a compaction'), /Invoice totals.* 77%/);
+    session.human('Make the tests pass.').say('Looking.');
+    session.used = 135_000;
+    session.say('Still looking.').save();
+    await editor.status('80%');
+    assert.equal((await warnings()).length, 1);
+    assert.match(
+      await editor.statusItem.getAttribute('aria-label'),
+      /Warning\..*135,000 tokens in use.*80% of 167,000/s,
+    );
+  });
+
+  it("puts the rule and a terminal's failure, without its secret, on the clipboard", async () => {
+    const secret = `ghp_${'aB3dE6'.repeat(6)}`;
+    editor.write('check.sh', `read line\necho "Error: total is off by one cent for ${secret}"\nread line\nexit 3\n`);
+    // The script ends only once its output is on the screen, since the editor can lose that of an instant command.
+    await editor.startInTerminal('bash check.sh', { input: '' });
+    await until('the output', async () => (await editor.terminalText()).includes('one cent'));
+    await editor.evaluate((vscode) => vscode.window.activeTerminal.sendText(''));
+    await editor.row('bash check.sh');
+
+    await editor.palette('Distill: Distill for Subagent');
+    await editor.pick('Make the tests pass');
+    await editor.pick('comprehensive');
+    await eventually(async () => assert.match(await editor.clipboard(), /Never round before summing/));
+    const copied = await editor.clipboard();
+    assert.match(copied, /bash check\.sh.*off by one cent/);
+    const stored = readdirSync(join(editor.home, '.distill'), { recursive: true }).filter((name) =>
+      name.endsWith('.jsonl'),
+    );
+    const exits = [copied, ...stored.map((name) => readFileSync(join(editor.home, '.distill', name), 'utf8'))];
+    assert.ok(stored.length > 0 && exits.every((text) => !text.includes(secret)));
+    await eventually(async () => assert.equal(await editor.activeText(), copied));
+    await editor.page
+      .locator('.codelens-decoration')
+      .getByText(/\d+ tokens from 135,000/)
+      .waitFor();
+  });
+
+  it("opens a source's turn from the checkpoint", async () => {
+    const opened = await editor.evaluate(async (vscode) => {
+      const { document } = vscode.window.activeTextEditor;
+      const links = await vscode.commands.executeCommand('vscode.executeLinkProvider', document.uri);
+      const { target } = links.find(({ range }) => document.lineAt(range.start).text.includes('Never round'));
+      await vscode.commands.executeCommand(target.path, ...JSON.parse(decodeURIComponent(target.query)));
+      return vscode.window.visibleTextEditors
+        .map((it) => it.document)
+        .find(({ uri }) => uri.scheme === 'distill')
+        .getText();
+    });
+    assert.match(opened, /Fix the invoice totals\. Never round before summing\./);
+  });
+
+  it('records no command once terminal watching is off', async () => {
+    await editor.configure('distill.terminal.watch', false);
+    await editor.runInTerminal('ls unwatched');
+    await editor.configure('distill.terminal.watch', true);
+    await editor.runInTerminal('bash missing.sh');
+    await eventually(async () => assert.match(await checkpoint(), /missing\.sh/));
+    assert.doesNotMatch(editor.distill(['checkpoint', '--mode', 'comprehensive']).stdout, /unwatched/);
+  });
+
+  it('rewords and drops a rule in the Sessions view, and follows the command line', async () => {
+    await editor.rowAction('Never round before summing', 'Reword Rule');
+    await editor.answer('The rule', 'Round only the final total.');
+    await editor.rowAction('Round only the final total', 'Drop Rule');
+    await editor.notification('Dropped the rule', 'Undo');
+    await eventually(async () => assert.match(await checkpoint(), /Round only the final total/));
+    assert.equal(editor.distill(['rules', 'add', 'Show amounts in euros.']).status, 0);
+    await editor.row('Show amounts in euros');
+  });
+
+  it('suggests a checkpoint after a commit, turns urgent, and falls after a compaction', async () => {
+    session.commit('abc1234', 'Add the tax column').reply('Committed.', 155_000).save();
+    await editor.status(/92%\s+Checkpoint\?/);
+    await until('the urgent colour', () => hasClass('error-kind'));
+    await editor.notification('about to compact', "Don't Show Again");
+    await until('the setting', () =>
+      editor.evaluate((vscode) => !vscode.workspace.getConfiguration().get('distill.context.notify')),
+    );
+    session.compact('The totals were fixed.', 'manual').say('Going on.').save();
+    await editor.status(' 11%');
+    await until('the plain colour', async () => !(await hasClass('error-kind')));
+  });
+
+  it('lists the actions on a click', async () => {
+    await editor.statusItem.click();
+    await eventually(async () => assert.match((await editor.picks()).join(), /Distill for Subagent[^]*Switch Session/));
+  });
+});
