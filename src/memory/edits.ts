@@ -1,6 +1,6 @@
 import { DistillError } from '../errors';
 
-const HEADER = /^(?:#{1,6} +|> *)?(?:\*\*|__)? *CURRENT STATE\b/i;
+const HEADER = /^(?:#{1,6}\s|>)?\s{0,8}(?:\*\*|__)?CURRENT\sSTATE\b/i;
 const ANCHOR = /\^compact-resume-[\p{L}\p{M}\p{N}-]+/gu;
 const LEAD = ' → resume from ';
 

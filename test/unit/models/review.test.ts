@@ -1,7 +1,11 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { agentById } from '../../../src/agents/list';
 import { ledgerOf, startJournal } from '../../../src/ledger';
+import { projectOf } from '../../../src/store/project';
 import { settingsFrom } from '../../../src/store/settings';
 import { reviewByModel, wordCommitMessage } from '../../../src/workflows/model-review';
+import { saveSession } from '../../../src/workflows/save';
 import { useModelServer } from '../../harness/model-server';
 import { useSandbox } from '../../harness/sandbox';
 
@@ -16,7 +20,7 @@ const conversation = [
 ].map(([role, text], at) => ({ role, text, line: at + 1, turn: 1 }));
 
 describe('the model as reviewer', () => {
-  useSandbox();
+  const sandbox = useSandbox();
   const server = useModelServer();
   const sessionWith = (more) => ({ ledger: { ...ledgerOf(startJournal('claude', 'one')), conversation, ...more } });
   const review = (verdict, more = {}) => {
@@ -54,6 +58,27 @@ describe('the model as reviewer', () => {
       ),
     );
     assert.deepEqual([added, dropped], [[], 7]);
+  });
+
+  it('gets its founded point into the stored block, and none that it invented', async () => {
+    const points = missing(
+      ['rule', 1, 'kept in cents'],
+      ['rule', 1, 'Never write tests.'],
+      ['decision', 2, 'Committed as 9fceb02.'],
+    );
+    server.reply({ resumable: true, specific: true, ...points });
+    const session = {
+      ...sessionWith({}),
+      agent: agentById('claude'),
+      project: projectOf(sandbox.project),
+      location: { path: sandbox.write('session.jsonl', '') },
+    };
+    const job = { kind: 'save', sync: 'none', consent: { kind: 'given' }, progress() {} };
+    const { block, review } = await saveSession({ ...job, session, settings: settingsFrom(server.settings) });
+    const stored = readFileSync(block.file, 'utf8');
+    assert.match(review.summary, /1 addition, 2 unfounded points dropped/);
+    assert.match(stored, /Standing Rules\s+- .*Prices are kept in cents/);
+    assert.doesNotMatch(stored, /write tests|9fceb02/);
   });
 
   it('cannot turn a rule round by quoting half of it', async () => {
