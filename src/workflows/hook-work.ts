@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Connector, HookCall } from '../agents/connector';
 import { inline } from '../checkpoint/markdown';
 import type { Ledger } from '../ledger/ledger';
@@ -62,6 +63,8 @@ export async function briefSubagent(connector: Connector, call: HookCall): Promi
 }
 
 export async function saveAtEnd(connector: Connector, call: HookCall): Promise<undefined> {
+  // A session that ends before its first prompt has no transcript.
+  if (!call.transcript || !existsSync(call.transcript)) return;
   const session = await sessionOf(connector, call);
   if (session && (await loadSettings(session.project))['save.automatic']) await takeSnapshot(session);
 }

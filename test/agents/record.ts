@@ -25,6 +25,7 @@ export function recordHooks({ folder, home, project }, name) {
         .replaceAll(home, '$HOME')
         .replaceAll(project, '$PROJECT')
         .replaceAll(folder, '$HOME')
+        .replaceAll(dirname(folder), '/tmp')
         .replaceAll(project.replace(/[^a-zA-Z0-9]/g, '-'), 'project'),
     );
   };
