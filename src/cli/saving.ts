@@ -53,10 +53,22 @@ export async function runSaving(call: Call, wish: Wish): Promise<Result> {
   };
   if (call.flag('dry-run')) return preview(job);
   if (id !== undefined) await takePlan(job, wish, id, isFromAgent);
-  // The first interruption stops the sync and lets the block be saved; the second ends the process.
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stopping.abort());
+  stopOnInterruption(stopping);
   const report = await saveSession(job);
   return { text: reportText(report), json: report, failed: report.failed };
+}
+
+/** The first interruption stops the sync and lets the block be saved; a later one ends the process. */
+function stopOnInterruption(stopping: AbortController): void {
+  let mayExit = false;
+  for (const signal of ['SIGINT', 'SIGTERM']) {
+    process.on(signal, () => {
+      if (mayExit) process.exit(1);
+      stopping.abort();
+      // The library that writes files atomically raises the signal again at once, which is not the user's second.
+      setTimeout(() => (mayExit = true), 2000).unref();
+    });
+  }
 }
 
 function consentOf(call: Call, { kind, hasConsent }: Wish, isFromAgent: boolean): Consent {
