@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import { offersWork, type Choice, type PlannedFile, type RepositoryPlan } from '../../git/plan';
 import { describeFile, describePush, type Preview } from '../../git/preview';
@@ -58,7 +58,7 @@ export async function askInPreview(
 function showList(services: Services, rows: Row[], { afterwards }: Preview, asking: Asking): Promise<Answer> {
   const list = vscode.window.createQuickPick<Row>();
   list.title = `${asking.title}: ${asking.isAgain ? 'the tree changed, so look again' : 'what to sync'}`;
-  list.placeholder = 'OK goes ahead with what is ticked. Escape saves the block and leaves git alone.';
+  list.placeholder = 'OK syncs what is ticked. Escape saves only the block.';
   list.prompt = afterwards && plainText(afterwards);
   list.canSelectMany = true;
   list.ignoreFocusOut = true;
@@ -92,7 +92,7 @@ function showList(services: Services, rows: Row[], { afterwards }: Preview, aski
 function rowsOf(entry: Entry): Row[] {
   const { plan, choice } = entry;
   const { root, branch, unpushed } = plan.state;
-  const place = `${vscode.workspace.asRelativePath(root, true)} (${branch ?? 'detached HEAD'})`;
+  const place = `${basename(root)} (${branch ?? 'detached HEAD'})`;
   const rows: Row[] = [];
   const add = (role: Row['role'], item: vscode.QuickPickItem, file?: PlannedFile): number =>
     rows.push({ ...item, entry, role, file });
