@@ -2,7 +2,7 @@
 // usage: npm run bench -- [NAME [ARGUMENT...]]
 import { mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { installDependencies } from './setup.mjs';
+import { editorEnvironment, installDependencies } from './setup.mjs';
 
 installDependencies();
 const { buildProduct, root } = await import('../esbuild.config.mjs');
@@ -27,7 +27,8 @@ try {
     console.log(`\n# ${name}`);
     const bundle = join(scratch, `${name}.js`);
     await bundleFiles([join(root, 'test/bench', name + SUFFIX)], bundle);
-    if ((await isolate(process.execPath, [bundle, ...args])) !== 0) process.exitCode = 1;
+    const env = name === 'editor' ? editorEnvironment() : {};
+    if ((await isolate(process.execPath, [bundle, ...args], { env })) !== 0) process.exitCode = 1;
   }
 } finally {
   rmSync(scratch, { recursive: true });

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import type { Found, Location, Running, Scope } from '../../agents/agent';
 import { DistillError, messageOf } from '../../errors';
+import { digestOf } from '../../sessions/digest';
 import { ruleEditsFolder } from '../../sessions/rule-edits';
 import { sources } from '../../sessions/sources';
 import { isInside } from '../../store/files';
@@ -34,6 +35,8 @@ interface Entry {
   found?: Found;
   wasOpened: boolean;
   isNew: boolean;
+  /** A digest of the last reading that was sent. */
+  told?: string;
   reads: Promise<unknown>;
   readSoon: () => void;
 }
@@ -157,9 +160,12 @@ export class Watcher {
       await this.checkProcesses();
       if (this.entries.get(keyOf(location)) !== entry) return;
       const facts = { agent: session.agent.id, modifiedAt, isLocal: found !== undefined, isNew: entry.isNew };
-      this.tell({ kind: 'read', reading: { ...session, ...facts } });
-      entry.isNew = false;
+      // The editor forgets a tree's rows while it redraws them, and a click then loses its row: so never for nothing.
+      const digest = digestOf(JSON.stringify([session.ledger, session.skipped, modifiedAt, facts.isLocal]));
+      if (digest !== entry.told) this.tell({ kind: 'read', reading: { ...session, ...facts } });
+      [entry.told, entry.isNew] = [digest, false];
     } catch (error) {
+      entry.told = undefined;
       this.tell({ kind: 'gone', key: keyOf(location) });
       // The entry stays, because a file that is being replaced is back in a moment.
       if (found) entry.found = { ...found, modifiedAt: 0 };

@@ -33,7 +33,7 @@ export async function startCodeServer(profile, { env = {}, untrusted = false, vi
   try {
     browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'], timeout: WAIT_LIMIT });
     const context = await browser.newContext({
-      viewport: viewport ?? { width: 1400, height: 1100 },
+      viewport: viewport ?? { width: 1400, height: 1500 },
       permissions: ['clipboard-read', 'clipboard-write'],
       locale: 'en-US',
       serviceWorkers: 'allow',

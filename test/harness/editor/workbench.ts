@@ -23,6 +23,21 @@ export function workbenchOf(page, api) {
     await (await shown(having(picks, text), `the choice ${text}`)).locator('.label-name').first().click();
   }
 
+  /** A click while a tree is redrawn reaches its command without the row, so the sidebar must first be at rest. */
+  function sidebarAtRest() {
+    return page.locator('.part.sidebar').evaluate(
+      (sidebar, quiet) =>
+        new Promise((resolve) => {
+          const done = () => resolve(observer.disconnect());
+          let timer = setTimeout(done, quiet);
+          const observer = new MutationObserver(() => (clearTimeout(timer), (timer = setTimeout(done, quiet))));
+          observer.observe(sidebar, { childList: true, subtree: true });
+          setTimeout(done, 10 * quiet);
+        }),
+      1000,
+    );
+  }
+
   async function row(text) {
     return shown(having(rows, text), `the row ${text}`);
   }
@@ -100,11 +115,16 @@ export function workbenchOf(page, api) {
         await found.locator('.monaco-tl-twistie').click(TRY);
         return false;
       }),
-    clickRow: async (text) => (await row(text)).locator('.label-name').first().click(),
+    async clickRow(text) {
+      const found = await row(text);
+      await sidebarAtRest();
+      await found.locator('.label-name').first().click();
+    },
     /** Presses one of a row's inline buttons. */
     rowAction: (text, label) =>
       until(`${label} on the row ${text}`, async () => {
         await having(rows, text).hover(TRY);
+        await sidebarAtRest();
         await having(rows, text).locator(`.action-label[aria-label^="${label}"]`).dispatchEvent('click', {}, TRY);
         return true;
       }),
@@ -113,6 +133,7 @@ export function workbenchOf(page, api) {
       const item = page.locator('.monaco-menu .action-item').filter({ hasText: label }).first();
       await until(`${label} in the menu of ${text}`, async () => {
         if (await page.locator('.monaco-menu').first().isVisible()) await page.keyboard.press('Escape');
+        await sidebarAtRest();
         await having(rows, text).click({ ...TRY, button: 'right' });
         await item.hover(TRY);
         await item.and(page.locator('.focused')).waitFor(TRY);
