@@ -105,6 +105,10 @@ export interface Fact extends Item {
   by: 'user' | 'agent';
   /** From 0 up: how much the words themselves promise, whatever their age. */
   worth: number;
+  /** The heading that it stood under, with which `text` begins. */
+  lead?: string;
+  /** Where the agent said it: closing a turn, in an approved plan, or in passing. */
+  setting?: 'answer' | 'plan' | 'aside';
 }
 
 /** `text` is the path, absolute where the session's folder is known. */
@@ -132,6 +136,8 @@ export interface Run extends Item {
   cwd?: string;
   /** A test run's totals, as the runner printed them. */
   totals?: string;
+  /** It tests, builds or lints. */
+  check?: boolean;
 }
 
 export interface Failure extends Run {

@@ -1,0 +1,138 @@
+import type { Happening, Particulars, SessionEvent } from '../events';
+import { cutAt, type At, type Journal } from '../journal';
+import { claimsOf } from '../language/claims';
+import { clip } from '../text';
+import { append, kept, keptLine } from './keep';
+import { foldClaims, foldHuman, foldPlan, foldReply, foldSeed } from './talk';
+import { endJob, foldCommand, foldCommit, foldFile, foldUse, startJob } from './work';
+
+const TOOL_CALLS = new Set<Happening['kind']>([
+  'command',
+  'file',
+  'tool',
+  'skill',
+  'process-started',
+  'subagent-started',
+]);
+const PARTICULARS = ['id', 'cwd', 'branch', 'title', 'model', 'version', 'parent'] as const;
+
+/** Adds one event to the journal, in place. */
+export function fold(journal: Journal, event: SessionEvent): void {
+  const { session } = journal;
+  const at: At = { line: event.line, time: event.time };
+  session.lines = event.line;
+  if (event.time !== undefined) {
+    session.startedAt ??= event.time;
+    session.updatedAt = Math.max(session.updatedAt ?? 0, event.time);
+  }
+  const turn = journal.turns.at(-1);
+  if (turn && TOOL_CALLS.has(event.kind) && !('by' in event && event.by)) turn.answer = undefined;
+
+  switch (event.kind) {
+    case 'session':
+      return foldParticulars(journal, event);
+    case 'human':
+      return foldHuman(journal, event, at);
+    case 'reply':
+      return foldReply(journal, event, at);
+    case 'plan':
+      return foldPlan(journal, event, at);
+    case 'command':
+      return foldCommand(journal, event, at);
+    case 'file':
+      return foldFile(journal, event, at);
+    case 'commit':
+      return foldCommit(journal, event, at);
+    case 'tool':
+      return foldUse(journal, event.name, at);
+    case 'skill':
+      return foldUse(journal, event.name, at, true);
+    case 'todos': {
+      const items = event.items
+        .slice(0, 60)
+        .map(({ text, status }) => ({ text: keptLine(journal, text, 240), status }));
+      // One list a turn is enough to go back to after a rewind.
+      if ((journal.todoLists.at(-1)?.line ?? -1) > (turn?.line ?? 0)) journal.todoLists.pop();
+      return append(journal.todoLists, { ...at, items }, 6);
+    }
+    case 'question': {
+      const options = event.options.slice(0, 12).map((option) => keptLine(journal, option, 200));
+      return append(journal.questions, { ...at, text: keptLine(journal, event.text, 400), options }, 8);
+    }
+    case 'process-started':
+      return startJob(journal, {
+        ...at,
+        kind: 'process',
+        id: event.id,
+        text: kept(journal, event.command, 1000),
+        cwd: event.cwd ? keptLine(journal, event.cwd, 500) : session.cwd,
+        pid: event.pid,
+        outputFile: event.outputFile && keptLine(journal, event.outputFile, 500),
+      });
+    case 'process-ended':
+      return void endJob(journal, 'process', event.id, at);
+    case 'subagent-started':
+      return startJob(journal, { ...at, kind: 'subagent', id: event.id, text: keptLine(journal, event.task, 160) });
+    case 'subagent-ended': {
+      const best = claimsOf(kept(journal, event.findings, 2000)).filter(({ worth }) => worth >= 2);
+      return void endJob(journal, 'subagent', event.id, at, clip(best.map(({ text }) => text).join(' '), 400));
+    }
+    case 'scheduler-started': {
+      const [text, detail] = [keptLine(journal, event.timing, 200), kept(journal, event.prompt, 16_000)];
+      return startJob(journal, { ...at, kind: 'scheduler', id: event.id, text, detail });
+    }
+    case 'scheduler-ended':
+      return void endJob(journal, 'scheduler', event.id, at);
+    case 'usage':
+      journal.context = {
+        used: event.used,
+        window: event.window ?? journal.context?.window,
+        estimated: !!event.estimated,
+      };
+      return;
+    case 'compaction':
+      return foldCompaction(journal, event, at);
+    case 'summary':
+      return foldSummary(journal, event.text, at);
+    case 'injected':
+      if (event.text.includes('Session Distiller')) foldSeed(journal, kept(journal, event.text, 16_000), 'hook', at);
+      return;
+    case 'activity':
+      session.activity = event.state;
+      return;
+    case 'retraction':
+      return void Object.assign(journal, cutAt(journal, event.from));
+  }
+}
+
+function foldParticulars(journal: Journal, particulars: Particulars): void {
+  for (const key of PARTICULARS) {
+    const value = particulars[key];
+    // The project is where the session began, wherever its shell goes later.
+    if (!value || (key === 'cwd' && journal.session.cwd)) continue;
+    journal.session[key] = key === 'title' ? keptLine(journal, value, 120) : kept(journal, value, 1000);
+  }
+}
+
+function foldCompaction(journal: Journal, event: Extract<Happening, { kind: 'compaction' }>, at: At): void {
+  const { trigger, after, summary } = event;
+  const older = journal.compactions.at(-2);
+  if (older) delete older.summary;
+  append(journal.compactions, { ...at, trigger, before: event.before ?? journal.context?.used, after }, 20);
+  // There is no true figure until the next reply.
+  journal.context = {
+    used: after ?? Math.ceil((summary?.length ?? 0) / 4),
+    window: journal.context?.window,
+    estimated: true,
+  };
+  if (summary) foldSummary(journal, summary, at);
+}
+
+function foldSummary(journal: Journal, raw: string, at: At): void {
+  const text = kept(journal, raw, 48_000);
+  const last = journal.compactions.at(-1);
+  if (last) last.summary = text;
+  if (journal.context?.used === 0) journal.context.used = Math.ceil(raw.length / 4);
+  // A transcript that opens with a summary has no other record of what came before.
+  if (journal.session.turns === 0) foldClaims(journal, text, at);
+}

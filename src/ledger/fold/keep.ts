@@ -1,0 +1,37 @@
+import { redactedPart } from '../../secrets/redact';
+import type { At, Journal } from '../journal';
+import { clip, oneLine, withoutControls } from '../text';
+
+/** Every text enters the journal through here. Control characters go first, since they could hide a secret. */
+export function kept(journal: Journal, text: string, length: number, end: 'head' | 'tail' = 'head'): string {
+  const margin = length + 8192;
+  const near = end === 'head' ? text.slice(0, margin) : text.slice(-margin);
+  const clean = withoutControls(near);
+  return redactedPart(clean.length === near.length ? text : clean, length, end, journal.known);
+}
+
+export function keptLine(journal: Journal, text: string, length: number): string {
+  return clip(oneLine(kept(journal, text, length * 2)), length);
+}
+
+/**
+ * Adds an entry. Half as many again as `limit` may gather; then the list falls back to the `limit` with the highest
+ * `value`, the newest among equals.
+ */
+export function append<Entry extends At>(
+  list: Entry[],
+  entry: Entry,
+  limit: number,
+  value?: (entry: Entry) => number,
+): void {
+  list.push(entry);
+  if (list.length <= limit * 1.5) return;
+  if (!value) {
+    list.splice(0, list.length - limit);
+    return;
+  }
+  const values = list.map(value);
+  const best = [...list.keys()].sort((a, b) => (values[b] ?? 0) - (values[a] ?? 0) || b - a);
+  const staying = new Set(best.slice(0, limit));
+  list.splice(0, list.length, ...list.filter((_, index) => staying.has(index)));
+}

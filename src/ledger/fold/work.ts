@@ -1,0 +1,123 @@
+import { learnSecrets } from '../../secrets/redact';
+import type { FileAction, Happening } from '../events';
+import type { At, Job, Journal, RunEntry, Touch } from '../journal';
+import { commitsIn, coreOf, errorIn, filesTouchedBy, logsIn, symbolsIn, totalsIn } from '../language/shell';
+import { resolvePath } from '../paths';
+import { oneLine } from '../text';
+import { append, kept, keptLine } from './keep';
+
+type Of<Kind> = Extract<Happening, { kind: Kind }>;
+
+const MOST_FILES = 2000;
+
+export function foldCommand(journal: Journal, event: Of<'command'>, at: At): void {
+  const run = runOf(journal, event, at);
+  // What only looked at something leaves no trace but its folder.
+  if (run.purpose !== 'probe' || run.by || run.cwd !== journal.runs.at(-1)?.cwd) {
+    const newest = run.turn;
+    append(journal.runs, run, 200, (it) =>
+      logsIn(it.core) ? Infinity : it.turn - newest + (it.purpose === 'check' ? 20 : 0),
+    );
+  }
+  if (event.command.includes('git')) {
+    for (const commit of commitsIn(event.command, event.output)) foldCommit(journal, commit, at);
+  }
+  if (event.exitCode) return;
+  for (const { path, action } of filesTouchedBy(run.command)) touch(journal, resolvePath(path, run.cwd), action, at);
+}
+
+export function runOf(journal: Journal, event: Of<'command'>, at: At): RunEntry {
+  const command = kept(journal, event.command, 1000);
+  if (!event.command.startsWith(command)) learnSecrets(event.command.slice(0, 4000), journal.known);
+  const { core, purpose } = coreOf(command);
+  const totals = purpose === 'check' ? totalsIn(event.output.slice(-1200)) : undefined;
+  // A pipe into `tail` hides a failing test run's exit code, but not its totals.
+  const failed =
+    (event.exitCode && (purpose !== 'probe' || event.by)) || /\b[1-9]\d* (?:tests? )?fail/.test(totals ?? '');
+  const moved = /^cd ["']?([^\s"'$;&]+)["']? *(?:&&|;)/.exec(command)?.[1];
+  const folder = event.cwd ? keptLine(journal, event.cwd, 500) : journal.session.cwd;
+  return {
+    ...at,
+    turn: journal.session.turns,
+    command,
+    core,
+    purpose,
+    exitCode: event.exitCode,
+    cwd: moved ? resolvePath(moved, folder) : folder,
+    error: failed ? errorIn(kept(journal, event.output, 3000, 'tail')) : undefined,
+    totals,
+    by: event.by,
+  };
+}
+
+export function foldCommit(journal: Journal, commit: Omit<Of<'commit'>, 'kind'>, at: At): void {
+  const hash = keptLine(journal, commit.hash, 64);
+  const subject = keptLine(journal, commit.subject ?? '', 160);
+  const seen = journal.commits.findLast((it) => it.hash.startsWith(hash) || hash.startsWith(it.hash));
+  if (seen) seen.subject ||= subject;
+  else
+    append(
+      journal.commits,
+      { ...at, hash, subject, branch: commit.branch && keptLine(journal, commit.branch, 200) },
+      200,
+    );
+}
+
+export function foldFile(journal: Journal, { path, action, added }: Of<'file'>, at: At): void {
+  const symbols = added ? symbolsIn(added.slice(0, 3000)) : [];
+  const safe = symbols.length > 0 ? kept(journal, symbols.join(' '), 400).split(' ') : undefined;
+  touch(journal, resolvePath(kept(journal, path, 1000).replaceAll('\n', ' '), journal.session.cwd), action, at, safe);
+}
+
+function touch(journal: Journal, path: string, action: FileAction, at: At, symbols?: string[]): void {
+  const { touches } = journal;
+  touches.push({ ...at, path, action, count: 1, symbols });
+  if (touches.length % 500 > 0) return;
+  const recent = touches.splice(-200);
+  const settled = mergeTouches(touches);
+  const reads = new Set(settled.filter((it) => it.action === 'read').slice(-60));
+  journal.touches = [...settled.filter((it) => it.action !== 'read' || reads.has(it)).slice(-MOST_FILES), ...recent];
+}
+
+/** One entry a file, at the place of its last change. */
+export function mergeTouches(touches: Touch[]): Touch[] {
+  const files = new Map<string, Touch>();
+  for (const next of touches) {
+    const earlier = files.get(next.path);
+    if (next.action === 'read' && earlier && earlier.action !== 'read') continue;
+    files.delete(next.path);
+    if (!earlier || earlier.action === 'read') files.set(next.path, next);
+    else {
+      const action = next.action === 'deleted' ? 'deleted' : earlier.action === 'created' ? 'created' : 'edited';
+      const symbols = [...new Set([...(earlier.symbols ?? []), ...(next.symbols ?? [])])].slice(0, 8);
+      files.set(next.path, { ...next, action, count: earlier.count + next.count, symbols });
+    }
+  }
+  return [...files.values()];
+}
+
+export function foldUse(journal: Journal, rawName: string, at: At, skill?: true): void {
+  const name = keptLine(journal, rawName, 100);
+  const { uses } = journal;
+  const last = uses.findLast((it) => it.name === name && it.skill === skill);
+  // Uses are counted by turn, so that a rewind takes its own away.
+  if (last && last.line >= (journal.turns.at(-1)?.line ?? 0)) {
+    last.count++;
+    return;
+  }
+  const oldest = uses.length > 200 ? uses.findIndex((it) => it.name === name && it.skill === skill) : -1;
+  const carried = oldest < 0 ? 0 : (uses.splice(oldest, 1)[0]?.count ?? 0);
+  append(uses, { ...at, name, count: carried + 1, skill }, 400);
+}
+
+export function startJob(journal: Journal, job: Job): void {
+  const id = keptLine(journal, job.id, 200);
+  journal.jobs = journal.jobs.filter((it) => it.id !== id || it.kind !== job.kind);
+  append(journal.jobs, { ...job, id }, 40, (it) => (it.ended ? Number(it.kind === 'subagent') : 2));
+}
+
+export function endJob(journal: Journal, kind: Job['kind'], id: string, at: At, findings?: string): Job | undefined {
+  const job = journal.jobs.findLast((it) => it.kind === kind && it.id === oneLine(id));
+  if (job) job.ended = { ...at, findings };
+  return job;
+}

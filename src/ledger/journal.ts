@@ -1,0 +1,132 @@
+import type { FileAction, TodoStatus, Via } from './events';
+import type { Claim } from './language/claims';
+import type { Statement } from './language/prompt';
+import type { Purpose } from './language/shell';
+import type { Compaction, ContextUse, Message, Seed, SessionFacts } from './ledger';
+
+/**
+ * The fold's state: plain, redacted and bounded. Each list is in file order and each entry has its line, so a rewind
+ * is a cut. Whatever depends on later events (a request's status, a rule's end, a fix) is left to the view.
+ */
+export interface Journal extends Lists {
+  session: SessionFacts;
+  context?: ContextUse;
+  /** One-way fingerprints of the secrets seen so far. */
+  known: string[];
+}
+
+export interface Lists {
+  turns: Turn[];
+  statements: (At & Statement & { turn: number; about?: string })[];
+  claims: (At & Claim & { turn: number; planned?: true })[];
+  messages: (Message & At)[];
+  touches: Touch[];
+  runs: RunEntry[];
+  commits: (At & { hash: string; subject: string; branch?: string })[];
+  uses: (At & { name: string; count: number; skill?: true })[];
+  todoLists: (At & { items: { text: string; status: TodoStatus }[] })[];
+  plans: (At & { title: string; steps: string[]; approved: boolean })[];
+  questions: (At & { text: string; options: string[] })[];
+  jobs: Job[];
+  compactions: Compaction[];
+  seeds: Seed[];
+}
+
+export interface At {
+  line: number;
+  time?: number;
+}
+
+export interface Turn extends At {
+  number: number;
+  via: Via;
+  text: string;
+  /** The question or offer that it answers. */
+  about?: string;
+  /** Set when the message asks for nothing of its own. */
+  short?: 'assent' | 'thanks' | 'rules';
+  usedBefore?: number;
+  /** The agent's newest message, while no tool call has followed it. */
+  answer?: At & { text: string; unfinished?: true };
+}
+
+export interface Touch extends At {
+  path: string;
+  action: FileAction;
+  count: number;
+  symbols?: string[];
+}
+
+export interface RunEntry extends At {
+  turn: number;
+  command: string;
+  core: string;
+  purpose: Purpose;
+  exitCode: number | null;
+  cwd?: string;
+  error?: string;
+  totals?: string;
+  by?: 'user';
+  origin?: 'terminal';
+}
+
+/** Something that runs beside the conversation. `text` is a command, a task or a scheduler's timing. */
+export interface Job extends At {
+  kind: 'process' | 'subagent' | 'scheduler';
+  id: string;
+  text: string;
+  detail?: string;
+  cwd?: string;
+  pid?: number;
+  outputFile?: string;
+  ended?: At & { findings?: string };
+}
+
+export function startJournal(agent: string, id: string): Journal {
+  return {
+    session: { agent, id, turns: 0, lines: 0, activity: 'idle' },
+    known: [],
+    turns: [],
+    statements: [],
+    claims: [],
+    messages: [],
+    touches: [],
+    runs: [],
+    commits: [],
+    uses: [],
+    todoLists: [],
+    plans: [],
+    questions: [],
+    jobs: [],
+    compactions: [],
+    seeds: [],
+  };
+}
+
+/** The journal without what happened from line `from` on. The one given is not changed. */
+export function cutAt(journal: Journal, from: number): Journal {
+  const before = <Entry extends At>(list: Entry[]): Entry[] => list.filter(({ line }) => line < from);
+  const undone = journal.turns.find(({ line }) => line >= from);
+  const used = undone?.usedBefore;
+  return {
+    session: { ...journal.session, turns: undone ? undone.number - 1 : journal.session.turns },
+    context: journal.context && used !== undefined ? { ...journal.context, used } : journal.context,
+    known: journal.known,
+    turns: before(journal.turns).map((turn) =>
+      (turn.answer?.line ?? 0) < from ? turn : { ...turn, answer: undefined },
+    ),
+    statements: before(journal.statements),
+    claims: before(journal.claims),
+    messages: before(journal.messages),
+    touches: before(journal.touches),
+    runs: before(journal.runs),
+    commits: before(journal.commits),
+    uses: before(journal.uses),
+    todoLists: before(journal.todoLists),
+    plans: before(journal.plans),
+    questions: before(journal.questions),
+    jobs: before(journal.jobs).map((job) => ((job.ended?.line ?? 0) < from ? job : { ...job, ended: undefined })),
+    compactions: before(journal.compactions),
+    seeds: before(journal.seeds),
+  };
+}

@@ -1,0 +1,101 @@
+import { clip, oneLine } from '../text';
+import { pattern } from './patterns';
+
+/** A `check` tests, builds or lints. A `probe` only looks, so its exit code is an answer and not a failure. */
+export type Purpose = 'check' | 'probe' | 'other';
+
+const PROBE = pattern`^(?:ls|cat|head|tail|grep|rg|find|fd|which|type|command|test|\[|diff|cmp|wc|pwd|echo|printf|sed|awk|nl|jq|stat|file|
+  tree|ps|pgrep|lsof|sleep|true|du|sort|cd|export|set|source|get-\w+|select-\w+|test-path|
+  git (?:-C \S+ )?(?:status|diff|log|show|grep|branch|rev-parse|ls-\w+|blame|remote|config|cat-file|check-ignore|merge-base)|
+  gh \w+ (?:view|list|diff|checks|status))(?:\s|$)`;
+const CHECK = pattern`^(?:(?:npx|bunx|uvx|(?:uv|poetry|pnpm|bundle|mise) (?:run|exec)(?: --)?|python3? -m) )?(?:\S{0,80}/)?
+  (?:pytest|unittest|jest|vitest|mocha|tsc|eslint|ruff|mypy|pyright|rspec|phpunit|tox|ctest|golangci-lint|playwright test|node --test|
+  invoke-pester|(?:go|cargo|dotnet|swift|mix|deno|mvnw?|gradlew?|npm|pnpm|yarn|bun|mise|make|just|task|turbo)
+  (?: run)? (?:test|build|check|lint|vet|clippy|typecheck|verify|ci\b(?<!npm ci)))|^make$`;
+const PREFIX = /^(?:[({]\s*|(?:env|time|sudo|do|then)\s+|timeout\s+\S+\s+|\w+=(?:"[^"]*"|'[^']*'|\S*)\s+)+/;
+
+/** The part of a command line that does the work, without `cd`, variables, redirections and filters. */
+export function coreOf(command: string): { core: string; purpose: Purpose } {
+  const heredoc = command.indexOf('<<');
+  const steps = command
+    .slice(0, heredoc < 0 ? 600 : Math.min(heredoc, 600))
+    .replace(/"[^"]*"|'[^']*'/g, (quoted) => quoted.replace(/[;|&\n]/g, ' '))
+    .split(/&&|\|\||[;\n]/)
+    .map((step) =>
+      step
+        .replace(/\s\d?>.*|\|.*/, '')
+        .trim()
+        .replace(PREFIX, ''),
+    )
+    .filter((step) => step && !step.startsWith('#'));
+  const checks = steps.filter((step) => CHECK.test(step));
+  if (checks.length > 0) return { core: clip(checks.join(' && '), 200), purpose: 'check' };
+  const work = steps.findLast((step) => !PROBE.test(step));
+  return { core: clip(work ?? steps[0] ?? '', 200), purpose: work ? 'other' : 'probe' };
+}
+
+const ERROR_LINE =
+  /\b(?:error|fail(?:ed|ure)?|fatal|panic|exception|denied|not found|cannot|undefined|expected)\b|Error\b|✖|✗/i;
+const NO_NEWS =
+  /^(?:exit code|process exited|command failed|npm (?:err!|error) (?:a complete|code|path)|FAIL$|at\s|[-=_\s]*$)/i;
+
+/** The lines of a failure's output that say what went wrong. */
+export function errorIn(output: string): string {
+  const lines = output
+    .split('\n')
+    .map(oneLine)
+    .filter((line) => !NO_NEWS.test(line));
+  const first = lines.findIndex((line) => ERROR_LINE.test(line));
+  return clip((first < 0 ? lines.slice(-2) : lines.slice(first, first + 2)).join(' | '), 240);
+}
+
+/** A test runner's closing counts, such as "12 passed, 1 failed". */
+export function totalsIn(output: string): string | undefined {
+  const counts = new Map<string, string>();
+  for (const [whole, , word = ''] of output.matchAll(/\b(\d{1,7}) (?:tests? )?(pass|fail)(?:ed|ing)?\b/g))
+    counts.set(word, whole);
+  return counts.size > 0 ? [...counts.values()].join(', ') : undefined;
+}
+
+export function commitsIn(command: string, output: string): { hash: string; subject: string; branch?: string }[] {
+  if (!/\bgit\b[^\n|;&]{0,200}\s(?:commit|cherry-pick|revert)(?![-\w])/.test(command)) return [];
+  const made = output.matchAll(/^\[(detached HEAD|\S{1,200}) (?:\(root-commit\) )?([0-9a-f]{7,40})\] (.*)/gm);
+  return [...made].map(([, branch, hash = '', subject = '']) => ({ hash, subject, branch }));
+}
+
+const PATH = String.raw`["']?([\w~./@+-]{0,200}[\w-]\.\w{1,8}|/[\w./@+-]{2,200})["']?(?=[\s;&|)]|$)`;
+const WRITES = new RegExp(
+  String.raw`(?:(?:^|\s)>>?\s*|\btee (?:-a )?|\bsed -i\S* (?:'' )?(?:-[eE] )?(?:'[^']*'|"[^"]*") )${PATH}`,
+  'g',
+);
+const REMOVES = /(?:^|[;&]\s*)(?:git )?rm ([^;&|<>$*"'`]{1,400})(?=$|[;&])/g;
+
+/** The files that a command's first line plainly writes or removes. */
+export function filesTouchedBy(command: string): { path: string; action: 'edited' | 'deleted' }[] {
+  const [line = ''] = command.slice(0, 600).split('\n', 1);
+  if (!/>|tee |sed -i|rm /.test(line)) return [];
+  // Inside an inline program, ">" compares.
+  const bare = line.includes('sed -i') ? line : line.replace(/"[^"]*\s[^"]*(?:"|$)|'[^']*\s[^']*(?:'|$)/g, "''");
+  const written = [...bare.matchAll(WRITES)].map(([, path = '']) => path).filter((path) => !path.startsWith('/dev/'));
+  const removed = [...bare.matchAll(REMOVES)].flatMap(([, words = '']) =>
+    words.split(' ').filter((it) => /^[^-\d]/.test(it)),
+  );
+  return [
+    ...written.map((path) => ({ path, action: 'edited' as const })),
+    ...removed.map((path) => ({ path, action: 'deleted' as const })),
+  ];
+}
+
+export function logsIn(core: string): boolean {
+  return /^(?:[\w-]+ (?:auth |sso |registry )?log-?in|gcloud auth application-default login|ssh-add|kinit|op signin)\b/.test(
+    core,
+  );
+}
+
+const DEFINITION =
+  /^(?:\+|export |pub |async |default |public )*(?:function|func(?: \([^)]{0,80}\))?|def|fn|class|interface|type|struct|enum) (\w{3,60})/gm;
+
+/** The names that new code defines at its top level. */
+export function symbolsIn(code: string): string[] {
+  return [...code.matchAll(DEFINITION)].slice(0, 6).map(([, name = '']) => name);
+}

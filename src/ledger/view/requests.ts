@@ -1,0 +1,62 @@
+import type { Journal, Turn } from '../journal';
+import { closingQuestion } from '../language/claims';
+import type { Item, Question, Request } from '../ledger';
+import { itemOf } from './item';
+
+/**
+ * A request is open until the agent closes a turn with an answer. One that the human broke off for something else is
+ * superseded; "continue", a queued message, a refusal and an answer leave it open.
+ */
+export function requestsOf(journal: Journal): Request[] {
+  const requests: Request[] = [];
+  let open: Request[] = [];
+  for (const [index, turn] of journal.turns.entries()) {
+    if (asksForWork(turn, open.length > 0)) {
+      const corrects = /^(?:no|wait|oh|also|and|but|sorry|btw)\b/i.test(turn.text);
+      if (turn.via === 'prompt' && !corrects) open = settle(open, 'superseded');
+      const request: Request = { ...itemOf(journal, 'request', wording(turn), turn), status: 'open' };
+      requests.push(request);
+      open.push(request);
+    }
+    const next = journal.turns[index + 1];
+    const stopped = next ? next.via === 'prompt' : journal.session.activity !== 'waiting';
+    if (turn.answer && !turn.answer.unfinished && stopped && (next || journal.session.activity === 'idle')) {
+      open = settle(open, 'done', itemOf(journal, 'outcome', turn.answer.text, turn.answer));
+    }
+  }
+  return requests;
+}
+
+function asksForWork(turn: Turn, busy: boolean): boolean {
+  if (turn.via === 'answer' || turn.short === 'thanks') return false;
+  return turn.short === 'assent' ? !busy && turn.about !== undefined : !(turn.short === 'rules' && busy);
+}
+
+function wording({ text, about, via, short }: Turn): string {
+  if (!about) return text;
+  if (via === 'refusal') return `${text} (refusing: ${about})`;
+  return short === 'assent' || text.length < 30 ? `${text} (in reply to: ${about})` : text;
+}
+
+function settle(open: Request[], status: Request['status'], outcome?: Item): Request[] {
+  for (const request of open) Object.assign(request, { status, outcome });
+  return [];
+}
+
+/** The first request that says enough to be one. */
+export function goalOf(journal: Journal): Item | undefined {
+  const asks = journal.turns.filter(({ short, via }) => !short && via !== 'answer');
+  const turn = asks.slice(0, 3).find(({ text }) => text.length >= 20) ?? asks[0];
+  const plan = journal.plans.find(({ approved, line }) => approved && line <= (turn?.line ?? Infinity));
+  if (plan?.title) return itemOf(journal, 'goal', plan.title, plan);
+  return turn && itemOf(journal, 'goal', turn.text, turn);
+}
+
+export function questionsOf(journal: Journal): Question[] {
+  const turn = journal.turns.at(-1);
+  const asked = journal.questions.filter(({ line }) => line > (turn?.line ?? 0));
+  const last = journal.messages.at(-1);
+  const closing = last && last.line === turn?.answer?.line ? closingQuestion(last.text) : undefined;
+  if (last && closing) asked.push({ line: last.line, time: last.time, ...closing });
+  return asked.map((it) => ({ ...itemOf(journal, 'question', it.text, it), options: it.options }));
+}

@@ -1,0 +1,90 @@
+import type { Journal } from '../journal';
+import type { Request, Rule, RuleEdits } from '../ledger';
+import { itemId } from '../text';
+import { overlap, wordsOf } from '../words';
+import { itemOf } from './item';
+
+type Said = Journal['statements'][number];
+
+const FORBIDS = /\b(?:not|never|no|avoid|stop|without)\b|n['’]t\b|\bdont\b/i;
+const FRAMING =
+  wordsOf(`always never avoid stop longer anymore forget ignore rule fine okay allowed feel free go ahead said
+  earlier actually must ever yet going forward mind changed scratch instead rather keep make sure every`);
+const LANGUAGE = /\b(?:answer|reply|respond|speak|talk)\b.{0,30}\bin (?:\w+(?:ish|ese|ian|ean)|french|german|dutch)\b/i;
+
+/** The rules in the order given, each with what later messages and the user's edits made of it. */
+export function rulesOf(
+  journal: Journal,
+  requests: Request[],
+  inherited: Rule[],
+  edits: RuleEdits | undefined,
+): Rule[] {
+  const rules = new Map(inherited.map((rule) => [rule.id, { rule: { ...rule }, topic: topicOf(rule.text) }]));
+  for (const said of journal.statements) {
+    if (said.force < 1 && !said.lifts && said.text.length > 80) continue;
+    const topic = topicOf(said.text);
+    for (const earlier of rules.values()) {
+      const { rule } = earlier;
+      const together = rule.source.line === said.line && rule.source.session === journal.session.id;
+      if (rule.status === 'active' && !together && overturns(said, topic, rule, earlier.topic)) {
+        rule.status = rule.scope === 'task' ? 'ended' : 'revoked';
+      }
+    }
+    if (said.force < 1) continue;
+    const text = said.about ? `${said.text} (in reply to: ${said.about})` : said.text;
+    const rule: Rule = {
+      ...itemOf(journal, 'rule', text, said),
+      scope: said.forOneTask ? 'task' : 'lasting',
+      status: 'active',
+    };
+    if (rule.scope === 'task' && taskIsOver(said.line, requests)) rule.status = 'ended';
+    rules.delete(rule.id);
+    rules.set(rule.id, { rule, topic });
+  }
+
+  const all = new Map([...rules].map(([id, { rule }]) => [id, rule]));
+  for (const { text, time } of edits?.added ?? []) {
+    const { source } = itemOf(journal, 'rule', text, { line: 0, time });
+    const id = itemId('rule', text);
+    all.set(id, { id, text, source: { ...source, origin: 'edit' }, scope: 'lasting', status: 'active' });
+  }
+  const dropped = new Set(edits?.dropped);
+  return [...all.values()].map((rule) => (dropped.has(rule.id) ? { ...rule, status: 'revoked' } : rule));
+}
+
+function topicOf(text: string): Set<string> {
+  return new Set([...wordsOf(text)].filter((word) => !FRAMING.has(word)));
+}
+
+/** Losing a rule is worse than keeping a dead one, so each test asks for most of the rule's own words. */
+function overturns(said: Said, topic: Set<string>, rule: Rule, ruleTopic: Set<string>): boolean {
+  const covered = overlap(ruleTopic, topic);
+  const onPoint = overlap(topic, ruleTopic);
+  const flips = FORBIDS.test(said.text) !== FORBIDS.test(rule.text);
+  if (said.forOneTask && rule.scope === 'lasting') return false;
+  if (said.lifts) {
+    const withdraws =
+      /\b(?:forget|ignore|disregard|drop|lift|revoke|scratch|never ?mind|no longer|any ?more|my mind)\b/i;
+    const frees = withdraws.test(said.text) ? said.force < 1 || flips : FORBIDS.test(rule.text) && flips;
+    if (frees && (covered >= 0.6 || (onPoint >= 0.6 && covered >= 0.3))) return true;
+  }
+  if (said.force < 1) return rule.scope === 'task' && flips && covered >= 0.6 && !said.text.endsWith('?');
+  if (LANGUAGE.test(said.text) && LANGUAGE.test(rule.text)) return true;
+  const replaced = /(?:instead of|rather than|, not)\s(.+)/i.exec(said.text)?.[1];
+  const wanted = topicOf(rule.text.replace(/(?:instead of|rather than|, not)\s.+/i, ''));
+  if (replaced && !/^(?:do not|don['’]?t|never|avoid)/i.test(rule.text)) {
+    const turnedDown = topicOf(replaced);
+    if (overlap(turnedDown, wanted) === 1 && overlap(wanted, topic) >= 0.6) return true;
+  }
+  return flips && covered >= 0.8 && onPoint >= 0.8;
+}
+
+/** A task is over once it was answered and the human has asked for something that does not carry it on. */
+function taskIsOver(line: number, requests: Request[]): boolean {
+  const at = requests.findLastIndex(({ source }) => source.line <= line);
+  const task = requests[at];
+  if (!task || task.status === 'open') return false;
+  const words = wordsOf(task.text);
+  const later = requests.slice(at + 1);
+  return later.length > 5 || later.some(({ text }) => text.length > 12 && overlap(wordsOf(text), words) < 0.25);
+}

@@ -1,0 +1,70 @@
+import type { Journal, RunEntry } from '../journal';
+import type { Failure, Run } from '../ledger';
+import { clip, oneLine } from '../text';
+import { distinct, itemOf } from './item';
+
+export function runItem(journal: Journal, kind: string, run: RunEntry): Run {
+  const item = itemOf(journal, kind, clip(oneLine(run.command), 200), run, run.command);
+  const { exitCode, cwd, totals, origin } = run;
+  return { ...item, source: { ...item.source, origin }, exitCode, cwd, totals, check: run.purpose === 'check' };
+}
+
+/**
+ * A failure is fixed by a later passing run that covers it. A one-off command of the agent's that failed is dropped
+ * once the work has moved on, since nobody will run it again.
+ */
+export function failuresOf(journal: Journal, runs: RunEntry[]): Failure[] {
+  const failures: Failure[] = [];
+  for (const [index, run] of runs.entries()) {
+    if (run.error === undefined) continue;
+    const later = runs.slice(index + 1);
+    const next = later.find((it) => it.exitCode !== null && covers(it, run));
+    if (next?.error !== undefined && next.core === run.core) continue;
+    const fix = later.find((it) => it.exitCode === 0 && it.error === undefined && covers(it, run));
+    const movedOn = run.turn < journal.session.turns - 1 || later.filter((it) => it.exitCode === 0).length > 2;
+    if (!fix && !run.by && run.purpose !== 'check' && movedOn) continue;
+
+    const between = journal.touches.filter(
+      (it) => it.action !== 'read' && follows(it, run) && (!fix || !follows(it, fix)),
+    );
+    const commands = later.slice(0, fix ? later.indexOf(fix) : undefined).filter((it) => it.purpose === 'other');
+    if (fix && fix.command !== run.command && between.length === 0) commands.push(fix);
+    failures.push({
+      ...runItem(journal, 'failure', run),
+      error: run.error,
+      status: fix ? 'fixed' : 'open',
+      tried: {
+        files: [...new Set(between.map(({ path }) => path))].slice(-8),
+        commands: [...new Set(commands.map(({ command }) => clip(oneLine(command), 200)))].slice(-4),
+      },
+    });
+  }
+  return distinct(failures);
+}
+
+function follows(entry: { line: number; time?: number }, run: RunEntry): boolean {
+  return run.origin ? (entry.time ?? 0) > (run.time ?? 0) : entry.line > run.line;
+}
+
+/** Whether one run repeats another, or checks at least as much. */
+function covers(later: RunEntry, earlier: RunEntry): boolean {
+  if (later.core === earlier.core) return true;
+  if (later.purpose !== earlier.purpose) return false;
+  const [laterSteps, earlierSteps] = [stepsOf(later), stepsOf(earlier)];
+  return earlierSteps.every((step) =>
+    laterSteps.some((it) => {
+      if (earlier.purpose !== 'check') return !earlier.by && it.slice(0, 2).join() === step.slice(0, 2).join();
+      const whole =
+        it.length <= 2 &&
+        /^(?:test|check|ci|verify)$/.test(it[1] ?? '') &&
+        step.some((word) => /test|build|vet/.test(word));
+      return whole || it.every((word) => step.includes(word));
+    }),
+  );
+}
+
+function stepsOf({ core }: RunEntry): string[][] {
+  return core
+    .split(' && ')
+    .map((step) => step.split(/\s+/).filter((word) => !/^(?:-|run$|\.\/\.\.\.$|\.$)/.test(word)));
+}

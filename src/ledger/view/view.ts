@@ -1,0 +1,120 @@
+import type { SessionEvent } from '../events';
+import { mergeTouches, runOf } from '../fold/work';
+import { cutAt, type Journal, type RunEntry } from '../journal';
+import { logsIn } from '../language/shell';
+import type { FileChange, Inheritance, Item, Ledger, RuleEdits, Use } from '../ledger';
+import { isScratch } from '../paths';
+import { clip, oneLine } from '../text';
+import { factsOf } from './facts';
+import { glance } from './glance';
+import { distinct, itemOf } from './item';
+import { jobsOf } from './jobs';
+import { goalOf, questionsOf, requestsOf } from './requests';
+import { rulesOf } from './rules';
+import { failuresOf, runItem } from './runs';
+
+export interface Additions {
+  /** `command` events from the editor's terminals. */
+  terminal?: SessionEvent[];
+  ruleEdits?: RuleEdits;
+  inherited?: Inheritance;
+}
+
+/** `before` gives the ledger as it stood before that line. */
+export function ledgerOf(
+  whole: Journal,
+  { terminal = [], ruleEdits, inherited }: Additions = {},
+  before?: number,
+): Ledger {
+  const journal = before === undefined ? whole : cutAt(whole, before);
+  const requests = requestsOf(journal);
+  const runs = withTerminal(journal, terminal);
+  const touches = mergeTouches(journal.touches);
+  const changes = touches.flatMap((it): FileChange[] =>
+    it.action === 'read'
+      ? []
+      : [{ ...itemOf(journal, 'file', it.path, it), action: it.action, edits: it.count, symbols: it.symbols ?? [] }],
+  );
+  const temporary = ({ text }: Item): boolean => isScratch(text, journal.session.cwd);
+  const todos = journal.todoLists.at(-1);
+  const plan = journal.plans.at(-1);
+  const said = journal.messages.findLast(({ role }) => role === 'agent');
+  const ledger: Ledger = {
+    ...glance(journal),
+    ...jobsOf(journal),
+    goal: goalOf(journal),
+    requests,
+    rules: rulesOf(journal, requests, inherited?.rules ?? [], ruleEdits),
+    todos: todos?.items.map(({ text, status }) => ({ ...itemOf(journal, 'todo', text, todos), status })) ?? [],
+    plan: plan && { ...itemOf(journal, 'plan', plan.title, plan), approved: plan.approved, steps: plan.steps },
+    lastSaid: said && itemOf(journal, 'said', clip(oneLine(said.text), 400), said, said.text),
+    facts: factsOf(journal),
+    files: changes.filter((it) => !temporary(it)),
+    scratch: changes.filter((it) => temporary(it) && it.action !== 'deleted'),
+    reads: touches.filter(({ action }) => action === 'read').map((it) => itemOf(journal, 'read', it.path, it)),
+    commits: journal.commits.map((it) => ({
+      ...itemOf(journal, 'commit', it.hash.slice(0, 7), it, `${it.hash} ${it.subject}`),
+      text: it.subject,
+      hash: it.hash,
+      branch: it.branch,
+    })),
+    folders: [...new Set([journal.session.cwd, ...runs.map(({ cwd }) => cwd)].filter((it) => it !== undefined))],
+    tools: usesOf(journal, undefined),
+    skills: usesOf(journal, true),
+    commands: runs.filter((it) => it.purpose !== 'probe' || it.by).map((it) => runItem(journal, 'command', it)),
+    failures: failuresOf(journal, runs),
+    logins: distinct(
+      runs.filter((it) => logsIn(it.core) && !it.exitCode).map((it) => itemOf(journal, 'login', it.core, it)),
+    ),
+    questions: questionsOf(journal),
+    conversation: journal.messages,
+    seeds: journal.seeds,
+  };
+  return inherited ? inherit(ledger, inherited) : ledger;
+}
+
+function withTerminal(journal: Journal, events: SessionEvent[]): RunEntry[] {
+  const runs = [...journal.runs];
+  const scratchpad = { ...journal, known: [...journal.known] };
+  for (const event of events.slice(-200)) {
+    if (event.kind !== 'command') continue;
+    const run = runOf(scratchpad, { ...event, by: 'user' }, { line: event.line, time: event.time });
+    const after = runs.findLastIndex(({ time }) => (time ?? 0) <= (event.time ?? Infinity));
+    runs.splice(after + 1, 0, { ...run, origin: 'terminal' });
+  }
+  return runs;
+}
+
+function usesOf(journal: Journal, skill: true | undefined): Use[] {
+  const uses = new Map<string, Use>();
+  for (const { name, count, time } of journal.uses.filter((it) => it.skill === skill)) {
+    uses.set(name, { name, count: count + (uses.get(name)?.count ?? 0), lastAt: time });
+  }
+  return [...uses.values()];
+}
+
+/** What the earlier session left open stays so until this one shows otherwise. */
+function inherit(ledger: Ledger, earlier: Inheritance): Ledger {
+  const both = <Entry extends Item>(old: Entry[] | undefined, own: Entry[]): Entry[] =>
+    distinct([...(old ?? []), ...own]);
+  const passed = new Set(ledger.commands.filter(({ exitCode }) => exitCode === 0).map(({ text }) => text));
+  const failures = earlier.failures?.map((it) => (passed.has(it.text) ? { ...it, status: 'fixed' as const } : it));
+  const resumed = ledger.requests[0]?.status === 'done' && ledger.files.length > 0 && ledger.seeds[0]?.by === 'human';
+  const requests = earlier.requests?.map((it) =>
+    it.status === 'open' && resumed ? { ...it, status: 'done' as const, outcome: ledger.requests[0]?.outcome } : it,
+  );
+  return {
+    ...ledger,
+    goal: earlier.goal ?? ledger.goal,
+    requests: both(requests, ledger.requests),
+    todos: ledger.todos.length > 0 ? ledger.todos : (earlier.todos ?? []),
+    facts: both(earlier.facts, ledger.facts),
+    files: both(earlier.files, ledger.files),
+    commits: both(earlier.commits, ledger.commits),
+    failures: both(failures, ledger.failures),
+    processes: both(earlier.processes, ledger.processes),
+    schedulers: both(earlier.schedulers, ledger.schedulers),
+    logins: both(earlier.logins, ledger.logins),
+    questions: ledger.session.turns > 1 ? ledger.questions : both(earlier.questions, ledger.questions),
+  };
+}
