@@ -9,8 +9,8 @@ import { fileURLToPath } from 'node:url';
 
 const SYSTEM_PATH = ['/usr/bin', '/bin', '/usr/sbin', '/sbin'];
 
-/** Resolves to the program's exit code. `env` adds variables. */
-export async function isolate(program, args, { env = {}, ...options } = {}) {
+/** Resolves to the program's exit code. `env` adds variables; `scratchFolder` runs it outside the checkout. */
+export async function isolate(program, args, { env = {}, scratchFolder = false, ...options } = {}) {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'distill-')));
   const [home, bin, temporary] = ['home', 'bin', 'tmp'].map((name) => join(scratch, name));
   for (const folder of [home, bin, temporary]) mkdirSync(folder);
@@ -21,6 +21,7 @@ export async function isolate(program, args, { env = {}, ...options } = {}) {
   try {
     const child = spawn(command, rest, {
       stdio: 'inherit',
+      cwd: scratchFolder ? temporary : undefined,
       ...options,
       env: { HOME: home, TMPDIR: temporary, PATH, LANG: 'C.UTF-8', SHELL: '/bin/bash', ...env },
     });

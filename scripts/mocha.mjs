@@ -32,7 +32,10 @@ export async function runMocha(files, { args = [], env } = {}) {
     await bundleFiles(files, bundle);
     const mocha = join(root, 'node_modules/mocha/bin/mocha.js');
     const flags = ['--timeout', '120000', '--exit', '--forbid-only', '--forbid-pending', '--fail-zero'];
-    return await isolate(process.execPath, ['--enable-source-maps', mocha, ...flags, ...args, bundle], { env });
+    return await isolate(process.execPath, ['--enable-source-maps', mocha, ...flags, ...args, bundle], {
+      env,
+      scratchFolder: true,
+    });
   } finally {
     rmSync(folder, { recursive: true });
   }

@@ -30,6 +30,10 @@ export const commands = new Map<string, Entry>(
     reflect: { summary: 'Look through a session for a skill to propose.', load: () => import('./commands/reflect') },
     skills: { summary: 'List, review and prune skills.', load: () => import('./commands/skills') },
     model: { summary: 'Show which model is used, and allow or revoke it.', load: () => import('./commands/model') },
+    pointers: {
+      summary: "Allow or revoke pointers in the agents' project memory.",
+      load: () => import('./commands/pointers'),
+    },
     connect: {
       summary: "Install an agent's hooks, so that its state comes back by itself.",
       load: () => import('./commands/connect'),

@@ -1,6 +1,8 @@
 #!/usr/bin/env node
 import { DistillError, hasCode, messageOf } from '../errors';
+import { useFront } from '../models/front';
 import { dispatch } from './dispatch';
+import { terminalFront } from './front';
 
 // A reader such as `head` may close the pipe early, which is no failure of ours.
 process.stdout.on('error', (error) => {
@@ -8,6 +10,7 @@ process.stdout.on('error', (error) => {
 });
 
 const args = process.argv.slice(2);
+useFront(terminalFront(args));
 dispatch(args).then(
   ({ output, failed }) => {
     if (output) process.stdout.write(output.endsWith('\n') ? output : `${output}\n`);
