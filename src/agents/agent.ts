@@ -67,6 +67,8 @@ export interface LineFormat<State> {
   /** `records` are the file's first few. */
   recognises(records: JsonObject[]): boolean;
   start(): State;
+  /** A reader that redacts what it holds takes the journal's fingerprints, so that both learn each secret. */
+  shareSecrets?(state: State, known: string[]): void;
   /** Returns the record's type when it is one that the reader does not know. */
   read(state: State, record: JsonObject, line: number, emit: Emit): string | undefined;
   /** The fast path: true when the line's bytes were dealt with just as `read` would, so that it need not be parsed. */

@@ -1,4 +1,4 @@
-import { learnSecrets, redactedPart } from '../secrets/redact';
+import { learnAndRedact } from '../secrets/redact';
 
 /** Tool calls that have no result yet. This is cached with a reader's state, so its text goes through `keep`. */
 export interface Waiting<Call> {
@@ -26,11 +26,9 @@ export function take<Call>(waiting: Waiting<Call>, id: unknown): Call | undefine
 
 /** The part of a text that may be held in a reader's state. */
 export function keep(waiting: Waiting<unknown>, text: string, end: 'head' | 'tail' = 'head'): string {
-  learnSecrets(end === 'head' ? text.slice(0, KEPT) : text.slice(-KEPT), waiting.secrets);
-  return redactedPart(text, KEPT, end, waiting.secrets);
+  return learnAndRedact(text, KEPT, end, waiting.secrets);
 }
 
-/** Call with the human's words, so that a secret named there is not kept when a command repeats it bare. */
-export function noteSecrets(waiting: Waiting<unknown>, text: string): void {
-  learnSecrets(text, waiting.secrets);
+export function shareSecrets({ waiting }: { waiting: Waiting<unknown> }, known: string[]): void {
+  waiting.secrets = known;
 }

@@ -14,8 +14,19 @@ export type Happening =
   | { kind: 'human'; text: string; via: Via; about?: string }
   /** What the agent said to the human: no thinking, no API errors, no subagent's words. */
   | { kind: 'reply'; text: string }
-  /** A finished shell command. The end of `output` is enough. `exitCode` is null where the transcript has none. */
-  | { kind: 'command'; command: string; exitCode: number | null; output: string; cwd?: string; by?: 'user' }
+  /**
+   * A finished shell command. The end of `output` is enough. `exitCode` is null where the transcript has none, and
+   * `failed` then says that the agent marked it as an error.
+   */
+  | {
+      kind: 'command';
+      command: string;
+      exitCode: number | null;
+      failed?: boolean;
+      output: string;
+      cwd?: string;
+      by?: 'user';
+    }
   /** A file tool that succeeded. `added` is the new text, of which the first few kilobytes are enough. */
   | { kind: 'file'; path: string; action: FileAction; added?: string }
   /** A call of any tool that has no event of its own. */
@@ -30,13 +41,14 @@ export type Happening =
   /** A question put through a tool. The next `human` event answers it. */
   | { kind: 'question'; text: string; options: string[] }
   | { kind: 'process-started'; id: string; command: string; cwd?: string; pid?: number; outputFile?: string }
+  /** The id may be a subagent's, since one tool can stop both. */
   | { kind: 'process-ended'; id: string; exitCode: number | null }
   | { kind: 'subagent-started'; id: string; task: string }
   | { kind: 'subagent-ended'; id: string; findings: string }
   | { kind: 'scheduler-started'; id: string; prompt: string; timing: string }
   | { kind: 'scheduler-ended'; id: string }
   /** Tokens in the context now. `estimated` is set when this is not the agent's own figure. */
-  | { kind: 'usage'; used: number; window?: number; estimated?: boolean }
+  | { kind: 'usage'; used: number; window?: number; promptLimit?: number; estimated?: boolean }
   /** `summary` is absent where the agent's summary cannot be read. */
   | { kind: 'compaction'; trigger: Trigger; before?: number; after?: number; summary?: string }
   /** The summary of the last compaction, where it comes in a later record. */

@@ -183,6 +183,8 @@ export interface Message {
 export interface ContextUse {
   used: number;
   window?: number;
+  /** The part of the window that a prompt may fill, where the agent states it. */
+  promptLimit?: number;
   estimated: boolean;
   /** The usual growth in one turn. */
   perTurn?: number;

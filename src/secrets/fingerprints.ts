@@ -1,7 +1,8 @@
 import type { Finding } from './finding';
 import { alphabetOf, endOfRun, nextRun } from './runs';
 
-const MOST_KNOWN = 64;
+/** Past this, the first half stay and the rest take turns, so a listing of many keys cannot push out a password. */
+const MOST_KNOWN = 512;
 const LONGEST_KNOWN = 256;
 const IN_WORD = alphabetOf(/\S/);
 const ALPHANUMERIC = alphabetOf(/[A-Za-z\d]/);
@@ -24,7 +25,7 @@ export function remember(secret: string, known: string[]): void {
   for (let at = 0; at < secret.length; at++) hash = extend(hash, secret.charCodeAt(at));
   const fingerprint = `${secret.length}:${hash}`;
   if (known.includes(fingerprint)) return;
-  if (known.push(fingerprint) > MOST_KNOWN) known.shift();
+  if (known.push(fingerprint) > MOST_KNOWN) known.splice(MOST_KNOWN / 2, 1);
 }
 
 /** Adds each remembered secret that ends where letters and digits do, with a rolling hash over the longer words. */

@@ -35,6 +35,19 @@ export function redactedPart(
   end: 'head' | 'tail',
   known: readonly string[] = [],
 ): string {
+  return partOf(text, length, end, (window) => findSecrets(window, known));
+}
+
+/** `learnSecrets` and `redactedPart` in one search. */
+export function learnAndRedact(text: string, length: number, end: 'head' | 'tail', known: string[]): string {
+  return partOf(text, length, end, (window) => {
+    const findings = CUE.test(window) ? findByContext(window) : [];
+    rememberAll(window, findings, known);
+    return withUnnamed(window, findings, known);
+  });
+}
+
+function partOf(text: string, length: number, end: 'head' | 'tail', find: (window: string) => Finding[]): string {
   const head = end === 'head';
   const cut = Math.max(0, Math.min(text.length, head ? length : text.length - length));
   const edge = pastWord(text, head ? cut + MARGIN : cut - MARGIN, head ? 1 : -1);
@@ -42,7 +55,7 @@ export function redactedPart(
   let at = head ? cut : cut - edge;
   if (HIDDEN.test(window)) [window, at] = [withoutControls(window), withoutControls(window.slice(0, at)).length];
   // The cut is made in the original text: once secrets shrink, the unchecked edge of the margin would come into view.
-  const part = marked(window, findSecrets(window, known), head ? 0 : at, head ? at : window.length);
+  const part = marked(window, find(window), head ? 0 : at, head ? at : window.length);
   return head ? part.slice(0, length) : part.slice(Math.max(0, part.length - length));
 }
 
@@ -61,6 +74,10 @@ export function findSecrets(text: string, known: readonly string[] = []): Findin
     rememberAll(text, findings, namedHere);
     findKnown(text, namedHere, findings);
   }
+  return withUnnamed(text, findings, known);
+}
+
+function withUnnamed(text: string, findings: Finding[], known: readonly string[]): Finding[] {
   findTokens(text, findings);
   findKnown(text, known, findings);
   return findings.length > 1 ? merged(findings) : findings;

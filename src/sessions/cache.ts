@@ -48,11 +48,11 @@ export async function saveProgress(location: Location, progress: Progress): Prom
   return isSafe;
 }
 
-export function holdsSecret({ resume }: Progress): boolean {
+export function holdsSecret({ resume, journal }: Progress): boolean {
   const texts: string[] = [];
   JSON.stringify(resume?.state, (_key, value: unknown) => (typeof value === 'string' && texts.push(value), value));
   const text = texts.join('\n\n');
-  return redact(text) !== text;
+  return redact(text, journal.known) !== text;
 }
 
 /** The sessions that have a cache, whether or not their transcripts still exist. */

@@ -59,6 +59,7 @@ export async function readSession(
     if (format.kind === 'whole') return { ...progress, skipped: await format.read(location, at), stamp };
 
     const cursor = { offset: 0, line: 1, state: format.start(), skipped: progress.skipped };
+    format.shareSecrets?.(cursor.state, progress.journal.known);
     await readEarlierFiles(location.path, first, cursor, { format, at, plain: options.plain });
     progress.resume = { offset: 0, line: cursor.line, state: cursor.state, inode: file.stats.ino, fingerprint: '' };
     return await readOn(file, progress, format, stamp, options);
@@ -92,6 +93,7 @@ async function readOn(
 ): Promise<Progress> {
   const { offset = 0, line = 1, state } = progress.resume ?? {};
   const cursor: Cursor = { offset, line, state, skipped: progress.skipped };
+  format.shareSecrets?.(state, progress.journal.known);
   const settle = (): void => {
     const fingerprint = fingerprintOf(file, cursor.offset);
     progress.resume = { offset: cursor.offset, line: cursor.line, state, inode: file.stats.ino, fingerprint };

@@ -3,7 +3,7 @@ import { numberOf, objectOf, objectsOf, parseObject, stringOf, stringsOf, textOf
 import { filesOfPatch } from '../patch';
 import { todosOf } from '../todos';
 import { keptFiles } from '../tool-use';
-import { keep, noteSecrets, take, wait } from '../waiting';
+import { keep, take, wait } from '../waiting';
 import { readAgentStatus } from './messages';
 import { outcomesOfScript, readScript } from './script';
 import { commandOf, outcomeOf, settle } from './shell';
@@ -89,7 +89,6 @@ export function readOutput(state: State, item: JsonObject, emit: Emit): void {
       for (const question of call.questions) {
         const chosen = stringsOf(objectOf(answers[question.id]).answers);
         const text = chosen.map((answer) => answer.replace(/^user_note: | \(Recommended\)$/g, '')).join('\n');
-        noteSecrets(state.waiting, text);
         if (text) emit({ kind: 'human', text, via: 'answer', about: question.text });
       }
       return;

@@ -1,6 +1,5 @@
 import type { Emit, JsonObject } from '../agent';
 import { objectOf, objectsOf, parseObject, stringOf, stringsOf, textOf } from '../json';
-import { noteSecrets } from '../waiting';
 import type { State } from './state';
 
 const TURNS_REMEMBERED = 200;
@@ -15,7 +14,6 @@ export function readPrompt(state: State, message: string, line: number, emit: Em
   if (state.turnLines.push(line) > TURNS_REMEMBERED) state.turnLines.shift();
   const via = state.marksTurns && state.prompted ? 'queued' : 'prompt';
   state.prompted = true;
-  noteSecrets(state.waiting, text);
   if (PLAN_HANDOVER.test(text)) {
     emit({ kind: 'human', text: 'Implement the plan.', via });
     emit({ kind: 'plan', text: text.replace(PLAN_HANDOVER, ''), approved: true });

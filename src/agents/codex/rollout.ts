@@ -1,6 +1,6 @@
 import type { Emit, JsonObject, LineFormat } from '../agent';
 import { isObject, numberOf, objectOf, stringOf, timeOf } from '../json';
-import { nothingWaiting } from '../waiting';
+import { nothingWaiting, shareSecrets } from '../waiting';
 import { readCall, readOutput } from './calls';
 import { baseOf, parentOf } from './find';
 import { readAgentMail, readContextMessage, readPrompt, readReply } from './messages';
@@ -9,6 +9,7 @@ import type { State } from './state';
 
 export const rollout: LineFormat<State> = {
   kind: 'lines',
+  shareSecrets,
   recognises: (records) =>
     records.some(
       ({ type, payload }) => isObject(payload) && /^(session_meta|response_item|event_msg)$/.test(stringOf(type) ?? ''),

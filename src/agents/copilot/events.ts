@@ -1,6 +1,6 @@
 import type { Emit, JsonObject, LineFormat } from '../agent';
 import { arrayOf, isObject, numberOf, objectOf, stringOf, timeOf } from '../json';
-import { noteSecrets, nothingWaiting } from '../waiting';
+import { nothingWaiting, shareSecrets } from '../waiting';
 import type { State } from './state';
 import { endShell, readToolEnd, readToolStart } from './tools';
 
@@ -10,6 +10,7 @@ const PASSED_OVER =
 
 export const eventLog: LineFormat<State> = {
   kind: 'lines',
+  shareSecrets,
   recognises: (records) =>
     records.some(
       ({ type, data }) =>
@@ -42,7 +43,6 @@ function read(state: State, record: JsonObject, _line: number, emitAt: Emit): st
       break;
     case 'user.message':
       if (data.source || !text.trim()) break;
-      noteSecrets(state.waiting, text);
       emit({ kind: 'human', text, via: data.delivery === 'steering' ? 'queued' : 'prompt' });
       emit({ kind: 'activity', state: 'busy' });
       break;

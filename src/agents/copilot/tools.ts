@@ -2,7 +2,7 @@ import type { Emit, JsonObject } from '../agent';
 import { numberOf, objectOf, stringOf, stringsOf } from '../json';
 import { filesOfPatch } from '../patch';
 import { fileUse, keptUse, lastNumberIn, reportUse, shellUse, subagentUse, type ToolUse } from '../tool-use';
-import { keep, noteSecrets, take, wait } from '../waiting';
+import { keep, take, wait } from '../waiting';
 import type { Call, State } from './state';
 import { applyTodoSql } from './todos';
 
@@ -70,7 +70,6 @@ export function readToolEnd(state: State, end: JsonObject, emit: Emit): void {
     case 'question': {
       // In autopilot the agent is told this in place of an answer.
       const text = /^User (?:selected|responded): (?!The user is not available)([^]+)/.exec(told)?.[1];
-      noteSecrets(state.waiting, text ?? '');
       if (text) emit({ kind: 'human', text, via: 'answer', about: call.text });
       return;
     }

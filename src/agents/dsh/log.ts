@@ -2,7 +2,7 @@ import type { Emit, JsonObject, LineFormat } from '../agent';
 import { numberOf, objectOf, objectsOf, parseObject, stringOf, textOf, timeOf } from '../json';
 import { todosOf } from '../todos';
 import { fileUse, keptUse, lastNumberIn, reportUse, shellUse, subagentUse, type ToolUse } from '../tool-use';
-import { noteSecrets, nothingWaiting, take, wait, type Waiting } from '../waiting';
+import { nothingWaiting, shareSecrets, take, wait, type Waiting } from '../waiting';
 
 interface State {
   waiting: Waiting<ToolUse>;
@@ -16,6 +16,7 @@ const EXIT_NOTE = /\[exit code: (-?\d+)\]/g;
 
 export const sessionLog: LineFormat<State> = {
   kind: 'lines',
+  shareSecrets,
   recognises: ([first]) => first?.type === 'session' && 'createdAt' in first,
   start: () => ({ waiting: nothingWaiting(), inTurn: false }),
   read,
@@ -46,7 +47,6 @@ function read(state: State, record: JsonObject, _line: number, emitAt: Emit): st
     case 'user/message': {
       const text = textOf(data.content);
       if (objectOf(data.source).kind !== 'user' || !text.trim()) break;
-      noteSecrets(state.waiting, text);
       emit({ kind: 'human', text, via: 'prompt' });
       break;
     }

@@ -1,4 +1,3 @@
-import type { ContextUse } from '../../ledger/ledger';
 import type { Agent } from '../agent';
 import { findChats } from './find';
 import { chatDocument, chatLog } from './formats';
@@ -12,7 +11,7 @@ export const vscodeChat: Agent = {
   formats: [chatLog, chatDocument],
   roots: (scope) => scope.editorStorage ?? [],
   find: findChats,
-  compactionPoint(_session, { window, promptLimit }: ContextUse & { promptLimit?: number }) {
+  compactionPoint(_session, { window, promptLimit }) {
     const limit = promptLimit ?? window;
     if (!limit) return undefined;
     return { tokens: Math.round(limit * SHARE_OF_PROMPT_LIMIT), window, basis: "80% of the model's prompt limit" };

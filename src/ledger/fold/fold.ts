@@ -16,7 +16,7 @@ const TOOL_CALLS = new Set<Happening['kind']>([
 ]);
 const PARTICULARS = ['id', 'cwd', 'branch', 'title', 'model', 'version', 'parent'] as const;
 
-/** Adds one event to the journal, in place. */
+/** Adds one event to the journal, in place. Messages, seeds and compactions are replaced, since ledgers share them. */
 export function fold(journal: Journal, event: SessionEvent): void {
   const { session } = journal;
   const at: At = { line: event.line, time: event.time };
@@ -70,7 +70,8 @@ export function fold(journal: Journal, event: SessionEvent): void {
         outputFile: event.outputFile && keptLine(journal, event.outputFile, 500),
       });
     case 'process-ended':
-      return void endJob(journal, 'process', event.id, at);
+      if (!endJob(journal, 'process', event.id, at)) endJob(journal, 'subagent', event.id, at);
+      return;
     case 'subagent-started':
       return startJob(journal, { ...at, kind: 'subagent', id: event.id, text: keptLine(journal, event.task, 160) });
     case 'subagent-ended': {
@@ -87,6 +88,7 @@ export function fold(journal: Journal, event: SessionEvent): void {
       journal.context = {
         used: event.used,
         window: event.window ?? journal.context?.window,
+        promptLimit: event.promptLimit ?? journal.context?.promptLimit,
         estimated: !!event.estimated,
       };
       return;
@@ -116,13 +118,15 @@ function foldParticulars(journal: Journal, particulars: Particulars): void {
 
 function foldCompaction(journal: Journal, event: Extract<Happening, { kind: 'compaction' }>, at: At): void {
   const { trigger, after, summary } = event;
-  const older = journal.compactions.at(-2);
-  if (older) delete older.summary;
+  journal.compactions = journal.compactions.map((it, index, all) =>
+    index < all.length - 1 ? { ...it, summary: undefined } : it,
+  );
   append(journal.compactions, { ...at, trigger, before: event.before ?? journal.context?.used, after }, 20);
   // There is no true figure until the next reply.
   journal.context = {
     used: after ?? Math.ceil((summary?.length ?? 0) / 4),
     window: journal.context?.window,
+    promptLimit: journal.context?.promptLimit,
     estimated: true,
   };
   if (summary) foldSummary(journal, summary, at);
@@ -131,7 +135,7 @@ function foldCompaction(journal: Journal, event: Extract<Happening, { kind: 'com
 function foldSummary(journal: Journal, raw: string, at: At): void {
   const text = kept(journal, raw, 48_000);
   const last = journal.compactions.at(-1);
-  if (last) last.summary = text;
+  if (last) journal.compactions = journal.compactions.with(-1, { ...last, summary: text });
   if (journal.context?.used === 0) journal.context.used = Math.ceil(raw.length / 4);
   // A transcript that opens with a summary has no other record of what came before.
   if (journal.session.turns === 0) foldClaims(journal, text, at);

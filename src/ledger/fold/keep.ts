@@ -1,17 +1,28 @@
-import { redactedPart } from '../../secrets/redact';
+import { learnAndRedact, learnSecrets } from '../../secrets/redact';
 import type { At, Journal } from '../journal';
 import { clip, oneLine, withoutControls } from '../text';
+
+/** Of a long text that is not kept, this much of each end is searched for secrets. */
+const SEARCHED_END = 2000;
 
 /** Every text enters the journal through here. Control characters go first, since they could hide a secret. */
 export function kept(journal: Journal, text: string, length: number, end: 'head' | 'tail' = 'head'): string {
   const margin = length + 8192;
   const near = end === 'head' ? text.slice(0, margin) : text.slice(-margin);
   const clean = withoutControls(near);
-  return redactedPart(clean.length === near.length ? text : clean, length, end, journal.known);
+  return learnAndRedact(clean.length === near.length ? text : clean, length, end, journal.known);
 }
 
 export function keptLine(journal: Journal, text: string, length: number): string {
   return clip(oneLine(kept(journal, text, length * 2)), length);
+}
+
+/** For text that is not kept: a password that a command prints may be repeated bare in the next reply. */
+export function learnFrom({ known }: Journal, text: string): void {
+  if (text.length <= SEARCHED_END * 2) return learnSecrets(text, known);
+  // A value that the cut divides would be remembered as a shorter one.
+  learnSecrets(text.slice(0, text.lastIndexOf('\n', SEARCHED_END) + 1 || SEARCHED_END), known);
+  learnSecrets(text.slice(-SEARCHED_END), known);
 }
 
 /**

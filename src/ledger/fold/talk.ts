@@ -1,4 +1,3 @@
-import { learnSecrets } from '../../secrets/redact';
 import type { Happening } from '../events';
 import type { At, Journal, Turn } from '../journal';
 import { announcesWork, claimsOf, closingQuestion } from '../language/claims';
@@ -16,7 +15,6 @@ const MARKS = /\^compact-resume-[\p{L}\p{N}_.-]{0,200}[\p{L}\p{N}]|distill-resum
 const OUR_DOCUMENT = /^(?:## (?:Context Checkpoint|Session State — )|.{0,40}Session Distiller.{0,200}\brecord\b)/m;
 
 export function foldHuman(journal: Journal, event: Of<'human'>, at: At): void {
-  learnSecrets(event.text.slice(0, PROMPT_END), journal.known);
   const whole =
     event.text.length > PROMPT_END * 2
       ? `${kept(journal, event.text, PROMPT_END)}\n${kept(journal, event.text, PROMPT_END, 'tail')}`
@@ -104,14 +102,14 @@ export function foldPlan(journal: Journal, { text: raw, approved }: Of<'plan'>, 
 }
 
 export function foldSeed(journal: Journal, text: string, by: Seed['by'], { line }: At): void {
-  const older = journal.seeds.at(-2);
-  if (older) delete older.text;
+  journal.seeds = journal.seeds.map((it, index, all) => (index < all.length - 1 ? { ...it, text: undefined } : it));
   const seed = { line, by, marks: [...new Set(text.match(MARKS))].slice(0, 8), text: text.slice(0, 16_000) };
   append(journal.seeds, seed, 20, (it) => (it === journal.seeds[0] ? 2 : Math.sign(it.marks.length)));
 }
 
 function remember(journal: Journal, message: Message & At): void {
   const newest = journal.messages.at(-1)?.line ?? 0;
+  journal.messages = [...journal.messages];
   append(
     journal.messages,
     message,

@@ -1,10 +1,9 @@
-import { learnSecrets } from '../../secrets/redact';
 import type { FileAction, Happening } from '../events';
 import type { At, Job, Journal, RunEntry, Touch } from '../journal';
 import { commitsIn, coreOf, errorIn, filesTouchedBy, logsIn, symbolsIn, totalsIn } from '../language/shell';
 import { resolvePath } from '../paths';
 import { oneLine } from '../text';
-import { append, kept, keptLine } from './keep';
+import { append, kept, keptLine, learnFrom } from './keep';
 
 type Of<Kind> = Extract<Happening, { kind: Kind }>;
 
@@ -22,18 +21,20 @@ export function foldCommand(journal: Journal, event: Of<'command'>, at: At): voi
   if (event.command.includes('git')) {
     for (const commit of commitsIn(event.command, event.output)) foldCommit(journal, commit, at);
   }
-  if (event.exitCode) return;
+  if (event.exitCode || event.failed) return;
   for (const { path, action } of filesTouchedBy(run.command)) touch(journal, resolvePath(path, run.cwd), action, at);
 }
 
 export function runOf(journal: Journal, event: Of<'command'>, at: At): RunEntry {
+  learnFrom(journal, event.output);
+  if (event.command.length > 1000) learnFrom(journal, event.command);
   const command = kept(journal, event.command, 1000);
-  if (!event.command.startsWith(command)) learnSecrets(event.command.slice(0, 4000), journal.known);
   const { core, purpose } = coreOf(command);
   const totals = purpose === 'check' ? totalsIn(event.output.slice(-1200)) : undefined;
   // A pipe into `tail` hides a failing test run's exit code, but not its totals.
   const failed =
-    (event.exitCode && (purpose !== 'probe' || event.by)) || /\b[1-9]\d* (?:tests? )?fail/.test(totals ?? '');
+    ((event.exitCode || event.failed) && (purpose !== 'probe' || event.by)) ||
+    /\b[1-9]\d* (?:tests? )?fail/.test(totals ?? '');
   const moved = /^cd ["']?([^\s"'$;&]+)["']? *(?:&&|;)/.exec(command)?.[1];
   const folder = event.cwd ? keptLine(journal, event.cwd, 500) : journal.session.cwd;
   return {
@@ -64,6 +65,7 @@ export function foldCommit(journal: Journal, commit: Omit<Of<'commit'>, 'kind'>,
 }
 
 export function foldFile(journal: Journal, { path, action, added }: Of<'file'>, at: At): void {
+  if (added) learnFrom(journal, added);
   const symbols = added ? symbolsIn(added.slice(0, 3000)) : [];
   const safe = symbols.length > 0 ? kept(journal, symbols.join(' '), 400).split(' ') : undefined;
   touch(journal, resolvePath(kept(journal, path, 1000).replaceAll('\n', ' '), journal.session.cwd), action, at, safe);
@@ -118,6 +120,6 @@ export function startJob(journal: Journal, job: Job): void {
 
 export function endJob(journal: Journal, kind: Job['kind'], id: string, at: At, findings?: string): Job | undefined {
   const job = journal.jobs.findLast((it) => it.kind === kind && it.id === oneLine(id));
-  if (job) job.ended = { ...at, findings };
+  if (job) job.ended = { ...at, findings: findings || job.ended?.findings };
   return job;
 }

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { agentById } from '../../../src/agents/list';
+import { fold, startJournal } from '../../../src/ledger';
 import { DistillError } from '../../../src/errors';
 import { eventsOf, only } from '../../harness/events';
 import { useSandbox } from '../../harness/sandbox';
@@ -79,10 +80,16 @@ describe('damaged transcripts', () => {
       const secretive = JSON.parse(told.replaceAll(PROMPT, `Use DB_PASSWORD=${password} there.`));
       const [live, stored] = [[], []];
       const state = format.start();
+      const journal = startJournal(sample.agent, 's1');
+      format.shareSecrets?.(state, journal.known);
       let saved = JSON.stringify(state);
       for (const [index, record] of secretive.entries()) {
         const restored = JSON.parse(saved);
-        format.read(state, record, index + 1, (event) => live.push(event));
+        format.shareSecrets?.(restored, journal.known);
+        format.read(state, record, index + 1, (event) => {
+          live.push(event);
+          fold(journal, { line: index + 1, ...event });
+        });
         format.read(restored, record, index + 1, (event) => stored.push(event));
         saved = JSON.stringify(restored);
         assert.ok(!saved.includes(password) && !saved.includes(token), saved);

@@ -107,11 +107,11 @@ describe('redaction', () => {
     assert.equal(redact('hunter22 it is: PASSWORD=hunter22'), '[REDACTED] it is: PASSWORD=[REDACTED]');
   });
 
-  it('remembers a bounded number of secrets, the newest among them', () => {
+  it('remembers a bounded number of secrets, the first and the newest among them', () => {
     const known = [];
-    for (let at = 0; at < 500; at++) learnSecrets(`PASSWORD=hunter${at}x`, known);
-    assert.equal(known.length, 64);
-    assert.equal(redact('hunter499x', known), '[REDACTED]');
+    for (let at = 0; at < 2000; at++) learnSecrets(`PASSWORD=hunter${at}x`, known);
+    assert.equal(known.length, 512);
+    assert.equal(redact('hunter0x hunter1999x', known), '[REDACTED] [REDACTED]');
   });
 
   it("is certain of a provider's token, and not of a test's password", () => {

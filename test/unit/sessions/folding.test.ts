@@ -1,0 +1,81 @@
+import assert from 'node:assert/strict';
+import { fold, ledgerOf, startJournal } from '../../../src/ledger';
+import { readSession } from '../../../src/sessions/read';
+import { ClaudeTranscript } from '../../harness/claude-transcript';
+import { CodexTranscript } from '../../harness/codex-transcript';
+import { useSandbox } from '../../harness/sandbox';
+import { asData, eventsIn, variedSession } from './sample';
+
+const PASSWORD = ['tr0ub4', 'dor-Zq'].join('');
+
+function journalOf(happenings) {
+  const journal = startJournal('agent', 'id');
+  for (const [index, happening] of happenings.entries()) fold(journal, { line: index + 1, ...happening });
+  return journal;
+}
+
+describe('Folding events', () => {
+  useSandbox();
+
+  function longEvents() {
+    const transcript = variedSession();
+    for (let turn = 0; turn < 40; turn++) {
+      transcript.human(`Tidy part ${turn}.`).edit('src/export.ts', `function part${turn}() {}`).reply('It is tidy.');
+      if (turn % 10 === 0) transcript.compact(`Summary ${turn}.`).hook(`Session Distiller record ${turn}`);
+    }
+    return eventsIn(transcript.rewind(2).human('Go back.').save());
+  }
+
+  it('gives the same ledger when the journal is stored as JSON after every event', async () => {
+    const events = await longEvents();
+    let stored = startJournal('agent', 'id');
+    for (const event of events) {
+      fold(stored, event);
+      stored = asData(stored);
+    }
+    assert.deepEqual(asData(ledgerOf(stored)), asData(ledgerOf(journalOf(events))));
+  });
+
+  it('never changes a ledger that was handed out earlier', async () => {
+    const journal = startJournal('agent', 'id');
+    const handedOut = (await longEvents()).map((event) => {
+      fold(journal, event);
+      const ledger = ledgerOf(journal);
+      return { ledger, then: JSON.stringify(ledger) };
+    });
+    for (const { ledger, then } of handedOut) assert.equal(JSON.stringify(ledger), then);
+  });
+
+  it('counts a command that is marked as failed with no exit code', () => {
+    const command = { kind: 'command', command: 'make build > out.log', exitCode: null, output: 'Error: no rule' };
+    const { failures, files } = ledgerOf(journalOf([{ ...command, failed: true }]));
+    assert.deepEqual([failures.map(({ error }) => error), files], [['Error: no rule'], []]);
+    assert.deepEqual(ledgerOf(journalOf([command])).failures, []);
+  });
+
+  it("keeps a subagent's findings when it is later polled or stopped", () => {
+    const findings = 'The root cause was an unquoted comma in the export.';
+    const started = { kind: 'subagent-started', id: 'a', task: 'Look' };
+    const stopped = { kind: 'process-ended', id: 'a', exitCode: null };
+    const ended = (text) => ({ kind: 'subagent-ended', id: 'a', findings: text });
+    assert.equal(ledgerOf(journalOf([started, ended(findings), ended(''), stopped])).subagents[0].findings, findings);
+    assert.equal(journalOf([started, stopped]).jobs[0].ended.line, 2);
+  });
+
+  const namings = {
+    'a command': () => new ClaudeTranscript().bash(`export DB_PASSWORD=${PASSWORD}`),
+    'the output of a passing command': () => new ClaudeTranscript().bash('cat .env', `DB_PASSWORD=${PASSWORD}\n`),
+    'an edit': () => new ClaudeTranscript().create('.env', `DB_PASSWORD=${PASSWORD}\n`),
+    'a reply': () => new ClaudeTranscript().say(`The password is ${PASSWORD} now.`),
+    'a Codex command': () => new CodexTranscript({ legacy: true }).command(`export DB_PASSWORD=${PASSWORD}`),
+  };
+  for (const [place, start] of Object.entries(namings)) {
+    it(`redacts a bare repeat of a password that ${place} named`, async () => {
+      const path = start().human('Go on.').reply(`I decided to keep ${PASSWORD} as it is.`).save();
+      assert.equal(
+        ledgerOf((await readSession({ path })).journal).lastSaid.text,
+        'I decided to keep [REDACTED] as it is.',
+      );
+    });
+  }
+});
