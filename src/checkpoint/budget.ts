@@ -1,5 +1,5 @@
 import { estimateTokenCount } from 'tokenx';
-import { wordsOf } from '../ledger/words';
+import { overlap, wordsOf } from '../ledger/words';
 
 export interface Candidate {
   text: string;
@@ -27,8 +27,8 @@ export interface Fitted<Line> {
 
 /** What a line costs beside its text: its bullet and its source. */
 const FRAME = 8;
-/** A line with a smaller share of new words is a repeat. */
-const REPEAT = 0.2;
+/** A line is a repeat when one chosen line holds this share of its words. */
+const REPEAT = 0.8;
 
 /**
  * Chooses whole lines within a limit: by tier, then by how much each adds to those already chosen for its length.
@@ -62,7 +62,10 @@ export function fitToBudget<Line extends Candidate>(
   // The line that did not fit may be a long one, with room left for shorter ones after it.
   const chosen = order.slice(0, low);
   let misses = 0;
+  // Nothing else takes the room of a rule that was left out.
+  const lastTier = (order[low]?.tier ?? 2) === 0 ? 0 : Infinity;
   for (const line of order.slice(low + 1)) {
+    if ((line.tier ?? 2) > lastTier) break;
     const room = bytes - Buffer.byteLength(best?.text ?? '');
     if (misses > 5 || line.text.length + FRAME > room || (line.needs && !chosen.includes(line.needs))) continue;
     const fitted = attempt([...chosen, line]);
@@ -76,18 +79,20 @@ export function fitToBudget<Line extends Candidate>(
 function bestFirst(candidates: Candidate[], bytes: number): { order: Candidate[]; repeats: number } {
   const said = new Set<string>();
   const taken = new Set<Candidate>();
-  const words = new Map<Candidate, string[]>();
-  const wordsIn = (line: Candidate): string[] => {
-    if (!words.has(line)) words.set(line, [...wordsOf(line.text)]);
-    return words.get(line) ?? [];
-  };
-  const novelty = (line: Candidate): number => {
-    const own = line.whole ? [] : wordsIn(line);
-    return own.length === 0 ? 1 : own.filter((word) => !said.has(word)).length / own.length;
-  };
+  const words = new Map(candidates.map((line) => [line, wordsOf(line.text)]));
+  const wordsIn = (line: Candidate): Set<string> => words.get(line) ?? new Set();
   const cost = (line: Candidate | undefined): number =>
     !line || taken.has(line) ? 0 : Buffer.byteLength(line.text) + FRAME + cost(line.needs);
-  const bound = (line: Candidate): number => line.weight / (Buffer.byteLength(line.text) + 60) ** 0.5;
+  // A longer line says more, but not in proportion; words that are in the text already count for less.
+  const valueOf = (line: Candidate): number => {
+    let news = line.whole ? 4 : 0;
+    for (const word of wordsIn(line)) news += said.has(word) && !line.whole ? 0.65 : 1;
+    return (line.weight * news ** 0.45) / (Buffer.byteLength(line.text) + 40) ** 0.8;
+  };
+  const isRepeat = (line: Candidate): boolean =>
+    !line.whole &&
+    overlap(wordsIn(line), said) >= REPEAT &&
+    [...taken].some((other) => overlap(wordsIn(line), wordsIn(other)) >= REPEAT);
 
   let spent = 0;
   let repeats = 0;
@@ -100,7 +105,7 @@ function bestFirst(candidates: Candidate[], bytes: number): { order: Candidate[]
   };
 
   // A line's value only falls as others are chosen, so the queue's head is the best once its value is fresh.
-  const queue = candidates.map((line) => ({ line, tier: line.tier ?? 2, value: bound(line), fresh: -1 }));
+  const queue = candidates.map((line) => ({ line, tier: line.tier ?? 2, value: valueOf(line), fresh: -1 }));
   type Entry = (typeof queue)[number];
   const rank = (a: Entry, b: Entry): number => b.tier - a.tier || a.value - b.value;
   queue.sort(rank);
@@ -109,15 +114,12 @@ function bestFirst(candidates: Candidate[], bytes: number): { order: Candidate[]
     const { line } = entry;
     if (taken.has(line)) continue;
     if (entry.fresh === taken.size || entry.tier < 2) {
-      if (cost(line) < bytes) take(line);
+      if (entry.tier >= 2 && isRepeat(line)) repeats++;
+      else if (cost(line) < bytes) take(line);
       continue;
     }
-    const share = novelty(line);
-    if (share < REPEAT) {
-      repeats++;
-      continue;
-    }
-    Object.assign(entry, { value: bound(line) * share ** 0.5, fresh: taken.size });
+
+    Object.assign(entry, { value: valueOf(line), fresh: taken.size });
     queue.splice(queue.findLastIndex((it) => rank(it, entry) <= 0) + 1, 0, entry);
   }
   return { order: [...taken], repeats };

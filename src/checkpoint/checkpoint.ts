@@ -2,7 +2,7 @@ import type { Ledger } from '../ledger/ledger';
 import { clip, plural } from '../ledger/text';
 import { wordsOf } from '../ledger/words';
 import { fitToBudget, type Limit } from './budget';
-import { bullets, SECTIONS, type Line } from './line';
+import { bullets, markOf, SECTIONS, type Line } from './line';
 import { code } from './markdown';
 import { storyLines } from './story-lines';
 import { goalLines, ruleLines, subtaskLines } from './task-lines';
@@ -41,7 +41,7 @@ export function checkpointOf(
   const subject = task ?? (open.length > 0 ? open : ledger.requests.slice(-1)).map(({ text }) => text).join(' ');
   const { text, tokens, leftOut } =
     mode === 'minimal'
-      ? fitToBudget(essentials(all), limit, (kept, count) => renderMinimal(kept, count, ledger))
+      ? fitToBudget(essentials(all, ledger), limit, (kept, count) => renderMinimal(kept, count, ledger))
       : fitToBudget(
           rankFor(subject, all, mode, task ? Infinity : (ledger.requests.at(-1)?.source.line ?? 0)),
           limit,
@@ -61,7 +61,7 @@ function rankFor(subject: string, lines: Line[], mode: Mode, since: number): Lin
   );
   const spread = new Map<string, number>();
   for (const word of shared.flat()) spread.set(word, (spread.get(word) ?? 0) + 1);
-  return lines.filter((line, index) => {
+  const bearingLines = lines.filter((line, index) => {
     const rarity = (word: string): number =>
       Math.log(1 + lines.length / (spread.get(word) ?? 1)) / Math.log(1 + lines.length);
     const bearing = Math.min(
@@ -77,6 +77,8 @@ function rankFor(subject: string, lines: Line[], mode: Mode, since: number): Lin
     if (!line.general && line.tier === 1) line.tier = 2;
     return line.general || bearing > 0 || recent;
   });
+  const kept = new Set(bearingLines.flatMap((line) => [line, line.needs]));
+  return lines.filter((line) => kept.has(line));
 }
 
 function render(lines: Line[], leftOut: number, ledger: Ledger, mode: Mode): string {
@@ -98,7 +100,7 @@ function footer(leftOut: number, mode: Mode): string {
 }
 
 /** The goal, the rules, where things stand and what to do: a bullet each. */
-function essentials(lines: Line[]): Line[] {
+function essentials(lines: Line[], ledger: Ledger): Line[] {
   const short = (line: Line | undefined, label: string): Line[] =>
     line ? [{ ...line, group: undefined, label, text: clip(line.text, 150), tier: line.tier ?? 1 }] : [];
   const now = lines.findLast(({ label }) => label === 'Do now') ?? lines.find(({ section }) => section === 'subtask');
@@ -111,7 +113,15 @@ function essentials(lines: Line[]): Line[] {
       lines.find(({ section }) => section === 'goal'),
       'Goal',
     ),
-    ...rules.map((line) => ({ ...line, group: undefined, label: 'Rules', run: 'rules' })),
+    ...rules.map((line) => ({
+      ...line,
+      group: undefined,
+      label: 'Rules',
+      run: 'rules',
+      text: `${line.text}${markOf(line.source, ledger)}`,
+      source: undefined,
+      joint: ' ',
+    })),
     ...(failure ? short(failure, 'Failing') : short(latest, 'The agent last said')),
     ...(now === failure ? [] : short(now, now?.label ?? 'Now')),
   ];

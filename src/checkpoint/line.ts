@@ -48,7 +48,7 @@ function together(a: Line, b: Line): boolean {
   return a.run !== undefined && a.run === b.run && a.label === b.label && a.group === b.group;
 }
 
-function markOf(source: Source | undefined, { session }: Ledger): string {
+export function markOf(source: Source | undefined, { session }: Ledger): string {
   if (!source) return '';
   if (source.origin) return source.origin === 'edit' ? ' [added by the user]' : ' [terminal]';
   if (source.session === session.id) return ` [L${source.line}]`;

@@ -6,6 +6,8 @@ import { ageIn, rankedFacts, type RankedFact } from './ranking';
 
 const STORY = 'What was asked and answered';
 const LESSONS = "Decisions and findings, in the agent's words";
+/** An old question says little without its answer, which the agent's lines give. */
+const ONLY_ASKS = /^(?!.*\b(?:can|could) (?:you|we)\b)[^.]*[?？]$/i;
 const LESSON_KINDS = new Set<Fact['kind']>(['decision', 'cause', 'dead-end', 'gotcha']);
 
 /** The conversation in brief and in order, so that a quotation keeps its setting and a later one visibly outranks it. */
@@ -26,7 +28,7 @@ export function storyLines(ledger: Ledger): Line[] {
     }
     const request = quoted.find((it) => it?.source.line === fact.source.line && it.text.includes(fact.text));
     // A remark that may be a constraint is offered on its own too, for when its request has no room.
-    if (!request || fact.worth >= 2.5) lines.push(remarkLine(fact));
+    if (!request || (fact.worth >= 2.5 && !fact.text.endsWith('?'))) lines.push(remarkLine(fact));
   }
   const place = ({ source }: Line): number => (source?.session === ledger.session.id ? source.line : 0);
   const order = (line: Line): number => [STORY, undefined, LESSONS].indexOf(line.group);
@@ -47,7 +49,9 @@ function requestLine(request: Request, age: number, { rules }: Ledger): Line {
     text: inline(text),
     source,
     // A request that holds a revoked rule would bring it back.
-    weight: repeatsRule ? 0 : (3.2 + 5 / (1 + age)) * Math.min(1, 0.4 + text.length / 100),
+    weight: repeatsRule
+      ? 0
+      : (3.2 + 5 / (1 + age)) * Math.min(1, 0.4 + text.length / 100) * (age > 3 && ONLY_ASKS.test(text) ? 0.5 : 1),
   };
 }
 
@@ -66,7 +70,7 @@ function claimLine(fact: RankedFact, current: boolean): Line {
 }
 
 function remarkLine({ kind, text, source, weight, worth }: RankedFact): Line {
-  const binding = kind === 'decision' || worth >= 2.5;
+  const binding = kind === 'decision' || (worth >= 2.5 && !text.endsWith('?'));
   return {
     section: binding ? 'distillation' : 'state',
     group: binding ? 'The user also said' : STORY,
@@ -74,7 +78,7 @@ function remarkLine({ kind, text, source, weight, worth }: RankedFact): Line {
     text: inline(text),
     run: `${source.session} ${source.line}`,
     source,
-    weight: weight * (binding ? 1.3 : 1.5),
+    weight,
     general: kind === 'remark' && worth > 1,
   };
 }

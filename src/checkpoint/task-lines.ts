@@ -6,12 +6,12 @@ import { failureText, lastChecks } from './work-lines';
 
 const RULES = "Standing rules, in the user's words";
 
-export function goalLines({ goal, plan }: Ledger): Line[] {
+export function goalLines({ goal, plan, rules }: Ledger): Line[] {
   const lines: Line[] = [];
   if (goal)
     lines.push({
       section: 'goal',
-      text: inline(clip(goal.text, 420)),
+      text: inline(clip(withoutDeadRules(goal.text, rules), 360)),
       source: goal.source,
       weight: 20,
       tier: 1,
@@ -22,6 +22,12 @@ export function goalLines({ goal, plan }: Ledger): Line[] {
     lines.push({ section: 'goal', label, text: inline(plan.text), source: plan.source, weight: 8 });
   }
   return lines;
+}
+
+/** A prompt that is quoted whole would bring back a rule that no longer holds. */
+function withoutDeadRules(prompt: string, rules: Ledger['rules']): string {
+  const dead = rules.filter(({ status }) => status !== 'active');
+  return dead.reduce((rest, { text }) => rest.replace(text, '').trim() || rest, prompt);
 }
 
 /** Lines from a shared block that the user has not approved are not their rules. */
@@ -50,12 +56,22 @@ export function subtaskLines(ledger: Ledger, task: string | undefined): Line[] {
 
   if (task) lines.push({ label: 'Do now', text: inline(task), ...first, tier: -1 });
   for (const { text, source } of open) {
-    const words = text === ledger.goal?.text && text.length <= 420 && !task ? 'The goal above.' : inline(text);
+    const words =
+      text === ledger.goal?.text && text.length <= 360 && !task
+        ? 'The goal above.'
+        : inline(withoutDeadRules(text, ledger.rules));
     if (text === task) continue;
     lines.push(
       task
         ? { label: 'Open in the session', text: words, source, weight: 5 }
-        : { label: 'Do now', text: words, source, ...first, tier: 0.5 },
+        : {
+            label: 'Do now',
+            lead: words === 'The goal above.' ? undefined : 'the user said',
+            text: words,
+            source,
+            ...first,
+            tier: 0.5,
+          },
     );
   }
   const last = ledger.requests.at(-1);
@@ -96,7 +112,8 @@ export function subtaskLines(ledger: Ledger, task: string | undefined): Line[] {
     });
   }
   const check = failures.findLast((it) => it.check) ?? lastChecks(ledger).at(-1);
-  if (check && (task || open.length > 0) && check.text.length <= 140) {
+  const asksOnly = !task && open.every(({ text }) => text.includes('?'));
+  if (check && !asksOnly && check.text.length <= 140) {
     lines.push({
       label: 'Done when',
       text: `${code(check.text)}, the session's last check, passes.`,

@@ -6,35 +6,31 @@ import { code, inline } from './markdown';
 
 const GROUP = 'Recorded by tools';
 const NEWEST_FILES = 30;
+const LASTING =
+  /(?<=^|[;&] ?)(?:git (?:worktree add|checkout -b|switch -c|push|stash(?! list)|reset|rebase|tag \w)|gh pr merge)[^;&|\n>]*(?<! 2)/m;
 
 /** What the tools recorded: the only lines that are facts rather than someone's words. */
 export function workLines(ledger: Ledger): Line[] {
   const lines: Omit<Line, 'section'>[] = [
     ...fileLines(ledger),
-    ...ledger.commits.map(({ hash, text, source }, index, all) => ({
-      label: 'Commit',
-      text: `${code(hash.slice(0, 9))} ${inline(clip(text, 72))}`.trim(),
-      source,
-      weight: 3,
-      whole: true,
-      tier: index >= all.length - 12 ? 1 : 2,
-    })),
+    ...commitLines(ledger),
     ...lastChecks(ledger).map((run, index, all) => ({
       label: 'Passed',
       text: checkText(run, ledger),
       source: run.source,
-      weight: index === all.length - 1 ? 8 : 4,
+      weight: index === all.length - 1 ? 4 : 0.8,
       whole: true,
     })),
     ...ledger.failures
       .filter(({ status, check }) => status === 'fixed' && check)
       .slice(-2)
-      .map((it) => ({ label: 'Failed, then passed', text: failureText(it), source: it.source, weight: 1.5 })),
+      .map((it) => ({ label: 'Failed, then passed', text: failureText(it), source: it.source, weight: 0.7 })),
+    ...actionLines(ledger),
     ...ledger.processes.slice(-5).map(({ text, outputFile, source }) => ({
       label: 'Started and not seen to end',
       text: `${code(clip(text, 140))}${outputFile ? `, output in ${code(outputFile)}` : ''}`,
       source,
-      weight: 6,
+      weight: source.line > (ledger.requests.at(-1)?.source.line ?? 0) ? 6 : 2.5,
     })),
     ...ledger.schedulers.map(({ text, prompt, source }) => ({
       label: 'Scheduled',
@@ -42,12 +38,15 @@ export function workLines(ledger: Ledger): Line[] {
       source,
       weight: 8,
     })),
-    ...ledger.subagents.slice(-6).map(({ text, findings, source }) => ({
-      label: 'Subagent',
-      text: inline(findings ? `${text}. It reported: ${findings}` : text),
-      source,
-      weight: 2,
-    })),
+    ...ledger.subagents
+      .filter(({ findings }) => findings !== '')
+      .slice(-6)
+      .map(({ text, findings, source }) => ({
+        label: 'Subagent',
+        text: inline(findings ? `${text}. It reported: ${clip(findings, 240)}` : text),
+        source,
+        weight: 1,
+      })),
     ...ledger.skills.map(({ name }) => ({
       label: 'Skills in use',
       text: code(name),
@@ -61,10 +60,11 @@ export function workLines(ledger: Ledger): Line[] {
       run: 'reads',
       joint: ', ',
       source,
-      weight: 1,
+      weight: 0.4,
     })),
   ];
-  return lines.map((line) => ({ ...line, section: 'state', group: GROUP }));
+  // In place, because `needs` refers to a line by identity.
+  return lines.map((line) => Object.assign(line, { section: 'state' as const, group: GROUP }));
 }
 
 export function shortPath(path: string, { session }: Ledger): string {
@@ -73,6 +73,50 @@ export function shortPath(path: string, { session }: Ledger): string {
 
 export function failureText({ text, exitCode, error }: Failure): string {
   return `${code(clip(text, 160))}${exitCode ? ` exited ${exitCode}` : ''}${error ? `: ${code(error)}` : ''}`;
+}
+
+/** A hash is enough to find a commit, so the subjects are the first to go. */
+function commitLines({ commits }: Ledger): Omit<Line, 'section'>[] {
+  return commits.flatMap(({ hash, text, source }, index) => {
+    const later = commits.length - 1 - index;
+    const line = {
+      label: 'Commits',
+      text: code(hash.slice(0, 9)),
+      run: 'commits',
+      joint: ', ',
+      source,
+      weight: 1,
+      whole: true,
+      tier: later < 30 ? 1 : 2,
+    };
+    const subject = {
+      ...line,
+      text: inline(clip(text, 72)),
+      joint: ' ',
+      needs: line,
+      tier: 2,
+      weight: 1.5 + 3 / (1 + later),
+      whole: false,
+    };
+    return text ? [line, subject] : [line];
+  });
+}
+
+/** Commands whose effect lasts beyond the working tree, and the newest command of a request that is still open. */
+function actionLines({ commands, requests }: Ledger): Omit<Line, 'section'>[] {
+  const open = requests.find(({ status }) => status === 'open');
+  const lasting = commands
+    .filter(({ exitCode }) => exitCode === 0)
+    .flatMap(({ source }) => {
+      const step = LASTING.exec(source.quote)?.[0].trim();
+      return step ? [{ label: 'Ran', text: code(clip(step, 140)), source, weight: 3 }] : [];
+    });
+  const last = commands.at(-1);
+  const recent = last && open && !last.check && last.source.line > open.source.line;
+  return [
+    ...lasting.slice(-8),
+    ...(recent ? [{ label: 'Last ran', text: code(last.text), source: last.source, weight: 5 }] : []),
+  ];
 }
 
 /** Files that share a folder share a bullet. */
@@ -93,9 +137,13 @@ function fileLines(ledger: Ledger): Omit<Line, 'section'>[] {
       whole: true,
       tier: change && index >= ledger.files.length - NEWEST_FILES ? 1 : 2,
     };
-    const symbols = change?.symbols.slice(0, 4).map(code).join(', ');
+    const symbols = change?.symbols
+      .filter((name) => !/^test/i.test(name))
+      .slice(0, 3)
+      .map(code)
+      .join(', ');
     return symbols
-      ? [line, { ...line, text: `defining ${symbols}`, joint: ' ', needs: line, tier: 2, weight: 1.5, whole: false }]
+      ? [line, { ...line, text: `defining ${symbols}`, joint: ' ', needs: line, tier: 2, weight: 1.2, whole: false }]
       : [line];
   });
   return lines.sort((a, b) => (a.label < b.label ? -1 : a.label > b.label ? 1 : 0));
@@ -115,6 +163,6 @@ export function lastChecks({ commands, failures }: Ledger): Run[] {
 
 function checkText({ text, totals, source }: Run, { files, session }: Ledger): string {
   const stale = !source.origin && files.some((it) => it.source.session === session.id && it.source.line > source.line);
-  const piped = !totals && text.includes('|') ? ' (the exit code is that of the pipe)' : '';
+  const piped = !totals && text.includes(' | ') ? ' (the exit code is that of the pipe)' : '';
   return `${code(clip(text, 140))}${totals ? `, ${totals}` : piped}${stale ? '; files changed after it' : ''}`;
 }

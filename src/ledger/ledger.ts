@@ -9,7 +9,7 @@ export interface Ledger {
   rules: Rule[];
   todos: Todo[];
   plan?: Plan;
-  /** The start of the agent's last message. */
+  /** The gist of the agent's last message. */
   lastSaid?: Item;
   facts: Fact[];
   files: FileChange[];

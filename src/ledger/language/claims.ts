@@ -1,4 +1,5 @@
 import type { FactKind } from '../ledger';
+import { clip } from '../text';
 import { pattern } from './patterns';
 import { sentencesOf, type Sentence } from './sentences';
 
@@ -9,7 +10,7 @@ export interface Claim {
   worth: number;
 }
 
-const PLEASANTRY = pattern`^(?:(?:perfect|great|excellent|good|nice|ok(?:ay)?|alright|sure|got it|understood|right|yes|
+const PLEASANTRY = pattern`^(?:(?:perfect|good observation|great|excellent|good|nice|ok(?:ay)?|alright|sure|got it|understood|right|yes|
   ah|i see|interesting|thanks|(?:you['’]re|you are) (?:absolutely )?(?:right|correct)|
   (?:good|great|excellent|fair) (?:point|catch|question|idea|call|news|find))(?:[!.,:]| [-–—])\s*)+`;
 
@@ -38,7 +39,7 @@ const CUES: [FactKind, number, RegExp][] = [
     'gotcha',
     1.6,
     pattern`\b(?:caveat|gotcha|limitation|beware|workaround|note that|blocker|block(?:s|ed)\b|denied|lacks?\b|sandbox|
-      not (?:writable|supported|available|allowed|installed)|can(?:['’]t|not)\b|mismatch|only works|broken|permission)|制限|注意`,
+      not (?:writable|supported|available|allowed|installed)|can(?:['’]t|not)\b|mismatch|only works|broken|permission)|制限|注意|壊れ|失敗|エラー|できな|无法|错误`,
   ],
   [
     'next',
@@ -55,7 +56,7 @@ const CUES: [FactKind, number, RegExp][] = [
   [
     'link',
     1.6,
-    pattern`https?://\S{1,200}/(?:pull|issues?|merge_requests|browse)/|\b(?:PR|issue|pull request) \W?#?\d`,
+    pattern`https?://\S{1,200}/(?:pull|issues?|merge_requests|browse)/|\b(?:PR|issue|pull request) \W?#?\d|\b(?:logged|filed|tracked) (?:as|in) \w+-\d`,
   ],
   [
     'number',
@@ -64,6 +65,8 @@ const CUES: [FactKind, number, RegExp][] = [
   ],
 ];
 
+const WAY_ROUND =
+  /^(?:let me|i['’](?:ll|m)|i will|i need to) (?:\w+ )?(?:us(?:e|ing)|switch|fall|fix|updat|re-?run|retry|work)/i;
 const REASON = /\b(?:because|since|so that|so (?:the|it|i|we)|otherwise|which means)\b/i;
 const OUTCOME = pattern`\b(?:implemented|fixed|added|removed|deleted|created|replaced|merged|pushed|renamed|moved|
   pass(?:es|ed|ing)?|green|done|complete|verified|confirmed|found)\b`;
@@ -71,7 +74,21 @@ const SPECIFIC = /`[^`]{1,200}`|\b[a-z]{1,30}[A-Z_]\w|#\d|\b[A-Z]{2,10}-\d|\w[/.
 
 /** The sentences of an agent's message that say something, without its pleasantries and its running commentary. */
 export function claimsOf(message: string): Claim[] {
-  return sentencesOf(message, true).flatMap((sentence, index) => claimOf(sentence, index) ?? []);
+  const claims: Claim[] = [];
+  let obstacle: Claim | undefined;
+  for (const [index, sentence] of sentencesOf(message, true).entries()) {
+    // What the agent does about an obstacle belongs with it: that is the workaround.
+    if (obstacle && WAY_ROUND.test(sentence.text)) {
+      obstacle.text += ` ${clip(sentence.text, 200).replace(/:$/, '.')}`;
+      obstacle = undefined;
+      continue;
+    }
+    const claim = claimOf(sentence, index);
+    if (claim) claims.push(claim);
+    obstacle =
+      claim && ['gotcha', 'dead-end', 'cause'].includes(claim.kind) && claim.text.length < 200 ? claim : undefined;
+  }
+  return claims;
 }
 
 function claimOf(sentence: Sentence, index: number): Claim | undefined {
@@ -84,7 +101,7 @@ function claimOf(sentence: Sentence, index: number): Claim | undefined {
     : sentence.lead?.replace(PLEASANTRY, '');
   const reasoned = REASON.test(text);
   const narrated = NARRATION.test(text);
-  if (narrated && !reasoned && text.length < 90) return undefined;
+  if (narrated && !reasoned && text.length < 90 && !text.includes('`')) return undefined;
 
   const own = CUES.find(([, , cue]) => cue.test(text));
   const cue = own ?? (lead ? CUES.find(([, , it]) => it.test(lead)) : undefined);

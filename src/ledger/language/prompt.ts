@@ -15,6 +15,7 @@ const QUESTION = pattern`[?？]\W{0,3}$|^(?:why|what|how|where|which|who|is|are|
 const POLITE_ORDER = /^(?:(?:also|and|oh),? )?(?:can|could|would|will) you (?:please )?/i;
 const PASTED = pattern`^(?:[$#%❯➜⏺⎿│+@{}<\[]|at \S+[ :(]|\w{0,30}(?:error|warning|fatal|hint|exception|note)(?:\[\w+\])?:|\d{2,4}[-:/]\d\d|
   \S{1,200}:\d+[: ]|//|/\*)|[{};]$`;
+const DESCRIBES_THE_WORK = /^(?:so |and |ok,? )?the .{1,40} (?:should|will)\b|^(?:no,|can we)/i;
 const RULE_LIST = /\b(?:rules?|constraints?|conventions?|guidelines?|preferences?|restrictions?)$/i;
 const ASSENT = pattern`^(?:(?:y|yes|yeah|yep|yup|ok(?:ay)?|sure|please|pls|go(?: ahead| on| for it)?|do (?:it|that|so|this|them|both)|
   continue|proceed|carry on|keep going|resume|try again|retry|sounds good|lgtm|let['’]?s|next|and|now|
@@ -24,7 +25,9 @@ const THANKS = pattern`^(?:(?:ok(?:ay)?|thanks?|thank you|thx|great|nice|cool|pe
 
 /** The sentences that the human wrote, as far as they can be told from what was pasted in. */
 export function statementsOf(message: string): Statement[] {
-  const sentences = sentencesOf(message, false).filter(({ text }) => text.length > 3 && !PASTED.test(text));
+  // Text that was wrapped at a margin is joined again, so that no half sentence is quoted.
+  const unwrapped = message.replace(/\n(?<=[^\n]{64}[\w,—] ?\n)[ \t]{0,8}(?=[a-z])/g, ' ');
+  const sentences = sentencesOf(unwrapped, false).filter(({ text }) => text.length > 3 && !PASTED.test(text));
   // A long brief describes one piece of work, so its "must" and "should" say less about the work after it.
   const dilution = sentences.length > 25 ? 0.35 : 0;
   return sentences.map((sentence) => {
@@ -46,7 +49,12 @@ function forceOf({ text, lead, listed }: Sentence): number {
   const sum = (cues: [number, RegExp][]): number =>
     cues.reduce((total, [weight, cue]) => (cue.test(own) ? total + weight : total), 0);
   const force = sum(RULE_CUES) + (listed && RULE_LIST.test(lead ?? '') ? 1 : 0);
-  return force === 0 ? 0 : force - sum(AGAINST);
+  if (force === 0) return 0;
+  // Hints add up to a rule only in a terse sentence: a long one gathers them by chance.
+  const plain =
+    RULE_CUES.some(([weight, cue]) => weight === 1 && cue.test(own)) || (listed && RULE_LIST.test(lead ?? ''));
+  const terse = own.length <= (plain ? 190 : 90) && (plain || !DESCRIBES_THE_WORK.test(own));
+  return Math.min(force - sum(AGAINST), terse ? Infinity : 0.9);
 }
 
 /** `assent` tells the agent to go on with what it offered or was doing; `thanks` asks for nothing. */

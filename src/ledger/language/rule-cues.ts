@@ -1,7 +1,7 @@
 import { pattern } from './patterns';
 
 /** Where an order can begin: at the start of a sentence or of a clause. */
-const CLAUSE = String.raw`(?:^|[,;:(—–]\s*|\s-\s|\b(?:and|but|so|just|please|also|then)\s+)`;
+const CLAUSE = String.raw`(?:^|[,;:(—–]\s*|\s-\s|\b(?:and|but|so|just|please|also|then|no)\s+)`;
 const ORDER = String.raw`(?:ask|check|confirm|tell|show|run|use|add|write|put|keep|make|wait|stop|get|let|list|say|give|
   update|create|take|mention|include|explain|mask|redact|replace|flag|warn|leave|open|read|commit|mark|note|start|end)\b`;
 
@@ -16,7 +16,7 @@ export const RULE_CUES: [number, RegExp][] = [
   ],
   [
     1,
-    pattern`\b(?:off[- ]limits|not allowed|forbidden|prohibited|banned|out of bounds|must(?: not|n['’]t| never)|should never|
+    pattern`\b(?:off[- ]limits|not allowed|forbidden|prohibited|banned|out of bounds|must(?: not|n['’]t| never)|should (?:always|never(?! happen))|should(?: not|n['’]?t) (?:touch|modify|edit|change|commit|push|delete)|
       (?:is|are|as|stays?|remains?) (?:strictly )?(?:read-only|frozen|confidential|private|untouched|sacred|secret)|
       not to be \w+|under (?:an )?(?:nda|embargo))\b`,
   ],
@@ -26,13 +26,25 @@ export const RULE_CUES: [number, RegExp][] = [
   ],
   [
     0.7,
-    pattern`^(?:and |also |please )?no (?!need|idea|worries|problem|luck|i\b|it\b|that|this|the\b|wait|you\b|we\b)\w`,
+    pattern`^(?:and |also |please )?no (?!need|idea|worries|problem|luck|i\b|it\b|that|this|the\b|wait|you\b|we\b|don)\w`,
+  ],
+  [
+    0.5,
+    pattern`\b(?:(?:do not|don['’]?t|no) need|not needed|get rid of|do nothing|skip the|for my eyes|nothing (?:else|from|leaves))`,
+  ],
+  [0.3, /^no [\w .-]{1,30}(?:!|, please\.?)$/i],
+  // The subjects that working agreements are about, in any language that shares the words.
+  [
+    0.45,
+    pattern`\b(?:commits?\b|englisch|pull requests|prs\b|branches|emojis?|spelling|indent|tabs|semicolons|preamble|apolog|jargon|tone\b|style\b|
+      dependencies|secrets|credentials|personal data|customer (?:data|names)|confiden[tc]|redact|privacy|production|licen[sc]e|
+      english|anglais|inglés|inglês|español|deutsch|français|português|italiano|at a time|first, then|per \w+|here\W?$)`,
   ],
   // Words that reach past this request.
   [
     1,
     pattern`\b(?:from now on|from here on|going forward|in (?:the )?future,|henceforth|at all times|as a rule|house rule|
-      ground rule|for the rest of|for (?:this|the) (?:whole|entire)|throughout (?:this|the) (?:session|conversation|project))`,
+      ground rule|(?:standard|convention|rule|policy):|for the rest of|for (?:this|the) (?:whole|entire) (?:session|conversation|chat|day|project)|throughout (?:this|the) (?:session|conversation|project))`,
   ],
   [1, pattern`${CLAUSE}(?:(?:you|we) (?:should |must )?)?(?:always|only ever|remember to|remember that|remember:)`],
   [
@@ -41,7 +53,7 @@ export const RULE_CUES: [number, RegExp][] = [
   ],
   [
     0.35,
-    pattern`\b(?:every|each|any|all|anything|everything|nothing|only|never|always|ever|at most|at least|no more than)\b`,
+    pattern`\b(?:every|each|any|all|anything|everything|nothing|only|never|always|ever|throughout|even (?:when|if)|at most|at least|no more than|cada|chaque|ogni|jede[nmrs]?)\b`,
   ],
   // An obligation.
   [
@@ -55,21 +67,24 @@ export const RULE_CUES: [number, RegExp][] = [
   // A preference or a habit.
   [
     1,
-    pattern`\b(?:i(?:['’]d| would)? (?:prefer|rather)|i (?:hate|dislike|can['’]t stand)|i (?:do not|don['’]?t|never) want|
+    pattern`\b(?:i(?:['’]d| would)? (?:prefer|rather)|i (?:hate|dislike|can['’]t stand)|i (?:do not|don['’]?t|never) want|i (?:would )?only want|we should(?: not|n['’]t)|
       we (?:never|always|only|(?:do not|don['’]?t) (?:use|allow|do|want)))\b|^prefer\b`,
   ],
   [
     0.65,
     pattern`\b(?:we (?:use|keep|follow|write|prefer|deploy|squash)|i (?:want|like|expect|need) (?:all|every|each|you to))\b`,
   ],
-  [0.65, pattern`${CLAUSE}(?:stick (?:to|with)|keep|treat|limit|restrict|assume|follow|prefix|work (?:only|in|on))\b`],
+  [
+    0.65,
+    pattern`${CLAUSE}(?:stick (?:to|with)|keep(?! (?:in mind|going|working|it up))|treat|limit|restrict|assume|follow|prefix|work (?:only|in|on))\b`,
+  ],
   [0.5, pattern`${CLAUSE}(?:only )?use\b`],
   [0.5, pattern`\b(?:instead of|rather than|, not|, never|, no)\b`],
   // The manner of answering.
   [
     1,
-    pattern`${CLAUSE}(?:(?:answer|reply|respond|speak|talk|write|explain|communicate)(?: \w+){0,4} (?:in|using) 
-      (?:\w+(?:ish|ese|ian|ean)|french|german|dutch|greek|czech|hindi|arabic|thai|plain|bullet|one|short|full)\b|
+    pattern`${CLAUSE}(?:(?:answer|reply|respond|speak|talk|write|explain|communicate)(?: \w+){0,4} (?:in|using|with) 
+      (?:\w+(?:ish|ese|ian|ean)|french|german|dutch|greek|czech|hindi|arabic|thai|plain|simple|valid|bullet|one|short|full)\b|
       (?:call|address) me\b|be (?:brief|concise|terse|blunt))`,
   ],
   [
@@ -93,7 +108,7 @@ export const RULE_CUES: [number, RegExp][] = [
     1,
     pattern`(?:^|[\s,;:¡])(?:nunca|jamás|siempre|sempre|jamais|toujours|désormais|dorénavant|niemals|nie|immer|stets|nooit|altijd|
       aldrig|alltid|nigdy|zawsze|asla|her zaman|jangan|selalu|a partir de (?:ahora|agora)|ab (?:jetzt|sofort)|d['’]ora in poi|
-      à partir de maintenant|prohibido|proibido|interdit|verboten|vietato|évite[sz]?|evita|evite|vermeide|keine[nm]?|
+      à partir de maintenant|prohibido|proibido|interdit|verboten|vietato|évite[sz]?|evita|evite|háblame|parle-moi|dürfen nicht|darf nicht|vermeide|keine[nm]?|
       никогда|всегда|нельзя|только|ніколи|завжди|đừng|luôn)(?=[\s,.!]|$)`,
   ],
   [
@@ -105,7 +120,7 @@ export const RULE_CUES: [number, RegExp][] = [
   ],
   [
     0.7,
-    pattern`(?:^|\s)(?:deben?|devem?|doit|doivent|devono|muss|müssen|dürfen|darf|sollen|должн\S+|antes de|avant de|prima di|bevor)\s`,
+    pattern`(?:^|\s)(?:deben?|devem?|doit|doivent|devono|muss|müssen|dürfen|darf|sollen|должн\S+|antes de|avant (?:de|chaque|tout)|prima di|bevor)\s`,
   ],
   [
     1,
@@ -117,11 +132,11 @@ export const RULE_CUES: [number, RegExp][] = [
 export const AGAINST: [number, RegExp][] = [
   [
     0.6,
-    pattern`\b(?:maybe|perhaps|i wonder|not sure|i guess|i thought|seems?|looks like|i(?:['’]m| am) (?:seeing|getting)|was|were)\b`,
+    pattern`\b(?:maybe|perhaps|i think|i wonder|not sure|i guess|i thought|seems?|looks like|i(?:['’]m| am) (?:seeing|getting)|was|were)\b`,
   ],
   [
     0.4,
-    pattern`^(?:(?:please|now|and|also|ok|then),? )*(?:add|fix|create|implement|remove|delete|change|update|rename|move|make (?!sure)|build|review)\b`,
+    pattern`^(?:(?:please|now|and|also|ok|then),? )*(?:add|fix|commit|push|create|implement|remove|delete|change|update|rename|move|make (?!sure)|build|review)\b`,
   ],
   [0.4, pattern`^(?:it|this|that|they|there|these)\b`],
 ];

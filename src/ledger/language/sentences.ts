@@ -21,18 +21,20 @@ const LEANS_BACK =
  */
 export function sentencesOf(message: string, joined: boolean): Sentence[] {
   const sentences: Sentence[] = [];
-  let fenced = false;
+  let block: string[] | undefined;
   let heading: string | undefined;
   let leadIn: string | undefined;
   let columns: string[] | undefined;
   for (const raw of message.split('\n')) {
     const line = raw.trim();
     if (/^(?:```|~~~)/.test(line)) {
-      if (!/^```.+```$/.test(line)) fenced = !fenced;
-      leadIn = undefined;
+      if (block && joined) attach(sentences, block, leadIn, heading);
+      if (block) leadIn = undefined;
+      if (!/^```.+```$/.test(line)) block = block ? undefined : [];
       continue;
     }
-    if (fenced || line.startsWith('>') || !/\p{L}/u.test(line)) continue;
+    if (line) block?.push(line);
+    if (block || /^(?:>|::)/.test(line) || !/\p{L}/u.test(line)) continue;
 
     if (line.startsWith('|')) {
       const cells = line.split('|').map(plain).filter(Boolean);
@@ -51,7 +53,12 @@ export function sentencesOf(message: string, joined: boolean): Sentence[] {
     const listed = BULLET.test(line);
     const parts = split(plain(line.replace(BULLET, '').replace(/^#+\s/, '')), joined);
     const nested = listed && raw.startsWith(' ');
-    if (!listed) leadIn = undefined;
+    const item = sentences.at(-1);
+    // An indented paragraph goes on with the list item above it.
+    if (joined && !listed && raw.startsWith(' ') && item?.listed && item.text.length < 100) {
+      item.text = clip(`${item.text} ${parts.shift()}`, LONGEST);
+    }
+    if (!listed && !raw.startsWith(' ')) leadIn = undefined;
     const lead = leadIn ?? heading;
     const last = parts.at(-1) ?? '';
     if (!nested && /[:：]$/.test(last) && asLead(last)) {
@@ -61,6 +68,15 @@ export function sentencesOf(message: string, joined: boolean): Sentence[] {
     for (const part of parts) sentences.push({ text: clip(part, LONGEST), lead, listed });
   }
   return sentences;
+}
+
+/** A short code block, such as a command, finishes the sentence that introduces it. */
+function attach(sentences: Sentence[], block: string[], leadIn: string | undefined, lead: string | undefined): void {
+  const code = block.length <= 14 ? oneLine(block.join(' ; ').replace(/([,{[(]) ;|; ([}\])])/g, '$1$2')) : '';
+  if (!code || code.length > 300 || code.includes('`')) return;
+  const last = sentences.at(-1);
+  if (leadIn) sentences.push({ text: `${leadIn}: \`${code}\``, lead, listed: false });
+  else if (last?.text.endsWith(':')) last.text += ` \`${code}\``;
 }
 
 function split(paragraph: string, joined: boolean): string[] {
@@ -88,7 +104,7 @@ function plain(text: string): string {
   if (!bare.includes('](')) return oneLine(bare);
   return oneLine(
     bare.replace(/\[([^[\]]{1,120})\]\(([^()\s]{1,300})\)/g, (_, label: string, target: string) =>
-      target.startsWith('http') && target !== label ? `${label} (${target})` : label,
+      target.startsWith('http') && target !== label && !/\d/.test(label) ? `${label} (${target})` : label,
     ),
   );
 }

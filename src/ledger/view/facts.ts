@@ -17,7 +17,9 @@ export function factsOf(journal: Journal): Fact[] {
       return { ...itemOf(journal, 'fact', text, turn), kind: 'decision', by: 'user', worth: 4 };
     });
   const remarks = journal.statements
-    .filter(({ force, about, text }) => force < 1 && !about && text.length > 11 && !/[?？:]$/.test(text))
+    .filter(
+      ({ force, about, text }) => force < 1 && !about && text.length > (force > 0 ? 5 : 11) && !text.endsWith(':'),
+    )
     .map((it): Fact => ({
       ...itemOf(journal, 'fact', it.text, it),
       kind: 'remark',

@@ -1,6 +1,7 @@
 import type { Journal, Turn } from '../journal';
 import { closingQuestion } from '../language/claims';
 import type { Item, Question, Request } from '../ledger';
+import { clip } from '../text';
 import { itemOf } from './item';
 
 /**
@@ -33,9 +34,9 @@ function asksForWork(turn: Turn, busy: boolean): boolean {
 }
 
 function wording({ text, about, via, short }: Turn): string {
-  if (!about) return text;
-  if (via === 'refusal') return `${text} (refusing: ${about})`;
-  return short === 'assent' || text.length < 30 ? `${text} (in reply to: ${about})` : text;
+  if (!about || (via !== 'refusal' && short === 'rules')) return text;
+  if (via === 'refusal') return text.length < 60 ? `${text} (refusing: ${clip(about, 80)})` : text;
+  return short === 'assent' || (text.length < 40 && !text.endsWith('?')) ? `${text} (in reply to: ${about})` : text;
 }
 
 function settle(open: Request[], status: Request['status'], outcome?: Item): Request[] {
@@ -46,8 +47,10 @@ function settle(open: Request[], status: Request['status'], outcome?: Item): Req
 /** The first request that says enough to be one. */
 export function goalOf(journal: Journal): Item | undefined {
   const asks = journal.turns.filter(({ short, via }) => !short && via !== 'answer');
-  const turn = asks.slice(0, 3).find(({ text }) => text.length >= 20) ?? asks[0];
-  const plan = journal.plans.find(({ approved, line }) => approved && line <= (turn?.line ?? Infinity));
+  const turn = asks.slice(0, 3).find(({ text }) => text.length >= 20 && !/^\/\S+$/.test(text)) ?? asks[0];
+  // A bare slash command says less than the plan that came of it.
+  const wordless = !turn || /^\/\S+$/.test(turn.text);
+  const plan = journal.plans.find(({ approved, line }) => approved && (wordless || line <= turn.line));
   if (plan?.title) return itemOf(journal, 'goal', plan.title, plan);
   return turn && itemOf(journal, 'goal', turn.text, turn);
 }

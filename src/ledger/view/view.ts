@@ -1,6 +1,7 @@
 import type { SessionEvent } from '../events';
 import { mergeTouches, runOf } from '../fold/work';
 import { cutAt, type Journal, type RunEntry } from '../journal';
+import { sentencesOf } from '../language/sentences';
 import { logsIn } from '../language/shell';
 import type { FileChange, Inheritance, Item, Ledger, RuleEdits, Use } from '../ledger';
 import { isScratch } from '../paths';
@@ -47,7 +48,7 @@ export function ledgerOf(
     rules: rulesOf(journal, requests, inherited?.rules ?? [], ruleEdits),
     todos: todos?.items.map(({ text, status }) => ({ ...itemOf(journal, 'todo', text, todos), status })) ?? [],
     plan: plan && { ...itemOf(journal, 'plan', plan.title, plan), approved: plan.approved, steps: plan.steps },
-    lastSaid: said && itemOf(journal, 'said', clip(oneLine(said.text), 400), said, said.text),
+    lastSaid: said && itemOf(journal, 'said', gistOf(said.text), said, said.text),
     facts: factsOf(journal),
     files: changes.filter((it) => !temporary(it)),
     scratch: changes.filter((it) => temporary(it) && it.action !== 'deleted'),
@@ -71,6 +72,14 @@ export function ledgerOf(
     seeds: journal.seeds,
   };
   return inherited ? inherit(ledger, inherited) : ledger;
+}
+
+/** A message's prose; of a long one, how it begins and how it ends. */
+function gistOf(message: string): string {
+  const sentences = sentencesOf(message, false).map(({ text }) => text);
+  const whole = sentences.join(' ') || oneLine(message);
+  if (whole.length <= 400 || sentences.length < 3) return clip(whole, 400);
+  return `${clip(whole, 240)} ${clip(sentences.slice(-2).join(' '), 200)}`;
 }
 
 function withTerminal(journal: Journal, events: SessionEvent[]): RunEntry[] {
