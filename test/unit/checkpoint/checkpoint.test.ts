@@ -60,6 +60,10 @@ describe('the Context Checkpoint', () => {
     lacks(text, ['export.ts']);
   });
 
+  it('names the file of a symbol that the task mentions', () => {
+    holds(textOf(session(), 'focused', { task: 'Document quoteCell.' }), ['export.ts']);
+  });
+
   it('cites a source on every bullet, and for a rule the line that gave it', () => {
     const ledger = session().ledger();
     const bullets = checkpointOf(ledger, { mode: 'comprehensive' }).text.match(/^- .*/gm);
@@ -102,12 +106,27 @@ describe('the Context Checkpoint', () => {
       const ledger = session().turn('You can edit the generated client now.').ledger({ inherited });
       lacks(checkpointOf(ledger, { mode }).text, [RULES[0], 'push with force']);
     });
+
+    it(`does not bring a revoked rule back through the goal in ${mode} mode`, () => {
+      const story = new Story().turn(`${GOAL} ${RULES[0]}`).turn('You can edit the generated client now.');
+      const text = textOf(story.turn(DONE).human(OPEN), mode);
+      holds(text, [GOAL]);
+      lacks(text, [RULES[0]]);
+    });
   }
 
   it('counts what it left out, and says how to get it', () => {
     const { text, leftOut } = checkpointOf(session(120).ledger(), { mode: 'comprehensive' });
     assert.ok(leftOut > 0);
     assert.match(text, new RegExp(`\\b${leftOut}\\b.*distill checkpoint`));
+  });
+
+  it('drops rules last as the budget shrinks', () => {
+    const ledger = session(10).ledger();
+    for (let budget = 400; budget >= 80; budget -= 4) {
+      const { text } = checkpointOf(ledger, { mode: 'comprehensive', budget });
+      if ([GOAL, DONE, '1a2b3c4', '.sql'].some((part) => text.includes(part))) holds(text, RULES);
+    }
   });
 
   it("keeps a transcript's Markdown from becoming a heading, link, image or HTML", () => {
