@@ -4,12 +4,19 @@ import { redactedPart } from '../secrets/redact';
 import { plainText } from './plain-text';
 import type { Commands, Log } from './services';
 
+/**
+ * The editor forgets a view's rows while it redraws them, and a row's button then passes `undefined`, where the palette
+ * passes nothing. A command gets this in its place, and must ask rather than act on what happens to be active.
+ */
+export const LOST_ROW = Object.freeze({ label: '' });
+
 /** The one error boundary of the editor's commands. */
 export function createCommands(context: vscode.ExtensionContext, log: Log): Commands {
   return {
     isCall,
     register(id, run) {
       const guarded = async (...args: Parameters<typeof run>): Promise<unknown> => {
+        if (args.length > 0 && args[0] === undefined) args[0] = LOST_ROW;
         try {
           return await run(...args);
         } catch (error) {

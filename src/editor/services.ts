@@ -55,7 +55,7 @@ export interface Sessions {
   all(): WatchedSession[];
   /**
    * The session that a command's argument means, read up to its last line: a session's row, `{ session: id }`,
-   * `{ transcript: path }`, else the active one. Throws when there is none.
+   * `{ transcript: path }`, else the active one. Asks for a row that was lost, and throws when there is none.
    */
   resolve(argument?: unknown): Promise<WatchedSession>;
   /** The list, the active session or any session's ledger has changed. */

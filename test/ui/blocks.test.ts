@@ -121,4 +121,16 @@ describe('the Resume Blocks view', () => {
     );
     assert.match(read(path), /Round half up/);
   });
+
+  it('offers a new session on the branch its block', async () => {
+    await editor.execute('workbench.action.closeAllEditors');
+    const start = new Date().toISOString();
+    new ClaudeTranscript({ cwd: editor.project, id: '5e551012-0000-4000-8000-000000000002', start })
+      .human('Hello.')
+      .reply('Hello.')
+      .save();
+    await editor.evaluate((vscode) => vscode.env.clipboard.writeText(''));
+    await editor.notification('has saved work', 'Resume paging');
+    await eventually(async () => assert.match(await editor.clipboard(), /Resuming `project\/paging`/));
+  });
 });

@@ -118,5 +118,17 @@ describe('the packaged extension, in a clean editor', () => {
   it('lists the actions on a click', async () => {
     await editor.statusItem.click();
     await eventually(async () => assert.match((await editor.picks()).join(), /Distill for Subagent[^]*Switch Session/));
+    await editor.execute('workbench.action.closeQuickOpen');
+  });
+
+  it('asks which session was meant when a redraw has lost the clicked row', async () => {
+    new ClaudeTranscript({ cwd: editor.project, id: 'other' }).title('Receipts').human('Print receipts.').save();
+    await editor.status('Receipts');
+    await editor.evaluate((vscode) => void vscode.commands.executeCommand('distill.addRule', undefined));
+    await editor.pick('Invoice totals');
+    await editor.answer('The rule', 'Keep the totals signed.');
+    const checkpointOf = (id) => editor.execute('distill.forSubagent', { session: id, mode: 'comprehensive' });
+    await eventually(async () => assert.match(await checkpointOf(session.id), /Keep the totals signed/));
+    assert.doesNotMatch(await checkpointOf('other'), /Keep the totals signed/);
   });
 });

@@ -32,8 +32,9 @@ describe('the sample, in an untrusted workspace', () => {
 
   it('sends the edited checkpoint to a new chat', async () => {
     await eventually(async () => assert.match(await editor.activeText(), /Context Checkpoint/));
+    // The chat's input box draws only its first lines.
     await editor.evaluate((vscode) =>
-      vscode.window.activeTextEditor.edit((edit) => edit.insert(new vscode.Position(99, 0), 'My own note.')),
+      vscode.window.activeTextEditor.edit((edit) => edit.insert(new vscode.Position(1, 0), 'My own note.\n')),
     );
     await editor.palette('Distill: Send Checkpoint');
     await editor.pick('New Chat');

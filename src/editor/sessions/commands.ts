@@ -1,17 +1,14 @@
 import * as vscode from 'vscode';
 import type { Location } from '../../agents/agent';
 import type { Rule } from '../../ledger/ledger';
-import { sourceById } from '../../sessions/sources';
 import type { Status } from '../../sessions/status';
 import { answered } from '../commands';
 import { plainText } from '../plain-text';
 import type { Services } from '../services';
-import { useOf } from '../status/wording';
+import { askForSessionToPin } from './questions';
 import type { SessionRow } from './rows';
 import type { SessionTracker } from './tracker';
-import { keyOf, titleOf, type WatchedSession } from './watched';
-
-const LISTED = 500;
+import type { WatchedSession } from './watched';
 
 /** A row of the view, or a caller's options. */
 type RuleArgument = Partial<Pick<SessionRow, 'item'>> & { id?: string; text?: string };
@@ -45,7 +42,11 @@ export function registerSessionCommands({ commands, addAction }: Services, track
   commands.register('distill.status', async (argument?: unknown) => (await tracker.resolve(argument)).status);
   commands.register('distill.unpinSession', () => tracker.pin(undefined));
   commands.register('distill.pinSession', async (argument?: unknown) =>
-    pin(argument ? (await tracker.resolve(argument)).location : await pickSession(tracker)),
+    pin(
+      argument
+        ? (await tracker.resolve(argument)).location
+        : await askForSessionToPin(tracker.all(), await tracker.worker.call('list')),
+    ),
   );
   commands.register('distill.openTranscript', async (argument?: unknown) => {
     if (commands.isCall(argument)) return pin((await tracker.resolve(argument)).location);
@@ -87,27 +88,6 @@ export function registerSessionCommands({ commands, addAction }: Services, track
 async function offerUndo({ location }: WatchedSession, text: string): Promise<void> {
   if (!(await vscode.window.showInformationMessage(`Dropped the rule “${plainText(text, 80)}”`, 'Undo'))) return;
   await vscode.commands.executeCommand('distill.addRule', { location, text });
-}
-
-async function pickSession(tracker: SessionTracker): Promise<Location> {
-  const watched = tracker.all().map((session) => ({
-    label: plainText(titleOf(session), 80),
-    description: [session.agent.name, useOf(session.status)].filter(Boolean).join(' · '),
-    location: session.location,
-  }));
-  const older = (await tracker.worker.call('list'))
-    .filter((found) => !watched.some(({ location }) => keyOf(location) === keyOf(found)))
-    .slice(0, LISTED)
-    .map(({ agent, id, modifiedAt, path, key }) => ({
-      label: new Date(modifiedAt).toLocaleString(),
-      description: plainText(`${sourceById(agent)?.name} · ${id}`),
-      location: { path, key },
-    }));
-  const options = {
-    placeHolder: 'Pin a session: it stays the active one until you unpin it',
-    matchOnDescription: true,
-  };
-  return answered(await vscode.window.showQuickPick([...watched, ...older], options)).location;
 }
 
 function activeRules({ ledger }: WatchedSession): Rule[] {

@@ -4,9 +4,11 @@ import type { Location, Scope } from '../../agents/agent';
 import { DistillError } from '../../errors';
 import { sourceById } from '../../sessions/sources';
 import { statusOf } from '../../sessions/status';
+import { LOST_ROW } from '../commands';
 import type { Log, Sessions } from '../services';
 import { currentSettings, windowFolders } from '../workspace';
 import { Connection } from './connection';
+import { askWhichSession } from './questions';
 import { hasCompacted, hasRisen, hasTurnEnded, milestoneBetween, type Milestone } from './transitions';
 import { keyOf, type WatchedSession } from './watched';
 import type { AgentProcess, News, Reading } from './watcher';
@@ -78,6 +80,7 @@ export class SessionTracker implements Sessions {
 
   async resolve(argument?: unknown): Promise<WatchedSession> {
     await this.worker.call('scan');
+    if (argument === LOST_ROW && this.sessions.size > 1) return this.open(await askWhichSession(this.all()));
     const { location, session, transcript } = (argument ?? {}) as {
       location?: Location;
       session?: unknown;

@@ -30,7 +30,9 @@ export function milestoneBetween(before: Ledger, after: Ledger): Milestone | und
   if (commit && !before.commits.some(({ hash }) => hash === commit.hash)) return 'commit';
   if (isFinished(after) && !isFinished(before)) return 'plan';
   const hasBegunEditing = before.files.length === 0 && after.files.length > 0;
-  const hasResearched = after.reads.length >= RESEARCH_READS || after.plan?.approved === true;
+  // A file leaves the reads once it is edited.
+  const read = new Set([...before.reads, ...after.reads].map(({ text }) => text));
+  const hasResearched = read.size >= RESEARCH_READS || after.plan?.approved === true;
   return hasBegunEditing && hasResearched ? 'editing' : undefined;
 }
 

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { DistillError } from '../../errors';
 import type { Library } from '../../skills/places';
-import { answered } from '../commands';
+import { answered, LOST_ROW } from '../commands';
 import type { Services } from '../services';
 import type { SkillRow, Target } from './rows';
 import type { SkillsView } from './view';
@@ -42,7 +42,8 @@ export async function choose(
   if (rows.length === 0) {
     const all = fitting((await view.rows()).flatMap(({ children }) => children ?? []));
     if (all.length === 0) throw new DistillError('not-found', `There is no ${NOUNS[kind]}.`);
-    const open = first instanceof vscode.Uri ? first : vscode.window.activeTextEditor?.document.uri;
+    const active = first === LOST_ROW ? undefined : vscode.window.activeTextEditor?.document.uri;
+    const open = first instanceof vscode.Uri ? first : active;
     rows = all.filter(({ target }) => target.kind === 'proposal' && open?.path.includes(`/${target.name}/`));
     if (rows.length === 0 && first instanceof vscode.Uri)
       throw new DistillError('not-found', 'This proposal is no longer in the inbox.');
