@@ -35,7 +35,7 @@ export function bullets(lines: Line[], ledger: Ledger): string {
     const sameLead = continues && previous.lead === line.lead;
     const lead = line.lead && !sameLead ? `${line.lead}: ` : '';
     const unfinished = continues && !/[.!?…。]["')]?$/.test(previous.text);
-    if (continues) text += line.joint ?? (unfinished ? (sameLead ? '; ' : '. ') : ' ');
+    if (continues) text += line.joint ?? (sameLead ? (unfinished ? '; ' : ' ') : '\n  - ');
     else text += `- ${line.label ? `${line.label}: ` : ''}`;
     text += lead + line.text;
     const next = lines[index + 1];

@@ -111,12 +111,13 @@ export function subtaskLines(ledger: Ledger, task: string | undefined): Line[] {
       general: !!fresh,
     });
   }
-  const check = failures.findLast((it) => it.check) ?? lastChecks(ledger).at(-1);
+  const failing = failures.findLast((it) => it.check);
+  const check = failing ?? lastChecks(ledger).findLast(({ text }) => /test|spec|\bcheck/.test(text));
   const asksOnly = !task && open.every(({ text }) => text.includes('?'));
   if (check && !asksOnly && check.text.length <= 140) {
     lines.push({
-      label: 'Done when',
-      text: `${code(check.text)}, the session's last check, passes.`,
+      label: failing ? 'Done when' : 'Not done unless',
+      text: `${code(check.text)} ${failing ? 'passes' : 'still passes'}.`,
       source: check.source,
       weight: 4,
       whole: true,

@@ -33,7 +33,7 @@ const CUES: [FactKind, number, RegExp][] = [
     'cause',
     2,
     pattern`\b(?:root cause|caused by|culprit|(?:the|real|actual) (?:bug|issue|problem|cause|reason|failure)(?: here)?(?: is| was|:)|
-      (?:fail|break|broke|happen|crash)\w* because|turn(?:s|ed) out|theory|never used)|原因`,
+      (?:fail|break|broke|happen|crash)\w* because|turn(?:s|ed) out|theory|suspicion|never used)|原因`,
   ],
   [
     'gotcha',
@@ -92,7 +92,10 @@ export function claimsOf(message: string): Claim[] {
 }
 
 function claimOf(sentence: Sentence, index: number): Claim | undefined {
-  const text = sentence.text.replace(PLEASANTRY, '').replace(/:$/, '.');
+  const text = sentence.text
+    .replace(PLEASANTRY, '')
+    .replace(/(?<=\b(?:for|to|of|with|by|is|are|includes?)):$/, ' …')
+    .replace(/:$/, '.');
   if (text.length < (sentence.listed ? 8 : 16) || text.endsWith('?') || SMALL_TALK.test(text)) return undefined;
   const lead = /^(?:summary|overview|context|details|results?|here\b.*|let me.*|changes(?: made)?)$/i.test(
     sentence.lead ?? '',
@@ -108,7 +111,9 @@ function claimOf(sentence: Sentence, index: number): Claim | undefined {
   const specifics = Math.min(3, text.match(SPECIFIC)?.length ?? 0);
   const promise =
     1 + (cue?.[1] ?? 0) * (own ? 1 : 0.6) + specifics * 0.3 + (reasoned ? 0.6 : 0) + (OUTCOME.test(text) ? 0.5 : 0);
-  const worth = (promise + (index === 0 ? 0.6 : 0)) * (narrated ? 0.5 : 1);
+  const worth =
+    (promise + (index === 0 ? 0.6 : 0)) *
+    (narrated || (specifics === 0 && !lead && /^[ -~]{0,36}$/.test(text)) ? 0.5 : 1);
   const kind = own && !narrated ? own[0] : cue?.[0] === 'next' ? 'next' : 'result';
   return { text, ...(lead ? { lead } : {}), kind, worth: Math.round(worth * 10) / 10 };
 }

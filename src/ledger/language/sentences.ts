@@ -72,7 +72,10 @@ export function sentencesOf(message: string, joined: boolean): Sentence[] {
 
 /** A short code block, such as a command, finishes the sentence that introduces it. */
 function attach(sentences: Sentence[], block: string[], leadIn: string | undefined, lead: string | undefined): void {
-  const code = block.length <= 14 ? oneLine(block.join(' ; ').replace(/([,{[(]) ;|; ([}\])])/g, '$1$2')) : '';
+  const code =
+    block.length <= (block[0] === '{' ? 14 : 4)
+      ? oneLine(block.join(' ; ').replace(/([,{[(]) ;|; ([}\])])/g, '$1$2'))
+      : '';
   if (!code || code.length > 300 || code.includes('`')) return;
   const last = sentences.at(-1);
   if (leadIn) sentences.push({ text: `${leadIn}: \`${code}\``, lead, listed: false });

@@ -47,7 +47,10 @@ function settle(open: Request[], status: Request['status'], outcome?: Item): Req
 /** The first request that says enough to be one. */
 export function goalOf(journal: Journal): Item | undefined {
   const asks = journal.turns.filter(({ short, via }) => !short && via !== 'answer');
-  const turn = asks.slice(0, 3).find(({ text }) => text.length >= 20 && !/^\/\S+$/.test(text)) ?? asks[0];
+  const [first, ...next] = asks.slice(0, 3).filter(({ text }) => text.length >= 20 && !/^\/\S+$/.test(text));
+  // A short opening question often only clears the way for the real request.
+  const preliminary = first && first.text.length < 80 && /^(?:do|are|is|have) .*\?$/i.test(first.text);
+  const turn = (preliminary ? next.find(({ text }) => text.length > 80) : undefined) ?? first ?? asks[0];
   // A bare slash command says less than the plan that came of it.
   const wordless = !turn || /^\/\S+$/.test(turn.text);
   const plan = journal.plans.find(({ approved, line }) => approved && (wordless || line <= turn.line));

@@ -1,10 +1,10 @@
 import type { SessionEvent } from '../events';
 import { mergeTouches, runOf } from '../fold/work';
-import { cutAt, type Journal, type RunEntry } from '../journal';
+import { cutAt, type Journal, type RunEntry, type Touch } from '../journal';
 import { sentencesOf } from '../language/sentences';
 import { logsIn } from '../language/shell';
 import type { FileChange, Inheritance, Item, Ledger, RuleEdits, Use } from '../ledger';
-import { isScratch } from '../paths';
+import { isScratch, pathWithin } from '../paths';
 import { clip, oneLine } from '../text';
 import { factsOf } from './facts';
 import { glance } from './glance';
@@ -31,10 +31,20 @@ export function ledgerOf(
   const requests = requestsOf(journal);
   const runs = withTerminal(journal, terminal);
   const touches = mergeTouches(journal.touches);
+  const removals = touches.filter(({ action }) => action === 'deleted');
+  const removedWithFolder = (file: Touch): boolean =>
+    removals.some(({ path, line }) => line > file.line && pathWithin(file.path, path));
   const changes = touches.flatMap((it): FileChange[] =>
     it.action === 'read'
       ? []
-      : [{ ...itemOf(journal, 'file', it.path, it), action: it.action, edits: it.count, symbols: it.symbols ?? [] }],
+      : [
+          {
+            ...itemOf(journal, 'file', it.path, it),
+            action: removedWithFolder(it) ? 'deleted' : it.action,
+            edits: it.count,
+            symbols: it.symbols ?? [],
+          },
+        ],
   );
   const temporary = ({ text }: Item): boolean => isScratch(text, journal.session.cwd);
   const todos = journal.todoLists.at(-1);
