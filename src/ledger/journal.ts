@@ -32,6 +32,7 @@ export interface Lists {
   seeds: Seed[];
 }
 
+/** The fold copies these two by name: an object that begins with a spread is several times slower to make. */
 export interface At {
   line: number;
   time?: number;

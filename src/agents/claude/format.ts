@@ -25,6 +25,9 @@ function recognises(records: JsonObject[]): boolean {
 
 function read(state: State, row: JsonObject, line: number, emitAt: Emit): string | undefined {
   const type = stringOf(row.type) ?? 'untyped';
+  if (type === 'progress' && state.hasJustReplied && objectOf(row.data).hookEvent === 'Stop') {
+    setActivity(state, 'idle', emitAt);
+  }
   if (BOOKKEEPING.has(type)) return undefined;
   const time = timeOf(row.timestamp);
   const emit: Emit = (happening, when) => emitAt(happening, when ?? time);

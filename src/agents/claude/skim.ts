@@ -12,6 +12,7 @@ export const BOOKKEEPING = new Set(
 const HEAD_LENGTH = 640;
 const [QUOTE, BACKSLASH] = [0x22, 0x5c];
 const PARENT_KEY = Buffer.from('Uuid":');
+const STOP_HOOK = Buffer.from('"Stop"');
 
 // Each pattern walks from the row's first byte over keys with plain values, so text inside a value cannot match it.
 const PLAIN_KEYS = String.raw`(?:"(?!type")\w+":(?:"[^"\\]*(?:\\.[^"\\]*)*"|\w+),)*`;
@@ -26,6 +27,7 @@ const USAGE =
 export function skim(state: State, bytes: Buffer, _line: number, emit: Emit): boolean {
   const head = bytes.toString('latin1', 0, HEAD_LENGTH);
   const [opening = '', type] = OPENING.exec(head) ?? [];
+  if (type === 'progress' && state.hasJustReplied && bytes.includes(STOP_HOOK)) return false;
   if (type !== undefined && BOOKKEEPING.has(type)) return isOneRow(bytes);
   if (state.thread !== 'main') return false;
   if (opening.includes('"isSidechain":true,')) return (type === 'user' || type === 'assistant') && isOneRow(bytes);

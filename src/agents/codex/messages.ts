@@ -20,12 +20,12 @@ export function readPrompt(state: State, message: string, line: number, emit: Em
   } else if (text) {
     emit({ kind: 'human', text, via });
   }
-  if (!state.marksTurns) emit({ kind: 'activity', state: 'busy' });
+  emit({ kind: 'activity', state: 'busy' });
 }
 
-export function readReply(state: State, text: string, emit: Emit): void {
+export function readReply(state: State, text: string, emit: Emit, phase?: unknown): void {
   if (text.trim()) emit({ kind: 'reply', text });
-  if (!state.marksTurns) emit({ kind: 'activity', state: 'idle' });
+  if (!state.marksTurns || phase === 'final_answer') emit({ kind: 'activity', state: 'idle' });
 }
 
 /** A message as the model saw it. The human's words and the replies are taken from their own records instead. */

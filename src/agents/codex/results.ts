@@ -14,7 +14,7 @@ export function readItem(state: State, item: JsonObject, line: number, emit: Emi
     case 'UserMessage':
       return readPrompt(state, textOf(item.content), line, emit);
     case 'AgentMessage':
-      return readReply(state, textOf(item.content), emit);
+      return readReply(state, textOf(item.content), emit, item.phase);
     case 'CommandExecution':
       return reportCommand(state, item, item.id, emit);
     case 'FileChange':

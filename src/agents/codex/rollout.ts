@@ -122,7 +122,7 @@ function readEvent(state: State, event: JsonObject, line: number, emit: Emit): b
       if (!state.hasItems) readPrompt(state, stringOf(event.message) ?? '', line, emit);
       return true;
     case 'agent_message':
-      if (!state.hasItems) readReply(state, stringOf(event.message) ?? '', emit);
+      if (!state.hasItems) readReply(state, stringOf(event.message) ?? '', emit, event.phase);
       return true;
     case 'item_completed':
       readItem(state, objectOf(event.item), line, emit);

@@ -42,7 +42,14 @@ export function append<Entry extends At>(
     return;
   }
   const values = list.map(value);
-  const best = [...list.keys()].sort((a, b) => (values[b] ?? 0) - (values[a] ?? 0) || b - a);
-  const staying = new Set(best.slice(0, limit));
-  list.splice(0, list.length, ...list.filter((_, index) => staying.has(index)));
+  const sorted = new Float64Array(values).sort();
+  const leaving = list.length - limit;
+  const lowest = sorted[leaving] ?? 0;
+  let equalsLeaving = leaving - sorted.indexOf(lowest);
+  let length = 0;
+  list.forEach((it, index) => {
+    const worth = values[index] ?? 0;
+    if (worth > lowest || (worth === lowest && equalsLeaving-- <= 0)) list[length++] = it;
+  });
+  list.length = length;
 }

@@ -29,16 +29,38 @@ export function foldHuman(journal: Journal, event: Of<'human'>, at: At): void {
   const about = event.about ? keptLine(journal, event.about, 200) : own.length < 80 ? lastOffer(journal) : undefined;
   const text = requestText(own.trim() ? own : whole, statements);
 
-  const turn: Turn = { ...at, number, via: event.via, text, about, short, usedBefore: journal.context?.used };
+  const turn: Turn = {
+    line: at.line,
+    time: at.time,
+    number,
+    via: event.via,
+    text,
+    about,
+    short,
+    usedBefore: journal.context?.used,
+  };
   append(journal.turns, turn, 160, (it) => (it.number <= 3 ? Infinity : it.number - (it.short ? 80 : 0)));
   journal.session.promptedAt = at.time;
-  remember(journal, { ...at, role: 'human', text: clip(whole, 4000), turn: number, via: event.via });
+  remember(journal, {
+    line: at.line,
+    time: at.time,
+    role: 'human',
+    text: clip(whole, 4000),
+    turn: number,
+    via: event.via,
+  });
   if (journal.session.parent || short === 'assent' || short === 'thanks') return;
 
   const telling = (it: Statement, index: number): boolean =>
     index < 40 || it.force > 0.6 || index >= statements.length - 5;
   for (const statement of statements.filter(telling)) {
-    const entry = { ...at, ...statement, turn: number, about: event.via === 'answer' ? about : undefined };
+    const entry = {
+      line: at.line,
+      time: at.time,
+      ...statement,
+      turn: number,
+      about: event.via === 'answer' ? about : undefined,
+    };
     const repeated = statement.force >= 1 ? journal.statements.findIndex((it) => it.text === statement.text) : -1;
     // A rule said over and over is kept at its first place, which a rewind cannot reach, and at its newest.
     const again = repeated < 0 ? -1 : journal.statements.findLastIndex((it) => it.text === statement.text);
@@ -75,9 +97,9 @@ export function foldReply(journal: Journal, { text: raw }: Of<'reply'>, at: At):
   const claims = foldClaims(journal, text, at);
   const turn = journal.turns.at(-1);
   const opening = claims[0] ?? clip(oneLine(text.slice(0, 400)), 200);
-  if (turn) turn.answer = { ...at, text: opening, unfinished: announcesWork(text) || undefined };
+  if (turn) turn.answer = { line: at.line, time: at.time, text: opening, unfinished: announcesWork(text) || undefined };
   const ends = text.length > 3000 ? `${clip(text, 1500)}\n${text.slice(-1500)}` : text;
-  remember(journal, { ...at, role: 'agent', text: ends, turn: journal.session.turns });
+  remember(journal, { line: at.line, time: at.time, role: 'agent', text: ends, turn: journal.session.turns });
 }
 
 /** Returns the texts of the claims. */
@@ -85,7 +107,12 @@ export function foldClaims(journal: Journal, text: string, at: At, planned?: tru
   const turn = journal.session.turns;
   const claims = claimsOf(text);
   for (const claim of claims) {
-    append(journal.claims, { ...at, ...claim, turn, planned }, 700, (it) => it.worth + 2 / (1 + (turn - it.turn) / 8));
+    append(
+      journal.claims,
+      { line: at.line, time: at.time, ...claim, turn, planned },
+      700,
+      (it) => it.worth + 2 / (1 + (turn - it.turn) / 8),
+    );
   }
   return claims.map((claim) => claim.text);
 }
@@ -97,7 +124,7 @@ export function foldPlan(journal: Journal, { text: raw, approved }: Of<'plan'>, 
   const steps = (headed.length > 0 ? headed : [...text.matchAll(/^\d+\. (.+)/gm)])
     .slice(0, 20)
     .map(([, step = '']) => clip(oneLine(step.replaceAll('**', '')), 160));
-  append(journal.plans, { ...at, title, steps, approved }, 4);
+  append(journal.plans, { line: at.line, time: at.time, title, steps, approved }, 4);
   if (approved) foldClaims(journal, text, at, true);
 }
 

@@ -23,6 +23,11 @@ export function foldCommand(journal: Journal, event: Of<'command'>, at: At): voi
   }
   if (event.exitCode || event.failed) return;
   for (const { path, action } of filesTouchedBy(run.command)) touch(journal, resolvePath(path, run.cwd), action, at);
+  // An agent without a skill tool loads one by printing its file.
+  if (!run.command.includes('SKILL.md') || !/\b(?:cat|sed|head|type|Get-Content) /.test(run.command)) return;
+  for (const word of run.command.split(/[\s"';&|]+/)) {
+    if (/[\\/]SKILL\.md$/.test(word)) touch(journal, resolvePath(word, run.cwd), 'read', at);
+  }
 }
 
 export function runOf(journal: Journal, event: Of<'command'>, at: At): RunEntry {
@@ -38,7 +43,8 @@ export function runOf(journal: Journal, event: Of<'command'>, at: At): RunEntry 
   const moved = /^cd ["']?([^\s"'$;&]+)["']? *(?:&&|;)/.exec(command)?.[1];
   const folder = event.cwd ? keptLine(journal, event.cwd, 500) : journal.session.cwd;
   return {
-    ...at,
+    line: at.line,
+    time: at.time,
     turn: journal.session.turns,
     command,
     core,
@@ -59,7 +65,7 @@ export function foldCommit(journal: Journal, commit: Omit<Of<'commit'>, 'kind'>,
   else
     append(
       journal.commits,
-      { ...at, hash, subject, branch: commit.branch && keptLine(journal, commit.branch, 200) },
+      { line: at.line, time: at.time, hash, subject, branch: commit.branch && keptLine(journal, commit.branch, 200) },
       200,
     );
 }
@@ -73,7 +79,7 @@ export function foldFile(journal: Journal, { path, action, added }: Of<'file'>, 
 
 function touch(journal: Journal, path: string, action: FileAction, at: At, symbols?: string[]): void {
   const { touches } = journal;
-  touches.push({ ...at, path, action, count: 1, symbols });
+  touches.push({ line: at.line, time: at.time, path, action, count: 1, symbols });
   if (touches.length % 500 > 0) return;
   const recent = touches.splice(-200);
   const settled = mergeTouches(touches);
@@ -109,7 +115,7 @@ export function foldUse(journal: Journal, rawName: string, at: At, skill?: true)
   }
   const oldest = uses.length > 200 ? uses.findIndex((it) => it.name === name && it.skill === skill) : -1;
   const carried = oldest < 0 ? 0 : (uses.splice(oldest, 1)[0]?.count ?? 0);
-  append(uses, { ...at, name, count: carried + 1, skill }, 400);
+  append(uses, { line: at.line, time: at.time, name, count: carried + 1, skill }, 400);
 }
 
 export function startJob(journal: Journal, job: Job): void {
@@ -120,6 +126,6 @@ export function startJob(journal: Journal, job: Job): void {
 
 export function endJob(journal: Journal, kind: Job['kind'], id: string, at: At, findings?: string): Job | undefined {
   const job = journal.jobs.findLast((it) => it.kind === kind && it.id === oneLine(id));
-  if (job) job.ended = { ...at, findings: findings || job.ended?.findings };
+  if (job) job.ended = { line: at.line, time: at.time, findings: findings || job.ended?.findings };
   return job;
 }

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { fold, ledgerOf, startJournal } from '../../../src/ledger';
+import { append } from '../../../src/ledger/fold/keep';
 import { readSession } from '../../../src/sessions/read';
 import { ClaudeTranscript } from '../../harness/claude-transcript';
 import { CodexTranscript } from '../../harness/codex-transcript';
@@ -60,6 +61,29 @@ describe('Folding events', () => {
     const ended = (text) => ({ kind: 'subagent-ended', id: 'a', findings: text });
     assert.equal(ledgerOf(journalOf([started, ended(findings), ended(''), stopped])).subagents[0].findings, findings);
     assert.equal(journalOf([started, stopped]).jobs[0].ended.line, 2);
+  });
+
+  it('takes a turn for finished when the transcript stops just before the record that ends it', async () => {
+    const claude = new ClaudeTranscript()
+      .row({ type: 'system', subtype: 'stop_hook_summary' })
+      .human('Go.')
+      .say('Done.');
+    const codex = new CodexTranscript({ legacy: true }).human('Go.');
+    const activityOf = async (transcript) => (await readSession({ path: transcript.save() })).journal.session.activity;
+    assert.deepEqual([await activityOf(claude), await activityOf(codex)], ['busy', 'busy']);
+    claude.row({ type: 'progress', data: { type: 'hook_progress', hookEvent: 'Stop' } });
+    codex.event('agent_message', { message: 'Done.', phase: 'final_answer' });
+    assert.deepEqual([await activityOf(claude), await activityOf(codex)], ['idle', 'idle']);
+  });
+
+  it('keeps the most valuable entries of a full list, the newest among equals, in their order', () => {
+    const list = [];
+    for (const [line, worth] of [1, Infinity, 1, 0, 1, 2, 1].entries())
+      append(list, { line, worth }, 4, (it) => it.worth);
+    assert.deepEqual(
+      list.map(({ line }) => line),
+      [1, 4, 5, 6],
+    );
   });
 
   const namings = {
