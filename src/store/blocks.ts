@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { lineKey } from '../checkpoint/block/format';
-import { parseHeading } from '../checkpoint/block/heading';
+import { lineKey, type BlockLine } from '../checkpoint/block/format';
+import { minuteOf, parseHeading } from '../checkpoint/block/heading';
 import { editsIn, type Edited } from '../checkpoint/block/merge';
 import { DistillError } from '../errors';
 import { withoutControls } from '../ledger/text';
@@ -95,9 +95,23 @@ export async function openBlock(
   const record = await recordOf(project, block);
   const { lines, deleted } = editsIn(redact(withoutControls(block.text)), record);
   const doubted = lines.filter((line) => line.byHand && (block.isShared || line.unconfirmed));
-  const keys = doubted.length > 0 ? (approved ?? (await approvedKeys(project))) : undefined;
+  const missing = record?.sharedRules?.filter((rule) => rule.id in deleted) ?? [];
+  const keys = doubted.length + missing.length > 0 ? (approved ?? (await approvedKeys(project))) : undefined;
   for (const line of doubted) line.unconfirmed = !keys?.has(lineKey(line));
+  // A pull looks like the user's own edit, so a rule that is gone from a shared block holds until they approve that.
+  for (const rule of missing) {
+    const deletion = deletionOf(rule, record?.savedAt ?? 0);
+    if (keys?.has(lineKey(deletion))) continue;
+    delete deleted[rule.id];
+    lines.push(rule, deletion);
+  }
   return { lines: [...lines, ...(record?.withheld ?? [])], deleted, record };
+}
+
+/** What the user is asked to approve. It is never written to a block. */
+function deletionOf({ id, text }: BlockLine, savedAt: number): BlockLine {
+  const section = `Deletion, since ${minuteOf(savedAt)}, of a rule that still holds`;
+  return { section, id: `deletion-${id}`, text, unconfirmed: true };
 }
 
 export async function recordOf(

@@ -24,6 +24,8 @@ export interface SaveRecord extends Written {
   lifted: string[];
   /** The lines that a shared block leaves out. */
   withheld: BlockLine[];
+  /** The user's rules in a shared block, from which one that a pull deletes is restored. */
+  sharedRules?: BlockLine[];
   surroundings: Surroundings;
 }
 

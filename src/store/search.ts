@@ -3,6 +3,7 @@ import { blockLines } from '../checkpoint/block/lines';
 import { plainText, SAVE_MARK } from '../checkpoint/block/format';
 import { outline } from '../checkpoint/block/outline';
 import { clip } from '../ledger/text';
+import type { Ledger } from '../ledger/ledger';
 import { wordsOf } from '../ledger/words';
 import { redact } from '../secrets/redact';
 import { blocksOf, listEntries } from './blocks';
@@ -24,7 +25,7 @@ export interface Hit {
 /** Reads the store once, and gives a function that finds lines in it, the best first. History is left out. */
 export async function searcherOf(project: Project): Promise<(query: string, limit?: number) => Hit[]> {
   const snapshots = (await listSnapshots(project)).flatMap((snapshot) =>
-    blockLines(snapshot.ledger, {}).map(({ text }): Hit => ({ name: snapshotName(snapshot), kind: 'snapshot', text })),
+    linesAndFacts(snapshot.ledger).map(({ text }): Hit => ({ name: snapshotName(snapshot), kind: 'snapshot', text })),
   );
   const stored: Hit[][] = [];
   // Redacting a large store in one go would hold up the editor.
@@ -86,4 +87,11 @@ function excerpt(text: string, terms: string[]): string {
   const first = Math.min(...terms.map((term) => lowered.indexOf(term)).filter((at) => at >= 0));
   const start = first > 160 && first < Infinity ? text.lastIndexOf(' ', first - 60) + 1 : 0;
   return clip(start > 0 ? `…${text.slice(start)}` : text, 240);
+}
+
+/** A block selects among the facts, and a search should find the others too. */
+function linesAndFacts(ledger: Ledger): { text: string }[] {
+  const lines = blockLines(ledger, {});
+  const shown = new Set(lines.map(({ id }) => id));
+  return [...lines, ...ledger.facts.filter(({ id }) => !shown.has(id))];
 }

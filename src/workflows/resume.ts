@@ -1,11 +1,14 @@
 import type { BlockLine } from '../checkpoint/block/format';
+import { heritage, withHandEdits } from '../checkpoint/block/hand-on';
 import { anchorOf, headingOf, minuteOf } from '../checkpoint/block/heading';
 import { blockLines } from '../checkpoint/block/lines';
 import { lastingLines, merge } from '../checkpoint/block/merge';
 import { relativeTo, viewOf } from '../checkpoint/block/view';
-import { code } from '../checkpoint/markdown';
+import { checkpointOf } from '../checkpoint/checkpoint';
+import { code, inline } from '../checkpoint/markdown';
 import { DistillError } from '../errors';
 import type { Ledger } from '../ledger/ledger';
+import { clip } from '../ledger/text';
 import {
   findBlock,
   listBlocks,
@@ -48,18 +51,15 @@ export async function resumeText(project: Project, options: ResumeOptions = {}):
     : resumeBlock(project, await findBlock(project, name), snapshots, options);
 }
 
-/** A session's own state as it is now, with its block's notes and hand edits. It runs no git and writes nothing. */
-export async function stateText(session: { ledger: Ledger; project: Project }, budget?: number): Promise<string> {
+/** A session's comprehensive checkpoint, with its block's note and hand edits. It runs no git and writes nothing. */
+export async function stateText(session: { ledger: Ledger; project: Project }, budget = 2375): Promise<string> {
   const { ledger, project } = session;
-  const [origin] = await originsOf(ledger, project);
-  return viewOf({
-    heading: `## Session State — ${minuteOf(ledger.session.updatedAt ?? Date.now())}`,
-    lines: currentLines(ledger, origin?.edits).filter((line) => !line.unconfirmed),
-    lead: [],
-    root: project.root,
-    whole: code(`distill checkpoint --session ${ledger.session.id} --mode comprehensive --budget 20000`),
-    budget,
-  });
+  const edits = (await originsOf(ledger, project))[0]?.edits;
+  const corrected = edits && withHandEdits(heritage(ledger), merge([], edits, ledger.rules), ledger.session);
+  const note = edits?.record?.note;
+  const end = note ? `\nNote of ${minuteOf(note.time)}: ${inline(clip(note.text, budget / 2))}\n` : '';
+  const room = budget - Math.ceil(Buffer.byteLength(end) / 4);
+  return checkpointOf({ ...ledger, ...corrected }, { mode: 'comprehensive', budget: room }).text + end;
 }
 
 async function resumeBlock(

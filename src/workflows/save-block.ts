@@ -178,6 +178,7 @@ async function replaceBlock(
       note,
       lifted: [...alreadyLifted, ...facts.map((fact) => fact.id)],
       withheld: merged.lines.filter(isHeld),
+      sharedRules: shelf.isShared ? lines.filter((line) => line.section === SECTION.rules && !line.unconfirmed) : [],
       surroundings,
     },
     heritage(ledger),

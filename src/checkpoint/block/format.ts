@@ -35,6 +35,8 @@ export interface BlockLine {
   givenAt?: string;
   /** The higher, the later it is dropped from a view. */
   worth?: number;
+  /** The line of this session's transcript that it comes from; 0 for an earlier session's. */
+  at?: number;
   byHand?: boolean;
   /** It came with the repository, and the user has not approved it. */
   unconfirmed?: boolean;

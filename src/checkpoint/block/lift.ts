@@ -28,13 +28,13 @@ function kindOf({ section, text }: BlockLine): LiftedFact['kind'] | undefined {
   if (section === SECTION.decisions) return 'Decision';
   if (section === SECTION.gotchas) return 'Gotcha';
   if (section === SECTION.accomplished && text.startsWith('- Fixed')) return 'Fix';
-  if (DEADLINE.test(text)) return 'Deadline';
+  if (section !== SECTION.state && DEADLINE.test(text)) return 'Deadline';
   return section === SECTION.numbers ? 'Number' : undefined;
 }
 
 const REJECTION =
   /\b(?:instead of|rather than|in place of|no longer (?:use|using|need)|(?:switch|mov|migrat)\w{0,3} (?:away )?from|(?:replac|dropp?|abandon|revert)(?:e|ed|ing)?) ([^,;:(]{1,60}?)(?= (?:to|with|for|because|since|as|so|and|in)\b|[,;:(]|\.?$|\. )/gi;
-const LABEL = /^(?:Agent|User) said: /;
+const LABEL = /^(?:Agent|User|The approved plan) said: /;
 
 /**
  * Gives the test of whether this decision overturns an earlier one: it turns down, by name, what that one chose.

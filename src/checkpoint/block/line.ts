@@ -3,7 +3,7 @@ import { itemId, withoutControls } from '../../ledger/text';
 import { code } from '../markdown';
 import type { BlockLine } from './format';
 
-/** The order in which a view gives lines up, the lowest first. Within a rank the older line goes first. */
+/** From `open` up, a view serves lines in this order. Below it, worth is weighed against length and novelty. */
 export const WORTH = {
   state: 100,
   rule: 95,
@@ -12,12 +12,17 @@ export const WORTH = {
   task: 90,
   unsynced: 85,
   open: 80,
-  commit: 70,
-  file: 65,
+  commit: 60,
+  file: 45,
   useful: 55,
   background: 30,
   history: 15,
 } as const;
+
+/** The worth of a line that has this weight among the ranked facts. */
+export function worthFor(weight: number): number {
+  return Math.min(Math.round(weight * 10), WORTH.open - 1);
+}
 
 /** A bullet for an item of the ledger. `under` is what is indented below it. */
 export function itemLine(
@@ -26,7 +31,8 @@ export function itemLine(
   parts: { section: string; text: string; worth: number; under?: (string | false | undefined)[] },
 ): BlockLine {
   const { section, text, worth, under = [] } = parts;
-  return { section, id: item.id, worth, text: bullet(`${text}${sourceMark(item, ledger)}`, under) };
+  const at = item.source.session === ledger.session.id ? item.source.line : 0;
+  return { section, id: item.id, worth, at, text: bullet(`${text}${sourceMark(item, ledger)}`, under) };
 }
 
 /** A bullet that stands for no one item. Its id follows its words, so deleting it does not hide later news. */

@@ -1,16 +1,17 @@
 import type { SyncOutcome } from '../../git/outcome';
-import type { Fact, FactKind, Item, Ledger, Request } from '../../ledger/ledger';
+import type { Ledger } from '../../ledger/ledger';
 import { clip, itemId, plural } from '../../ledger/text';
 import { redact } from '../../secrets/redact';
 import type { Note } from '../../store/records';
 import type { Inventory } from '../../workflows/inventory';
 import { code, inline } from '../markdown';
+import { factLines } from './facts';
 import { SECTION, type BlockLine } from './format';
 import { minuteOf } from './heading';
-import { overturning } from './lift';
 import { itemLine, pasteable, plainLine, WORTH } from './line';
 import { givenAtOf } from './merge';
 import { inventoryLines, syncPhrase } from './outside';
+import { isResumeText, requestLines } from './requests';
 
 /** What a save knows beyond the ledger. A snapshot has none of it. */
 export interface Circumstances {
@@ -24,21 +25,32 @@ export interface Circumstances {
 /** A block's lines, before hand edits. Each section's are in the order in which they are shown. */
 export function blockLines(ledger: Ledger, circumstances: Circumstances): BlockLine[] {
   const { inventory, outcomes = [], note, missing = [] } = circumstances;
+  const facts = factLines(ledger);
   const lines = [
     stateLine(ledger, inventory),
     ...(note
       ? [plainLine('note', SECTION.next, WORTH.note, `Note of ${minuteOf(note.time)}: ${inline(note.text)}`)]
       : []),
     ...ruleLines(ledger),
-    ...requestLines(ledger),
+    ...requestLines(ledger, facts),
     ...progressLines(ledger),
     ...changeLines(ledger, new Set(missing)),
     ...failureLines(ledger),
-    ...factLines(ledger),
+    ...facts,
     ...inventoryLines(ledger, inventory, outcomes),
   ];
   // Paths, branch names and git's own messages have not been through the ledger's redaction.
-  return lines.map((line) => ({ ...line, text: redact(line.text) }));
+  return inOrderTold(lines).map((line) => ({ ...line, text: redact(line.text) }));
+}
+
+/** A quotation means little away from the request that it answers, and a later one outranks an earlier. */
+function inOrderTold(lines: BlockLine[]): BlockLine[] {
+  const isTold = ({ section }: BlockLine): boolean => section === SECTION.accomplished || section === SECTION.current;
+  const place = ({ at }: BlockLine): number => at ?? Number.MAX_SAFE_INTEGER;
+  return [
+    ...lines.filter((line) => !isTold(line)),
+    ...lines.filter(isTold).sort((one, other) => place(one) - place(other)),
+  ];
 }
 
 function stateLine(ledger: Ledger, inventory?: Inventory): BlockLine {
@@ -55,7 +67,7 @@ function stateLine(ledger: Ledger, inventory?: Inventory): BlockLine {
     inventory && syncPhrase(inventory),
   ].filter(Boolean);
   const where = `${session.cwd ? ` in ${code(session.cwd)}` : ''}${branch ? ` on ${code(branch)}` : ''}`;
-  const title = session.title ? `${inline(clip(session.title, 80))}: ` : '';
+  const title = session.title && !isResumeText(session.title) ? `${inline(clip(session.title, 80))}: ` : '';
   const origin = `Session ${code(session.id.slice(0, 8))} of ${inline(session.agent)}${where}, as of turn ${session.turns}.`;
   const state = `${title}${phrases.join(', ') || 'no request recorded'}`;
   const text = `**State:** ${state}. ${origin}`;
@@ -72,33 +84,6 @@ function ruleLines(ledger: Ledger): BlockLine[] {
         givenAt: givenAtOf(rule),
       };
     });
-}
-
-const RECENT_REQUESTS = 3;
-
-function requestLines(ledger: Ledger): BlockLine[] {
-  const { goal, requests, lastSaid } = ledger;
-  const open = requests.filter((request) => request.status === 'open');
-  const done = requests.filter((request) => request.status === 'done');
-  const latest = open.length === 0 ? done.pop() : undefined;
-  const asked = (request: Request): string =>
-    request.text === goal?.text ? 'the goal above' : `"${inline(request.text)}"`;
-  const current = (item: Item, text: string, worth: number = WORTH.task): BlockLine =>
-    itemLine(ledger, item, { section: SECTION.current, text, worth });
-  return [
-    ...(goal ? [itemLine(ledger, goal, { section: SECTION.goal, text: inline(goal.text), worth: WORTH.task })] : []),
-    ...done.map((request, index) =>
-      itemLine(ledger, request, {
-        section: SECTION.accomplished,
-        text: `Asked: ${asked(request)}`,
-        worth: index >= done.length - RECENT_REQUESTS ? WORTH.useful : WORTH.history,
-        under: [request.outcome && `- Agent said: ${inline(request.outcome.text)}`],
-      }),
-    ),
-    ...open.map((request) => current(request, `Open: ${asked(request)}`)),
-    ...(latest ? [current(latest, `Last request, answered: ${asked(latest)}`)] : []),
-    ...(lastSaid ? [current(lastSaid, `Agent said last: ${inline(lastSaid.text)}`, WORTH.open)] : []),
-  ];
 }
 
 function progressLines(ledger: Ledger): BlockLine[] {
@@ -159,7 +144,8 @@ function failureLines(ledger: Ledger): BlockLine[] {
     if (failure.status === 'fixed') {
       const text = `Fixed: ${code(failure.text)} failed with ${code(error)}, and passed after ${attempts.join(' and ')}`;
       const fix = itemLine(ledger, failure, { section: SECTION.accomplished, text, worth: WORTH.background });
-      return attempts.length > 0 ? [fix] : [];
+      // A look-up that worked once it was typed differently teaches nothing.
+      return tried.files.length > 0 || (failure.check && attempts.length > 0) ? [fix] : [];
     }
     const debugging = itemLine(ledger, failure, {
       section: SECTION.debugging,
@@ -175,38 +161,4 @@ function failureLines(ledger: Ledger): BlockLine[] {
     });
     return [debugging];
   });
-}
-
-const FACT_PLACES: Record<FactKind, { section: string; label?: string }> = {
-  decision: { section: SECTION.decisions },
-  cause: { section: SECTION.gotchas, label: 'Cause' },
-  'dead-end': { section: SECTION.gotchas, label: 'Dead end' },
-  gotcha: { section: SECTION.gotchas },
-  number: { section: SECTION.numbers },
-  link: { section: SECTION.accomplished },
-  result: { section: SECTION.accomplished },
-  next: { section: SECTION.next },
-  remark: { section: SECTION.goal },
-};
-
-function factLines(ledger: Ledger): BlockLine[] {
-  const { facts } = ledger;
-  const overturned = overturnedAmong(facts.filter((fact) => fact.kind === 'decision'));
-  return facts
-    .filter((fact) => !overturned.has(fact))
-    .map((fact) => {
-      const { section, label } = FACT_PLACES[fact.kind];
-      const speaker = fact.by === 'user' ? 'User said' : 'Agent said';
-      const text = `${speaker}${label ? ` (${label.toLowerCase()})` : ''}: ${inline(fact.text)}`;
-      return itemLine(ledger, fact, { section, text, worth: WORTH.background + Math.min(fact.worth * 5, 45) });
-    });
-}
-
-function overturnedAmong(decisions: Fact[]): Set<Fact> {
-  return new Set(
-    decisions.flatMap((later, index) => {
-      const overturns = overturning(later.text);
-      return overturns ? decisions.slice(0, index).filter((earlier) => overturns(earlier.text)) : [];
-    }),
-  );
 }

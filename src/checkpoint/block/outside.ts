@@ -84,8 +84,8 @@ function runningLines(
   const section = SECTION.processes;
   const processLines = processes.map((process) => {
     const { alive, pid, cwd, outputFile, expected, pickUp, source } = process;
-    const since = source.time ? `, started ${minuteOf(source.time)}` : '';
-    const state = `${alive ? 'Running' : 'Not seen to end'}${pid ? `, process ${pid}` : ''}${since}`;
+    const started = source.time ? `, started ${minuteOf(source.time)}` : '';
+    const state = `${alive ? 'Running' : 'Not seen to end'}${pid ? `, process ${pid}` : ''}${started}`;
     const under = [
       cwd && cwd !== ledger.session.cwd && `- In ${code(cwd)}`,
       expected && `- Agent said: ${inline(expected)}`,
@@ -101,7 +101,10 @@ function runningLines(
       under: [pasteable('Prompt', scheduler.prompt)],
     }),
   );
-  const subagentLines = ledger.subagents.map((subagent) => {
+  // One that was started before the last request and never reported is not still at work.
+  const since = ledger.requests.at(-1)?.source.line ?? 0;
+  const subagents = ledger.subagents.filter(({ findings, source }) => findings || source.line >= since);
+  const subagentLines = subagents.map((subagent) => {
     const { text: task, findings } = subagent;
     const parts = findings
       ? {

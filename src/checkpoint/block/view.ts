@@ -1,6 +1,7 @@
 import { DistillError } from '../../errors';
 import { clip, plural } from '../../ledger/text';
 import { portable } from '../../store/sharing';
+import { fitToBudget, type Candidate } from '../budget';
 import { code, inline } from '../markdown';
 import { plainText, renderBlock, SECTION, type BlockLine } from './format';
 import { WORTH } from './line';
@@ -36,19 +37,21 @@ export function viewOf(view: View): string {
   const lead = [...new Set([...view.lead, relativeTo(root)])];
   const changes = drift.map((change) => portable(change, root));
   const brief = lines.map((line) => inBrief(line, root));
-  const renderKept = (kept: Set<BlockLine>): string => {
-    const count = brief.length - kept.size;
+  const candidates = brief.map(candidateOf);
+  const { text } = fitToBudget(candidates, { tokens: budget }, (kept) => {
+    const count = brief.length - kept.length;
     const end =
       count > 0 ? `${plural(count, 'line')} left out. The whole block, with sources: ${whole}` : `Sources: ${whole}`;
-    return render(lead, changes, withFilesJoined(brief.filter((line) => kept.has(line))), end);
-  };
-  const kept = new Set<BlockLine>();
-  if (!fits(renderKept(kept)))
-    throw new DistillError('usage', `${plural(budget, 'token')} cannot hold even the block's heading.`);
-  for (const line of brief.toReversed().sort((one, other) => worthOf(other) - worthOf(one))) {
-    if (!fits(renderKept(kept.add(line)))) kept.delete(line);
-  }
-  return renderKept(kept);
+    return render(lead, changes, withFilesJoined(kept), end);
+  });
+  if (!fits(text)) throw new DistillError('usage', `${plural(budget, 'token')} cannot hold even the block's heading.`);
+  return text;
+}
+
+function candidateOf(line: BlockLine): BlockLine & Candidate {
+  const worth = worthOf(line);
+  const whole = line.unconfirmed || line.section === SECTION.files;
+  return { ...line, weight: worth, whole, tier: worth >= WORTH.open ? 1 - worth / WORTH.state : 2 };
 }
 
 export function relativeTo(root: string): string {

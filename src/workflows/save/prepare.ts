@@ -21,7 +21,7 @@ export interface Prepared {
 export async function prepareSync(job: SaveJob): Promise<Prepared> {
   const { session, settings, signal } = job;
   const repositories = await touchedRepositories(session, settings);
-  const changed = changedPaths(session.ledger.files);
+  const changed = changedPaths([...session.ledger.files, ...session.ledger.scratch]);
   const dirty = repositories.filter((one) => one.kind === 'read' && one.state.uncommitted.length > 0);
   const editedElsewhere = await editsOfLiveSessions(
     session,

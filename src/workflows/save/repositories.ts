@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { messageOf } from '../../errors';
 import { repositoryRoot, repositoryState, type RepositoryState } from '../../git/state';
-import type { FileChange } from '../../ledger/ledger';
+import type { Item } from '../../ledger/ledger';
 import { isInside } from '../../store/files';
 import { projectOf, realPathOf } from '../../store/project';
 import { loadSettings, type Settings } from '../../store/settings';
@@ -26,11 +26,11 @@ export async function touchedRepositories(
     [...new Set(folders)].flatMap((folder) => (isAbsolute(folder) && repositoryRoot(folder)) || []);
   const own = rootsOf([project.root]);
   // An agent writes its plans and memory under the home folder, which some people keep in git.
-  const edited = rootsOf(ledger.files.map(({ text }) => dirname(text))).filter(
-    (root) => root !== realPathOf(homedir()),
-  );
+  const isNotHome = (root: string): boolean => root !== realPathOf(homedir());
+  const edited = rootsOf(ledger.files.map(({ text }) => dirname(text))).filter(isNotHome);
   const workedIn = new Set([...own, ...edited, ...also]);
-  const roots = new Set([...workedIn, ...rootsOf(ledger.folders.filter((folder) => existsSync(folder)))]);
+  const temporary = rootsOf(ledger.scratch.map(({ text }) => dirname(text))).filter(isNotHome);
+  const roots = new Set([...workedIn, ...temporary, ...rootsOf(ledger.folders.filter((folder) => existsSync(folder)))]);
   const found: Touched[] = [];
   for (const root of roots) {
     const one = await readRepository(
@@ -42,6 +42,8 @@ export async function touchedRepositories(
     if (one.kind !== 'read') continue;
     const isOurs = ({ hash }: { hash: string }): boolean => ledger.commits.some((ours) => hash.startsWith(ours.hash));
     if (one.state.unpushed.some(isOurs)) one.visited = false;
+    // In a temporary folder, a remote tells a clone or worktree from a repository made for an experiment.
+    if (temporary.includes(root) && one.state.hasRemote) one.visited = false;
     for (const { path, repository } of one.visited ? [] : one.state.uncommitted) {
       if (repository !== 'submodule' || !existsSync(join(root, path, '.git'))) continue;
       workedIn.add(join(root, path));
@@ -58,7 +60,7 @@ export function innermostFirst<Item extends { root: string }>(items: Item[]): It
 }
 
 /** The line at which each file was changed, by its path as git would give it: links in its folders are resolved. */
-export function changedPaths(files: FileChange[]): Map<string, number> {
+export function changedPaths(files: Item[]): Map<string, number> {
   return new Map(
     files
       .filter(({ text }) => isAbsolute(text))

@@ -4,6 +4,7 @@ import { rmSync } from 'node:fs';
 import { repositoryState } from '../../../src/git/state';
 import { findBlock, listBlocks } from '../../../src/store/blocks';
 import { versionsOf } from '../../../src/store/history';
+import { checkpointOf } from '../../../src/checkpoint/checkpoint';
 import { inheritanceFor } from '../../../src/store/inheritance';
 import { searcherOf } from '../../../src/store/search';
 import { mirrorSettings } from '../../../src/store/settings';
@@ -14,7 +15,7 @@ import {
   restoreVersions,
   staleBlocks,
 } from '../../../src/workflows/curate';
-import { resumeText } from '../../../src/workflows/resume';
+import { resumeText, stateText } from '../../../src/workflows/resume';
 import { takeSnapshot } from '../../../src/workflows/snapshot';
 import { edit, EMPTY_INVENTORY, KnownSession, read, share } from '../../harness/blocks';
 import { commitFiles, git, makeRepository } from '../../harness/git';
@@ -79,14 +80,30 @@ describe('coming back to a block', () => {
     const session = start().rule('Answer in French.').request('Add paging.');
     for (let number = 0; number < 300; number++)
       session.fact('gotcha', `Gotcha ${number}: 缓存 ignores the case of shard${number}.`);
-    const saved = await session.save();
+    await session.save();
     for (const budget of [undefined, 1000, 300]) {
       const { text } = await resumeText(session.project, { budget });
       assert.ok(Buffer.byteLength(text) <= (budget ? 4 * budget : 9500), `${budget}: ${text}`);
       assert.match(text, /Answer in French[^]*Add paging[^]*left out/i);
     }
     await assert.rejects(resumeText(session.project, { budget: 20 }), { code: 'usage' });
-    assert.match(saved.text, /Gotcha 0:[^]*Gotcha 299:/);
+    const { facts } = await inheritanceFor(
+      start('next').seededWith((await resumeText(session.project)).text).ledger,
+      session.project,
+    );
+    assert.equal(facts.length, 300);
+  });
+
+  it('restores the comprehensive checkpoint after a compaction, with the note and the corrections', async () => {
+    const session = start().rule('Use tabs.').rule('Answer in French.').fact('gotcha', 'The cache ignores case.');
+    assert.equal(await stateText(session), checkpointOf(session.ledger, { mode: 'comprehensive' }).text);
+    const { file } = await session.save({ note: 'Run the migration first.' });
+    edit(file, /- Use tabs.*/, '- Use spaces.');
+    edit(file, /- Agent said.*/, '- The cache ignores accents.');
+    const text = await stateText(session);
+    for (const words of ['Use spaces', 'in French', 'ignores accents', 'migration first'])
+      assert.ok(text.includes(words), text);
+    assert.doesNotMatch(text, /Use tabs|ignores case/);
   });
 
   it('hands on added rules, and deleted ones as revoked', async () => {

@@ -61,6 +61,27 @@ describe('a store shared through the repository', () => {
     assert.equal((await resumeText(project)).unconfirmed, 1);
   });
 
+  it('keeps a rule that a pull deleted, until the user approves the deletion', async () => {
+    await share(sandbox.project);
+    const session = start().rule('Use tabs.').rule('Answer in French.');
+    const { project } = session;
+    const statusNow = async () => {
+      const { text } = await resumeText(project);
+      const { rules } = await inheritanceFor(start('next').seededWith(text).ledger, project);
+      return [rules[0].status, rulesIn(text).includes('Use tabs'), (await stateText(session)).includes('Use tabs')];
+    };
+    edit((await session.save()).file, /- Use tabs.*\n/, '');
+    assert.deepEqual(await statusNow(), ['active', true, true]);
+    assert.match((await resumeText(project)).text, /### Unconfirmed.*\n- Deletion.*Use tabs/);
+
+    const { file, text } = await session.save();
+    assert.deepEqual([rulesIn(text).includes('Use tabs'), text.includes('Deletion')], [true, false]);
+    edit(file, /- Use tabs.*\n/, '');
+    await approveLines(project, (await openBlock(project, await findBlock(project, 'main'))).lines);
+    assert.deepEqual(await statusNow(), ['revoked', false, false]);
+    assert.doesNotMatch((await session.save()).text, /Use tabs/);
+  });
+
   it('does not let an agent approve lines', async () => {
     await savedThenPulled();
     assert.match(sandbox.distill(['resume']).stderr, /1 line came with the repository/);

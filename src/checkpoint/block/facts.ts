@@ -1,0 +1,118 @@
+import type { Fact, FactKind, Ledger } from '../../ledger/ledger';
+import { fitToBudget } from '../budget';
+import { inline } from '../markdown';
+import { ageIn, rankedFacts, type RankedFact } from '../ranking';
+import { SECTION, type BlockLine } from './format';
+import { overturning } from './lift';
+import { itemLine, worthFor, WORTH } from './line';
+
+/** The tokens that a block spends on facts that outlast the work, and on those that only tell how it went. */
+const ROOM = { lasting: 4000, passing: 2500 };
+const LEAST_WEIGHT = 1.2;
+const LEAST_WEIGHT_IN_PASSING = 2.2;
+const SHORTEST_PASSING = 45;
+const COMMENTARY = /^(?:now |::|if you)|\bI(?:['’]m|['’]ll| will)\b/i;
+
+/** The facts that a successor is best served by, in the order in which they were said. */
+export function factLines(ledger: Ledger): BlockLine[] {
+  const age = ageIn(ledger);
+  const overturned = overturnedAmong(ledger.facts.filter(({ kind }) => kind === 'decision'));
+  const isQuoted = quotedIn(ledger);
+  const facts = rankedFacts(ledger)
+    .filter(({ id }) => !overturned.has(id))
+    .map(underItsHeading);
+  const lasting = facts.filter(isLasting);
+  const passing = facts.filter((fact) => !isLasting(fact) && isWorthTelling(fact) && !isQuoted(fact));
+  const chosen = new Map([...best(lasting, ROOM.lasting), ...best(passing, ROOM.passing)].map((it) => [it.id, it]));
+  return ledger.facts.flatMap(({ id }) => {
+    const fact = chosen.get(id);
+    return fact ? factLine(ledger, fact, age(fact.source) === 0) : [];
+  });
+}
+
+/** A plan's list of decisions says what they are in its heading alone. */
+function underItsHeading(fact: RankedFact): RankedFact {
+  return fact.setting === 'plan' && /\bdecisions?\b/i.test(fact.lead ?? '') ? { ...fact, kind: 'decision' } : fact;
+}
+
+function isWorthTelling(fact: RankedFact): boolean {
+  const { by, weight, setting, text, kind } = fact;
+  if (by === 'user' || isVouchedFor(fact)) return true;
+  if (setting === 'aside') return weight >= LEAST_WEIGHT_IN_PASSING && !COMMENTARY.test(text);
+  return weight >= LEAST_WEIGHT && (kind === 'next' || text.length >= SHORTEST_PASSING);
+}
+
+function best(facts: RankedFact[], tokens: number): RankedFact[] {
+  const candidates = facts.map((fact) => ({ ...fact, tier: isVouchedFor(fact) ? 1 : 2, whole: isLasting(fact) }));
+  return fitToBudget(candidates, { tokens }, (kept) => kept.map(({ text }) => text).join('\n')).kept;
+}
+
+function factLine(ledger: Ledger, fact: RankedFact, isOfLastTurn: boolean): BlockLine {
+  const { kind, by, setting } = fact;
+  const section = sectionOf(fact, isOfLastTurn);
+  const label = section === SECTION.gotchas && kind !== 'gotcha' ? ` (${kind.replace('-', ' ')})` : '';
+  const speaker = by === 'user' ? 'User said' : setting === 'plan' ? 'The approved plan said' : 'Agent said';
+  const weight = fact.weight * (isLasting(fact) || by === 'user' ? 1.3 : 1);
+  const worth = fact.source.origin === 'edit' ? WORTH.byHand : worthFor(weight);
+  return itemLine(ledger, fact, { section, text: `${speaker}${label}: ${inline(fact.text)}`, worth });
+}
+
+/** What was next some turns ago is history, and must not read as an order. */
+function sectionOf(fact: Fact, isOfLastTurn: boolean): string {
+  const lasting = LASTING[fact.kind];
+  if (lasting && isLasting(fact)) return lasting.section;
+  if (fact.kind === 'next' && (isVouchedFor(fact) || (isOfLastTurn && fact.setting === 'answer'))) return SECTION.next;
+  return isOfLastTurn && fact.setting !== undefined ? SECTION.current : SECTION.accomplished;
+}
+
+/** The ledger gives a kind on a weak cue, which is enough to rank by. What is lifted stays for good, so it needs more. */
+const LASTING: Partial<Record<FactKind, { section: string; cue: RegExp }>> = {
+  decision: {
+    section: SECTION.decisions,
+    cue: /\b(?:decided|decisions?\b[^:]{0,20}:|the fix:|cho(?:se|sen)\b|(?:go|going|went) with|deliberately|intentionally|on purpose|by design|(?:I|we|use|using|switch(?:ed|ing)?|replaced?|keep(?:ing)?|kept) .{1,160}(?:instead of|rather than|because))|方針|決定/i,
+  },
+  cause: {
+    section: SECTION.gotchas,
+    cue: /\b(?:root cause(?: is| was|:)|caused by|because|turn(?:s|ed) out|(?:bug|issue|problem|cause|culprit|reason)(?: is| was|:))|原因/i,
+  },
+  'dead-end': {
+    section: SECTION.gotchas,
+    cue: /(?:n['’]t| not) (?:work|help|survive|viable|feasible)|\b(?:ruled out|dead end|reverted|abandoned|gave up|no effect|red herring)/i,
+  },
+  gotcha: {
+    section: SECTION.gotchas,
+    cue: /\b(?:caveat|gotcha|limitation|beware|workaround|note that|only works|because|not (?:writable|supported|available|allowed|installed))|制限|注意/i,
+  },
+  number: { section: SECTION.numbers, cue: /\d ?(?:%|(?:ms|[kmg]i?b|x|seconds|minutes|rows)\b)/i },
+};
+const THINKING_ALOUD =
+  /\b(?:let me|let['’]s|maybe|might|probably|likely|i think|suspect|suspicion|wait,|need to confirm|I['’]m (?:watching|waiting|checking))|^if\b/i;
+const SHORTEST_LASTING = 24;
+
+function isLasting(fact: Fact): boolean {
+  const cue = LASTING[fact.kind]?.cue;
+  if (!cue || isVouchedFor(fact)) return !!cue;
+  return fact.text.length >= SHORTEST_LASTING && cue.test(fact.text) && !THINKING_ALOUD.test(fact.text);
+}
+
+/** Its kind was given by the user or by a review, not guessed from its words. */
+function isVouchedFor({ setting, kind, source }: Fact): boolean {
+  return source.origin === 'edit' || (setting === undefined && kind !== 'remark');
+}
+
+/** Gives the test of whether a block shows a fact's words anyway, within a request or an answer. */
+function quotedIn({ goal, requests, lastSaid }: Ledger): (fact: Fact) => boolean {
+  const shown = [goal, lastSaid, ...requests.flatMap((it) => (it.status === 'superseded' ? [] : [it, it.outcome]))];
+  return ({ text, lead, source, kind }) =>
+    kind !== 'next' &&
+    shown.some((it) => it?.source.line === source.line && it.text.includes(text.slice(lead ? lead.length + 2 : 0, -1)));
+}
+
+function overturnedAmong(decisions: Fact[]): Set<string> {
+  const lasting = decisions.filter(isLasting);
+  const overturned = lasting.flatMap((later, index) => {
+    const overturns = overturning(later.text);
+    return overturns ? lasting.slice(0, index).filter((earlier) => overturns(earlier.text)) : [];
+  });
+  return new Set(overturned.map(({ id }) => id));
+}

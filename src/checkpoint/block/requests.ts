@@ -1,0 +1,62 @@
+import type { Item, Ledger, Request } from '../../ledger/ledger';
+import { inline } from '../markdown';
+import { SECTION, type BlockLine } from './format';
+import { itemLine, plainLine, WORTH } from './line';
+
+const RECENT_REQUESTS = 3;
+/** The worth from which a remark of the user's may be a constraint. */
+const MAY_BIND = 2.5;
+
+/** The goal, what was asked and answered, and what is open. An answer that `facts` show is not given twice. */
+export function requestLines(ledger: Ledger, facts: BlockLine[]): BlockLine[] {
+  const { goal, requests, lastSaid } = ledger;
+  const open = requests.filter(({ status }) => status === 'open');
+  const done = requests.filter(({ status, text }) => status === 'done' && !isResumeText(text));
+  const latest = open.length === 0 ? done.pop() : undefined;
+  const asked = ({ text }: Request): string => {
+    if (isResumeText(text)) return 'carry on from the resume block';
+    return text === goal?.text ? 'the goal above' : `"${wordsInForce(text, ledger)}"`;
+  };
+  const current = (item: Item, text: string, worth: number = WORTH.task): BlockLine =>
+    itemLine(ledger, item, { section: SECTION.current, text, worth });
+  const answered = (request: Request, index: number): BlockLine => {
+    const outcome = inline(request.outcome?.text ?? '');
+    const matters = index >= done.length - RECENT_REQUESTS || mayBind(request, ledger);
+    return itemLine(ledger, request, {
+      section: SECTION.accomplished,
+      text: `Asked: ${asked(request)}`,
+      worth: matters ? WORTH.useful : WORTH.history,
+      under: [outcome && !facts.some(({ text }) => text.includes(outcome)) && `- Agent said: ${outcome}`],
+    });
+  };
+  const idle = "No request or step is open, so the next move is the user's.";
+  return [
+    ...(goal
+      ? [itemLine(ledger, goal, { section: SECTION.goal, text: wordsInForce(goal.text, ledger), worth: WORTH.task })]
+      : []),
+    ...done.map(answered),
+    ...open.map((request) => current(request, `Open: ${asked(request)}`)),
+    ...(latest ? [current(latest, `Last request, answered: ${asked(latest)}`)] : []),
+    ...(lastSaid ? [current(lastSaid, `Agent said last: ${inline(lastSaid.text)}`, WORTH.open)] : []),
+    ...(latest && ledger.todos.every(({ status }) => status === 'done')
+      ? [plainLine('idle', SECTION.current, WORTH.open, idle)]
+      : []),
+  ];
+}
+
+/** True for the start of a pasted resume text, which asks for nothing of its own. */
+export function isResumeText(text: string): boolean {
+  return /^Resuming `[^`]{1,200}(?:`(?: \(distill-|\. This|…)|…)/.test(text);
+}
+
+/** Quoting a request whole would bring back a rule in it that the user has withdrawn. */
+function wordsInForce(text: string, { rules }: Ledger): string {
+  const revoked = rules.filter(({ status }) => status === 'revoked');
+  return inline(revoked.reduce((words, rule) => words.replace(rule.text, '(a rule since withdrawn)'), text));
+}
+
+function mayBind({ source }: Request, { facts }: Ledger): boolean {
+  return facts.some(
+    (fact) => fact.worth >= MAY_BIND && fact.source.line === source.line && fact.source.session === source.session,
+  );
+}
