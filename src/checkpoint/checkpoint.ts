@@ -29,16 +29,18 @@ export function checkpointOf(
   { mode, task, budget }: { mode: Mode; task?: string; budget?: number },
 ): Checkpoint {
   const limit = budget === undefined ? LIMITS[mode] : { tokens: budget };
-  const told = storyLines(ledger).filter(({ weight }) => weight > 0);
+
   const all = [
     ...goalLines(ledger),
     ...ruleLines(ledger),
-    ...told,
+    ...storyLines(ledger),
     ...workLines(ledger),
     ...subtaskLines(ledger, task),
   ];
   const open = ledger.requests.filter(({ status }) => status === 'open');
-  const subject = task ?? (open.length > 0 ? open : ledger.requests.slice(-1)).map(({ text }) => text).join(' ');
+  const current = (open.length > 0 ? open : ledger.requests.slice(-1)).map(({ text }) => text).join(' ');
+  // A short request leaves unsaid what it is part of.
+  const subject = task ?? (current.length < 100 ? `${current} ${clip(ledger.goal?.text ?? '', 120)}` : current);
   const { text, tokens, leftOut } =
     mode === 'minimal'
       ? fitToBudget(essentials(all, ledger), limit, (kept, count) => renderMinimal(kept, count, ledger))

@@ -16,7 +16,7 @@ const LESSON_KINDS = new Set<Fact['kind']>(['decision', 'dead-end', 'gotcha']);
 export function storyLines(ledger: Ledger): Line[] {
   const age = ageIn(ledger);
   const asked = ledger.requests.filter(({ status, text }) => status !== 'open' && text !== ledger.goal?.text);
-  const lines = asked.map((request) => requestLine(request, age(request.source), ledger));
+  const lines = asked.map((request) => requestLine(request, age(request.source)));
   const quoted = [ledger.goal, ...ledger.requests.filter(({ status }) => status === 'open'), ...asked.map(shortened)];
   const weights = new Map(rankedFacts(ledger).map((fact) => [fact.id, fact]));
   const unheeded = neverTakenUp(ledger);
@@ -45,19 +45,16 @@ function shortened(request: Request): Request {
   return { ...request, text: clip(request.text, 300) };
 }
 
-function requestLine(request: Request, age: number, { rules }: Ledger): Line {
+function requestLine(request: Request, age: number): Line {
   const { text, source, status } = shortened(request);
-  const repeatsRule = rules.some((rule) => rule.status === 'revoked' && text.includes(rule.text));
+
   return {
     section: 'state',
     group: STORY,
     label: status === 'superseded' ? 'User (then moved on)' : 'User',
     text: inline(text),
     source,
-    // A request that holds a revoked rule would bring it back.
-    weight: repeatsRule
-      ? 0
-      : (3.2 + 5 / (1 + age)) * Math.min(1, 0.4 + text.length / 100) * (age > 3 && ONLY_ASKS.test(text) ? 0.5 : 1),
+    weight: (3.2 + 5 / (1 + age)) * Math.min(1, 0.4 + text.length / 100) * (age > 3 && ONLY_ASKS.test(text) ? 0.5 : 1),
   };
 }
 

@@ -6,12 +6,12 @@ import { failureText, lastChecks } from './work-lines';
 
 const RULES = "Standing rules, in the user's words";
 
-export function goalLines({ goal, plan, rules }: Ledger): Line[] {
+export function goalLines({ goal, plan }: Ledger): Line[] {
   const lines: Line[] = [];
   if (goal)
     lines.push({
       section: 'goal',
-      text: inline(clip(withoutDeadRules(goal.text, rules), 360)),
+      text: inline(clip(goal.text, 360)),
       source: goal.source,
       weight: 20,
       tier: 1,
@@ -22,12 +22,6 @@ export function goalLines({ goal, plan, rules }: Ledger): Line[] {
     lines.push({ section: 'goal', label, text: inline(plan.text), source: plan.source, weight: 8 });
   }
   return lines;
-}
-
-/** A prompt that is quoted whole would bring back a rule that no longer holds. */
-function withoutDeadRules(prompt: string, rules: Ledger['rules']): string {
-  const dead = rules.filter(({ status }) => status !== 'active');
-  return dead.reduce((rest, { text }) => rest.replace(text, '').trim() || rest, prompt);
 }
 
 /** Lines from a shared block that the user has not approved are not their rules. */
@@ -56,10 +50,7 @@ export function subtaskLines(ledger: Ledger, task: string | undefined): Line[] {
 
   if (task) lines.push({ label: 'Do now', text: inline(task), ...first, tier: -1 });
   for (const { text, source } of open) {
-    const words =
-      text === ledger.goal?.text && text.length <= 360 && !task
-        ? 'The goal above.'
-        : inline(withoutDeadRules(text, ledger.rules));
+    const words = text === ledger.goal?.text && text.length <= 360 && !task ? 'The goal above.' : inline(text);
     if (text === task) continue;
     lines.push(
       task

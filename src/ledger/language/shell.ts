@@ -37,7 +37,7 @@ export function coreOf(command: string): { core: string; purpose: Purpose } {
 const ERROR_LINE =
   /\b(?:error|fail(?:ed|ure)?|fatal|panic|exception|denied|not found|cannot|undefined|expected)\b|Error\b|✖|✗/i;
 const NO_NEWS =
-  /^(?:exit code|process exited|command failed|npm (?:err!|error) (?:a complete|code|path)|FAIL$|at\s|[-=_\s]*$)/i;
+  /^(?:exit code|process exited|command failed|npm (?:err!|error) (?:a complete|code|path)|FAIL$|\d+ (?:passing|passed)|at\s|[-=_\s]*$)/i;
 
 /** The lines of a failure's output that say what went wrong. */
 export function errorIn(output: string): string {

@@ -81,7 +81,22 @@ export function ledgerOf(
     conversation: journal.messages,
     seeds: journal.seeds,
   };
-  return inherited ? inherit(ledger, inherited) : ledger;
+  return withoutDeadRules(inherited ? inherit(ledger, inherited) : ledger);
+}
+
+/** A prompt that is quoted whole would bring back a rule that no longer holds. */
+function withoutDeadRules(ledger: Ledger): Ledger {
+  const dead = ledger.rules.filter(({ status }) => status !== 'active');
+  const pruned = <Entry extends Item>(item: Entry): Entry => ({
+    ...item,
+    text: dead.reduce((rest, { text }) => (rest.includes(text) ? oneLine(rest.replace(text, '')) : rest), item.text),
+  });
+  const goal = ledger.goal && pruned(ledger.goal);
+  return {
+    ...ledger,
+    goal: goal?.text ? goal : undefined,
+    requests: ledger.requests.map(pruned).filter(({ text }) => text),
+  };
 }
 
 /** A message's prose; of a long one, how it begins and how it ends. */
