@@ -49,6 +49,8 @@ export interface Turn extends At {
   usedBefore?: number;
   /** The agent's newest message, while no tool call has followed it. */
   answer?: At & { text: string; unfinished?: true };
+  /** The answer with which the agent had come to rest when a background job's end woke it. */
+  closing?: At & { text: string };
 }
 
 export interface Touch extends At {
@@ -107,15 +109,19 @@ export function startJournal(agent: string, id: string): Journal {
 /** The journal without what happened from line `from` on. The one given is not changed. */
 export function cutAt(journal: Journal, from: number): Journal {
   const before = <Entry extends At>(list: Entry[]): Entry[] => list.filter(({ line }) => line < from);
+  const earlier = <Entry extends At>(entry?: Entry): Entry | undefined =>
+    entry && entry.line < from ? entry : undefined;
   const undone = journal.turns.find(({ line }) => line >= from);
   const used = undone?.usedBefore;
   return {
     session: { ...journal.session, turns: undone ? undone.number - 1 : journal.session.turns },
     context: journal.context && used !== undefined ? { ...journal.context, used } : journal.context,
     known: journal.known,
-    turns: before(journal.turns).map((turn) =>
-      (turn.answer?.line ?? 0) < from ? turn : { ...turn, answer: undefined },
-    ),
+    turns: before(journal.turns).map((turn) => ({
+      ...turn,
+      answer: earlier(turn.answer),
+      closing: earlier(turn.closing),
+    })),
     statements: before(journal.statements),
     claims: before(journal.claims),
     messages: before(journal.messages),

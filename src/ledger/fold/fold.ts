@@ -19,14 +19,17 @@ const PARTICULARS = ['id', 'cwd', 'branch', 'title', 'model', 'version', 'parent
 /** Adds one event to the journal, in place. Messages, seeds and compactions are replaced, since ledgers share them. */
 export function fold(journal: Journal, event: SessionEvent): void {
   const { session } = journal;
-  const at: At = { line: event.line, time: event.time };
-  session.lines = event.line;
-  if (event.time !== undefined) {
-    session.startedAt ??= event.time;
-    session.updatedAt = Math.max(session.updatedAt ?? 0, event.time);
+  const { line, time } = event;
+  const at: At = { line, time };
+  session.lines = line;
+  if (time !== undefined) {
+    session.startedAt ??= time;
+    session.updatedAt = Math.max(session.updatedAt ?? 0, time);
   }
   const turn = journal.turns.at(-1);
   if (turn && TOOL_CALLS.has(event.kind) && !('by' in event && event.by)) turn.answer = undefined;
+  const wakes = (event.kind === 'process-ended' || event.kind === 'subagent-ended') && session.activity === 'idle';
+  if (wakes && turn?.answer && !turn.answer.unfinished) turn.closing ??= turn.answer;
 
   switch (event.kind) {
     case 'session':

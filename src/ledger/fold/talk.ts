@@ -13,6 +13,8 @@ type Of<Kind> = Extract<Happening, { kind: Kind }>;
 const PROMPT_END = 32_000;
 const MARKS = /\^compact-resume-[\p{L}\p{N}_.-]{0,200}[\p{L}\p{N}]|distill-resume:[\w-]{1,100}/gu;
 const OUR_DOCUMENT = /^(?:## (?:Context Checkpoint|Session State — )|.{0,40}Session Distiller.{0,200}\brecord\b)/m;
+/** The audit sends this as a prompt, but it asks for nothing. */
+const OUR_REMINDER = /^## Context Checkpoint\s+Session Distiller kept this record/;
 
 export function foldHuman(journal: Journal, event: Of<'human'>, at: At): void {
   const whole =
@@ -25,7 +27,7 @@ export function foldHuman(journal: Journal, event: Of<'human'>, at: At): void {
   const own = pasted < 0 ? whole : whole.slice(0, pasted);
   const statements = statementsOf(own);
   const number = ++journal.session.turns;
-  const short = shortKind(own, statements);
+  const short = OUR_REMINDER.test(whole) ? 'thanks' : shortKind(own, statements);
   const about = event.about ? keptLine(journal, event.about, 200) : own.length < 80 ? lastOffer(journal) : undefined;
   const text = requestText(own.trim() ? own : whole, statements);
 

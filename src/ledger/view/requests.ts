@@ -21,9 +21,9 @@ export function requestsOf(journal: Journal): Request[] {
     }
     const next = journal.turns[index + 1];
     const stopped = next ? next.via === 'prompt' : journal.session.activity !== 'waiting';
-    if (turn.answer && !turn.answer.unfinished && stopped && (next || journal.session.activity === 'idle')) {
-      open = settle(open, 'done', itemOf(journal, 'outcome', turn.answer.text, turn.answer));
-    }
+    const rests = stopped && (next || journal.session.activity === 'idle');
+    const answer = rests && turn.answer && !turn.answer.unfinished ? turn.answer : turn.closing;
+    if (answer) open = settle(open, 'done', itemOf(journal, 'outcome', answer.text, answer));
   }
   return requests;
 }

@@ -86,6 +86,17 @@ describe('Folding events', () => {
     );
   });
 
+  it('leaves a request done when a background job wakes the agent after its answer', async () => {
+    const transcript = new ClaudeTranscript()
+      .human('Fix the export.')
+      .background('npm run watch')
+      .reply('The export is fixed.');
+    const { journal } = await readSession({ path: transcript.backgroundEnds().read('watch.log').save() });
+    const [{ status, outcome }] = ledgerOf(journal).requests;
+    assert.deepEqual([status, outcome.text], ['done', 'The export is fixed.']);
+    assert.equal(ledgerOf(journal, {}, outcome.source.line).requests[0].status, 'open');
+  });
+
   const namings = {
     'a command': () => new ClaudeTranscript().bash(`export DB_PASSWORD=${PASSWORD}`),
     'the output of a passing command': () => new ClaudeTranscript().bash('cat .env', `DB_PASSWORD=${PASSWORD}\n`),
