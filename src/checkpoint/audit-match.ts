@@ -19,7 +19,7 @@ const NEGATION = /\b(?:no|not|never|avoid\w*|without|stop\w*|cannot|dont|forbid\
 
 export function readerOf(text: string): TextReader {
   const plain = plainOf(text);
-  const sentences = text.split(/\n|(?<=[.!?]) |。/).filter((sentence) => sentence.trim());
+  const sentences = sentencesIn(text);
   const passages = sentences.map((sentence, at) => ({
     sentence,
     words: wordsOf(sentence),
@@ -27,7 +27,17 @@ export function readerOf(text: string): TextReader {
   }));
   const hasPhrase = (phrase: string): boolean => standsIn(plain, plainOf(phrase).replace(/[.!…]$/, ''));
 
+  /** A summary often quotes only the start of a long request, which is neither keeping nor dropping it. */
   function says(claim: string): Match {
+    const own = claim.replace(/ \((?:in reply to|refusing): .*/s, '');
+    const whole = saysWhole(claim);
+    if (whole === 'kept') return whole;
+    const parts = sentencesIn(own).filter((part) => wordsOf(part).size >= FEWEST_TELLING_WORDS);
+    if (parts.length === 1 && saysWhole(own) === 'kept') return 'kept';
+    return parts.some((part) => saysWhole(part) === 'kept') ? 'doubtful' : whole;
+  }
+
+  function saysWhole(claim: string): Match {
     const words = wordsOf(claim);
     const agrees = (sentence: string): boolean => NEGATION.test(sentence) === NEGATION.test(claim);
     const close = passages.filter((passage) => overlap(words, passage.words) >= SURE);
@@ -59,6 +69,10 @@ export function readerOf(text: string): TextReader {
       return endings.some(isTelling) ? 'kept' : 'doubtful';
     },
   };
+}
+
+function sentencesIn(text: string): string[] {
+  return text.split(/\n|(?<=[.!?]) |。/).filter((sentence) => sentence.trim());
 }
 
 /** Without letter case, spacing, Markdown's marks or the difference between the two slashes. */

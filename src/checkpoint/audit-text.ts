@@ -39,7 +39,7 @@ export function reminderText(audit: Audit): string {
   const missing = audit.findings.filter(isMissing);
   if (missing.length === 0) return '';
   let text =
-    '## Context Checkpoint\n\nA record of earlier turns that the compaction may have left out. ' +
+    '## Context Checkpoint\n\nSession Distiller kept this record of earlier turns, which the compaction may have left out. ' +
     'It asks for nothing new, and any later message outranks it.\n';
   let left = 0;
   for (const [title, members] of sectionsOf(missing)) {

@@ -1,4 +1,5 @@
 import type { Compaction, Item, Ledger, Source } from '../ledger/ledger';
+import { oneLine } from '../ledger/text';
 import { readerOf, type Match, type TextReader } from './audit-match';
 
 /** What became of the things that were known just before one compaction. */
@@ -65,9 +66,13 @@ interface Subject {
 function subjectsOf({ rules, requests, failures, commits, files, session }: Ledger): Subject[] {
   const paths = files.map(({ text }) => text);
   const prose = (kind: FindingKind, item: Item): Subject => ({ kind, item, matchIn: (text) => text.says(item.text) });
+  const standing = rules.filter((rule) => rule.status === 'active' && !rule.unconfirmed);
   return [
-    ...rules.filter((rule) => rule.status === 'active' && !rule.unconfirmed).map((rule) => prose('rule', rule)),
-    ...requests.filter(({ status }) => status === 'open').map((request) => prose('request', request)),
+    ...standing.map((rule) => prose('rule', rule)),
+    ...requests
+      .filter(({ status }) => status === 'open')
+      .map((request) => prose('request', withoutRules(request, standing)))
+      .filter(({ item }) => item.text),
     ...failures
       .filter(({ status }) => status === 'open')
       .map((item): Subject => ({
@@ -89,4 +94,9 @@ function subjectsOf({ rules, requests, failures, commits, files, session }: Ledg
       matchIn: (text) => text.namesFile(item.text, paths, session.cwd),
     })),
   ];
+}
+
+/** A rule that was given inside a request has a finding of its own. */
+function withoutRules(request: Item, rules: Item[]): Item {
+  return { ...request, text: oneLine(rules.reduce((text, rule) => text.replace(rule.text, ''), request.text)) };
 }

@@ -40,12 +40,11 @@ export async function loadUsage(library: Library): Promise<(skill: Skill) => Loa
 }
 
 /** An agent without a skill tool loads one by reading its file. */
-function usesIn({ skills, reads, commands, files }: Ledger): Use[] {
+function usesIn({ skills, reads, files }: Ledger): Use[] {
   const uses = new Map<string, Loads>();
   const namesIn = (text: string): string[] => [...text.matchAll(SKILL_FILE)].map(([, name = '']) => name);
   const edited = new Set(files.flatMap(({ text }) => namesIn(text)));
-  const printed = commands.filter(({ text }) => /\b(?:cat|sed|head|type|Get-Content) /.test(text));
-  for (const { text, source } of [...reads, ...printed]) {
+  for (const { text, source } of reads) {
     for (const name of namesIn(text)) {
       if (!edited.has(name)) uses.set(name, sum(uses.get(name), { count: 1, lastAt: source.time }));
     }

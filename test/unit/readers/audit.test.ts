@@ -76,6 +76,13 @@ describe('the compaction audit', () => {
     assert.equal(readerOf('Do not push to the main branch.').says('Push to the main branch.'), 'doubtful');
   });
 
+  it('finds an answer without its question, and doubts a request of which only the start is quoted', () => {
+    const answer = 'Always build and verify (in reply to: Should the skill insist on that, or leave room for choice?)';
+    assert.equal(readerOf('The user chose "Always build and verify".').says(answer), 'kept');
+    const request = 'Fix the cart total. Coupons apply twice when a guest signs in during checkout on a slow phone.';
+    assert.equal(readerOf('The user said: "Fix the cart total..."').says(request), 'doubtful');
+  });
+
   it('does not take one file for another', () => {
     const files = ['/shop/a/index.ts', '/shop/b/index.ts', '/shop/cart.ts', 'C:\\shop\\tax.ts'];
     const summary = readerOf('Edited a/index.ts, my-cart.ts, cart.tsx and `shop\\tax.ts`.');
