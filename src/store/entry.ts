@@ -37,6 +37,8 @@ export function parseEntry(text: string, path: string): Entry {
   const format = Number(data.format ?? FORMAT);
   let refusal = broken;
   if (unclosed) refusal = `The code fence on line ${unclosed} of ${path} is never closed.`;
+  if (text.includes('\r') && !text.includes('\n'))
+    refusal = `${path} ends its lines with CR alone; save it with LF or CRLF.`;
   if (!(format <= FORMAT))
     refusal = `${path} has a newer format than ${FORMAT}; update Session Distiller to change it.`;
   const headings = rows.flatMap((row, index) => {

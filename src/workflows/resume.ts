@@ -95,6 +95,8 @@ async function resumeSnapshot(project: Project, snapshot: Snapshot, { budget }: 
   const [origin] = await originsOf(ledger, project);
   const lines = currentLines(ledger, origin?.edits);
   const lead = [introduction(name, id), 'It is an automatic snapshot, so it does not say what is committed or pushed.'];
+  const refusal = (await listEntries(project)).find((entry) => entry.refusal)?.refusal;
+  if (refusal) lead.push(`A saved block may have been missed: ${inline(refusal)}`);
   const text = viewOf({
     heading: headingOf(name, savedAt),
     lines,

@@ -15,7 +15,7 @@ export function requestLines(ledger: Ledger, facts: BlockLine[]): BlockLine[] {
   const latest = open.length === 0 ? done.pop() : undefined;
   const asked = ({ text }: Request): string => {
     if (isResumeText(text)) return 'carry on from the resume block';
-    return text === goal?.text ? 'the goal above' : `"${wordsInForce(text, ledger)}"`;
+    return text === goal?.text ? 'the goal above' : `"${inline(text)}"`;
   };
   const current = (item: Item, text: string, worth: number = WORTH.task): BlockLine =>
     itemLine(ledger, item, { section: SECTION.current, text, worth });
@@ -31,9 +31,7 @@ export function requestLines(ledger: Ledger, facts: BlockLine[]): BlockLine[] {
   };
   const idle = "No request or step is open, so the next move is the user's.";
   return [
-    ...(goal
-      ? [itemLine(ledger, goal, { section: SECTION.goal, text: wordsInForce(goal.text, ledger), worth: WORTH.task })]
-      : []),
+    ...(goal ? [itemLine(ledger, goal, { section: SECTION.goal, text: inline(goal.text), worth: WORTH.task })] : []),
     ...done.map(answered),
     ...open.map((request) => current(request, `Open: ${asked(request)}`)),
     ...(latest ? [current(latest, `Last request, answered: ${asked(latest)}`)] : []),
@@ -47,12 +45,6 @@ export function requestLines(ledger: Ledger, facts: BlockLine[]): BlockLine[] {
 /** True for the start of a pasted resume text, which asks for nothing of its own. */
 export function isResumeText(text: string): boolean {
   return /^Resuming `[^`]{1,200}(?:`(?: \(distill-|\. This|…)|…)/.test(text);
-}
-
-/** Quoting a request whole would bring back a rule in it that the user has withdrawn. */
-function wordsInForce(text: string, { rules }: Ledger): string {
-  const revoked = rules.filter(({ status }) => status === 'revoked');
-  return inline(revoked.reduce((words, rule) => words.replace(rule.text, '(a rule since withdrawn)'), text));
 }
 
 function mayBind({ source }: Request, { facts }: Ledger): boolean {

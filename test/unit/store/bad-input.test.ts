@@ -7,6 +7,7 @@ import { editsIn, merge } from '../../../src/checkpoint/block/merge';
 import { listBlocks } from '../../../src/store/blocks';
 import { parseEntry, withBlock } from '../../../src/store/entry';
 import { projectOf } from '../../../src/store/project';
+import { takeSnapshot } from '../../../src/workflows/snapshot';
 import { resumeText } from '../../../src/workflows/resume';
 import { UnsavedBlock } from '../../../src/workflows/save-block';
 import { count, KnownSession, read, share } from '../../harness/blocks';
@@ -51,6 +52,7 @@ describe('an entry as people save it', () => {
     ['broken front matter', `---\ntitle: [\n---\n${BODY}`, /project\.md is not valid YAML/],
     ['unclosed front matter', `---\ntitle: Shop\n${BODY}`, /project\.md has no closing/],
     ['an unclosed code fence', `${FRONT}\`\`\`\n${BODY}`, /fence on line 6 of .*project\.md is never closed/],
+    ['CR line ends', (FRONT + BODY).replaceAll('\n', '\r'), /project\.md ends its lines with CR alone/],
     ['a newer format', FRONT.replace('1', '2') + BODY, /project\.md has a newer format/],
     ['Latin-1 text', Buffer.from(`${FRONT}café${BODY}`, 'latin1'), /project\.md is not saved as UTF-8/],
     ['UTF-16 text', Buffer.from(`\ufeff${FRONT}${BODY}`, 'utf16le'), /project\.md is not saved as UTF-8/],
@@ -62,6 +64,13 @@ describe('an entry as people save it', () => {
       assert.equal((await start().save({ name: 'second/work' })).name, 'second/work');
     });
   }
+
+  it('is named when it cannot be read and a snapshot is resumed in its place', async () => {
+    const session = start().request('Add paging.');
+    await takeSnapshot(session);
+    entry(Buffer.from(`${FRONT}café${BODY}`, 'latin1'));
+    assert.match((await resumeText(session.project)).text, /may have been missed: .*project\.md is not saved as UTF-8/);
+  });
 
   it('cannot be reached outside the store by a name, a setting or a link', async () => {
     for (const name of ['../x', 'a/../../x', '/etc/x', '..\\x', 'C:x', '', 'a/b/c']) {
