@@ -31,7 +31,8 @@ export function storyLines(ledger: Ledger): Line[] {
     }
     const request = quoted.find((it) => it?.source.line === fact.source.line && it.text.includes(fact.text));
     // A remark that may be a constraint is offered on its own too, for when its request has no room.
-    const binding = fact.kind === 'decision' || unheeded.has(id) || (fact.worth >= 2.5 && !fact.text.endsWith('?'));
+    const binding =
+      fact.kind === 'decision' || unheeded.has(id) || (fact.worth >= 2.5 && !/^(?:can|could) you|\?$/i.test(fact.text));
     // Words that point back are understood only in their place in the conversation.
     const leans = POINTS_BACK.test(fact.text);
     if (!request || binding) lines.push(remarkLine(fact, binding, leans));
@@ -51,7 +52,7 @@ function requestLine(request: Request, age: number): Line {
   return {
     section: 'state',
     group: STORY,
-    label: status === 'superseded' ? 'User (then moved on)' : 'User',
+    label: status === 'superseded' ? 'User (broken off)' : 'User',
     text: inline(text),
     source,
     weight: (3.2 + 5 / (1 + age)) * Math.min(1, 0.4 + text.length / 100) * (age > 3 && ONLY_ASKS.test(text) ? 0.5 : 1),

@@ -137,13 +137,13 @@ function fileLines(ledger: Ledger): Omit<Line, 'section'>[] {
       whole: true,
       tier: change && index >= ledger.files.length - NEWEST_FILES ? 1 : 2,
     };
-    const symbols = change?.symbols
+    const symbols = (path.endsWith('.md') ? undefined : change)?.symbols
       .filter((name) => !/^test/i.test(name))
       .slice(0, 3)
       .map(code)
       .join(', ');
     return symbols
-      ? [line, { ...line, text: `defining ${symbols}`, joint: ' ', needs: line, tier: 2, weight: 1.2, whole: false }]
+      ? [line, { ...line, text: `(defining ${symbols})`, joint: ' ', needs: line, tier: 2, weight: 1.2, whole: false }]
       : [line];
   });
   return lines.sort((a, b) => (a.label < b.label ? -1 : a.label > b.label ? 1 : 0));

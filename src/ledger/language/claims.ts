@@ -104,7 +104,8 @@ function claimOf(sentence: Sentence, index: number): Claim | undefined {
     : sentence.lead?.replace(PLEASANTRY, '');
   const reasoned = REASON.test(text);
   const narrated = NARRATION.test(text);
-  if (narrated && !reasoned && text.length < 90 && !text.includes('`')) return undefined;
+  const looks = text.length < 90 || /^(?:now,? )?let me/i.test(text);
+  if (narrated && looks && !reasoned && !text.includes('`')) return undefined;
 
   const own = CUES.find(([, , cue]) => cue.test(text));
   const cue = own ?? (lead ? CUES.find(([, , it]) => it.test(lead)) : undefined);

@@ -15,7 +15,8 @@ const QUESTION = pattern`[?？]\W{0,3}$|^(?:why|what|how|where|which|who|is|are|
 const POLITE_ORDER = /^(?:(?:also|and|oh),? )?(?:can|could|would|will) you (?:please )?/i;
 const PASTED = pattern`^(?:[$#%❯➜⏺⎿│+@{}<\[]|at \S+[ :(]|\w{0,30}(?:error|warning|fatal|hint|exception|note)(?:\[\w+\])?:|\d{2,4}[-:/]\d\d|
   \S{1,200}:\d+[: ]|//|/\*)|[{};]$`;
-const DESCRIBES_THE_WORK = /^(?:so |and |ok,? )?the .{1,40} (?:should|will)\b|^(?:no,|can we)/i;
+const DESCRIBES_THE_WORK = /^(?:so |and |ok,? )?the .{1,40} (?:should|will)\b|^no,/i;
+const TENTATIVE = /\b(?:i think|probably|that must be|(?:after|once) you(?:['’]ve)? \w+ed)\b|^can we\b/i;
 const RULE_LIST = /\b(?:rules?|constraints?|conventions?|guidelines?|preferences?|restrictions?)$/i;
 const ASSENT = pattern`^(?:(?:y|yes|yeah|yep|yup|ok(?:ay)?|sure|please|pls|go(?: ahead| on| for it)?|do (?:it|that|so|this|them|both)|
   continue|proceed|carry on|keep going|resume|try again|retry|sounds good|lgtm|let['’]?s|next|and|now|
@@ -54,7 +55,11 @@ function forceOf({ text, lead, listed }: Sentence): number {
   const plain =
     RULE_CUES.some(([weight, cue]) => weight === 1 && cue.test(own)) || (listed && RULE_LIST.test(lead ?? ''));
   const terse = own.length <= (plain ? 190 : 90) && (plain || !DESCRIBES_THE_WORK.test(own));
-  return Math.min(force - sum(AGAINST), terse ? Infinity : 0.9);
+  return Math.min(force - sum(AGAINST), terse && !TENTATIVE.test(own) && !isFragment(text) ? Infinity : 0.9);
+}
+
+function isFragment(text: string): boolean {
+  return /^[^(]{6,}\)/.test(text) && !/[:;]-?\)/.test(text);
 }
 
 /** `assent` tells the agent to go on with what it offered or was doing; `thanks` asks for nothing. */
