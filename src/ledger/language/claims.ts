@@ -121,7 +121,7 @@ function claimOf(sentence: Sentence, index: number): Claim | undefined {
 
 /** True when a message ends by announcing more work, so that it is not the turn's answer. */
 export function announcesWork(message: string): boolean {
-  if (message.length > 700) return false;
+  if (message.length > 700 || message.trimEnd().endsWith('```')) return false;
   const last = sentencesOf(message, false).at(-1)?.text.replace(PLEASANTRY, '') ?? '';
   return /[:：]$/.test(last) || (NARRATION.test(last) && !SMALL_TALK.test(last));
 }
