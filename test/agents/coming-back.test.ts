@@ -65,7 +65,9 @@ for (const [id, profile] of Object.entries(profiles)) {
 
       it(`${outcome} after Wrap Up and a clear`, async () => {
         await start(connected, { recordAs: `${id}-clear`, buries: false });
-        const { status, stdout, stderr } = sandbox.distill(['wrap-up', '--yes']);
+        // Without its plugin, Node 20 cannot read opencode's database.
+        const named = id === 'opencode' && !connected ? ['--transcript', conversation.exportSession()] : [];
+        const { status, stdout, stderr } = sandbox.distill(['wrap-up', '--yes', ...named]);
         assert.equal(status, 0, stderr);
         const prompt = profile.needsToken ? `Go on from ${/distill-resume:\w+/.exec(stdout)[0]} now.` : 'Go on.';
         await conversation.clear();

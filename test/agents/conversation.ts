@@ -1,4 +1,7 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { prepareAgent } from '../harness/agents';
 import { openTerminal } from '../harness/agents-terminal';
 import { startScriptedModel } from '../harness/scripted-model';
@@ -66,6 +69,14 @@ export async function startConversation(id, sandbox, { connected, recordAs }) {
     async clear() {
       await terminal.submit(profile.clear, () => !terminal.screen().includes(`Finished step ${turn.number}.`));
       await terminal.settled();
+    },
+    /** Saves the session with the agent's own export command, and returns the file's path. */
+    exportSession() {
+      const run = (...args) =>
+        execFileSync(program, args, { cwd: sandbox.project, env: { ...process.env, ...env }, encoding: 'utf8' });
+      const path = join(sandbox.folder, 'export.json');
+      writeFileSync(path, run('export', /ses_\w+/.exec(run('session', 'list'))[0]));
+      return path;
     },
     close() {
       terminal.close();
