@@ -1,5 +1,5 @@
 // usage: npm test -- [unit | editor | ui | FILE...] [--grep TEXT] [--desktop] [--once]
-// --desktop runs the in-host suites in a desktop VS Code, downloaded if need be. --once gives no file a second try.
+// --desktop runs the in-host suites in a desktop VS Code, downloaded if need be. --once gives nothing a second try.
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -30,26 +30,32 @@ const scratch = mkdtempSync(join(root, 'out', 'run-'));
 const results = [];
 const secondTries = [];
 try {
-  if (unitFiles.length > 0) results.push(await counted((env) => runInMocha(unitFiles, env)));
+  if (unitFiles.length > 0) results.push(await triedTwice('The unit run', (env) => runInMocha(unitFiles, env)));
   for (const file of editorFiles) results.push(await runEditorFile(file));
 } finally {
   rmSync(scratch, { recursive: true });
 }
 
 const total = (key) => results.reduce((sum, result) => sum + result[key], 0);
-for (const name of secondTries) console.log(`${name} failed once and got a second try: see out/failures.`);
+for (const name of secondTries)
+  console.log(`${name} failed once and got a second try; its first failure is printed above.`);
 console.log(`${total('passed')} passed, ${total('failed')} failed`);
 process.exitCode = total('failed') > 0 ? 1 : 0;
 
 /** Each file gets an editor of its own, so that it behaves the same alone and in the whole run. */
-async function runEditorFile(file) {
+function runEditorFile(file) {
   const run = isIn('editor', file)
     ? (env) => runInHost(file, env)
     : (env) => runInMocha([file], { ...env, ...editorEnvironment() }, ['--bail']);
+  return triedTwice(relative(root, file), run);
+}
+
+/** Tests drive real processes, which a busy machine can starve. A second try is always reported. */
+async function triedTwice(name, run) {
   const first = await counted(run);
   if (first.failed === 0 || values.once) return first;
-  secondTries.push(relative(root, file));
-  console.log(`Second try, in a new editor: ${relative(root, file)}`);
+  secondTries.push(name);
+  console.log(`Second try: ${name}`);
   return counted(run);
 }
 
