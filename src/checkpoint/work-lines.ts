@@ -3,11 +3,11 @@ import { pathWithin } from '../ledger/paths';
 import { clip } from '../ledger/text';
 import type { Line } from './line';
 import { code, inline } from './markdown';
+import { whereabouts } from './whereabouts';
 
 const GROUP = 'Recorded by tools';
 const NEWEST_FILES = 30;
-const LASTING =
-  /(?<=^|[;&] ?)(?:git (?:worktree add|checkout -b|switch -c|push|stash(?! list)|reset|rebase|tag \w)|gh pr merge)[^;&|\n>]*(?<! 2)/m;
+const LASTING = /(?<=^|[;&] ?)(?:git (?:push|stash(?! list)|reset|rebase|tag \w)|gh pr merge)[^;&|\n>]*(?<! 2)/m;
 
 /** What the tools recorded: the only lines that are facts rather than someone's words. */
 export function workLines(ledger: Ledger): Line[] {
@@ -25,6 +25,7 @@ export function workLines(ledger: Ledger): Line[] {
       .filter(({ status, check }) => status === 'fixed' && check)
       .slice(-2)
       .map((it) => ({ label: 'Failed, then passed', text: failureText(it), source: it.source, weight: 0.7 })),
+    ...whereabouts(ledger).map(({ text, source }) => ({ text, source, weight: 5, whole: true, general: true })),
     ...actionLines(ledger),
     ...ledger.processes.slice(-5).map(({ text, outputFile, source }) => ({
       label: 'Started and not seen to end',

@@ -5,6 +5,7 @@ import { redact } from '../../secrets/redact';
 import type { Note } from '../../store/records';
 import type { Inventory } from '../../workflows/inventory';
 import { code, inline } from '../markdown';
+import { whereabouts } from '../whereabouts';
 import { factLines } from './facts';
 import { SECTION, type BlockLine } from './format';
 import { minuteOf } from './heading';
@@ -131,7 +132,10 @@ function changeLines(ledger: Ledger, missing: Set<string>): BlockLine[] {
           ),
         ]
       : [];
-  return [...commits, ...files, ...tests];
+  const places = whereabouts(ledger).map((place) =>
+    itemLine(ledger, place, { section: SECTION.current, text: place.text, worth: WORTH.commit }),
+  );
+  return [...commits, ...files, ...tests, ...places];
 }
 
 function failureLines(ledger: Ledger): BlockLine[] {

@@ -1,0 +1,29 @@
+import assert from 'node:assert/strict';
+import { checkpointOf } from '../../../src/checkpoint/checkpoint';
+import { Story } from '../../harness/story';
+
+describe('where the work is', () => {
+  const textAfter = (...runs) => {
+    const story = new Story({ branch: 'main' }).human('Fix the review findings.');
+    for (const [command, exitCode] of runs) story.run(command, exitCode);
+    return checkpointOf(story.ledger(), { mode: 'focused', task: 'Rename the parser' }).text;
+  };
+
+  it('names the last switch of branch that succeeded', () => {
+    const text = textAfter(
+      ['gh pr checkout 36', 0],
+      ['git fetch && git switch fix/paging 2>&1', 0],
+      ['git switch gone', 1],
+    );
+    assert.match(text, /Last change of branch or worktree: `git switch fix\/paging` \[L\d+\]/);
+  });
+
+  it('does not take restoring a file for a switch', () => {
+    assert.doesNotMatch(textAfter(['git checkout -- a.ts', 0], ['git checkout .', 0]), /Last change of branch/);
+  });
+
+  it('names the folder of the last command when it is not the one that the session began in', () => {
+    assert.match(textAfter(['cd ../trees/paging && npm test', 0]), /The last command ran in `\/trees\/paging`/);
+    assert.doesNotMatch(textAfter(['npm test', 0]), /The last command ran in/);
+  });
+});
