@@ -11,11 +11,13 @@ const RULE = 'Never edit anything under vendor/quartz.';
 
 describe('The real VS Code Chat', () => {
   let model;
+  let filler;
+  let summary = 'Work on a parser.';
   before(async () => {
-    model = await startScriptedModel(({ text }) => ({
-      text:
-        text.includes('<summary>') && !text.includes('Go on') ? '<summary>Work on a parser.</summary>' : 'Finished.',
-    }));
+    model = await startScriptedModel(({ text }) => {
+      if (text.includes('<summary>') && !text.includes('Go on')) return { text: `<summary>${summary}</summary>` };
+      return { text: filler ?? 'Finished.' };
+    });
   });
   after(() => model.close());
   const editor = useEditor({
@@ -64,5 +66,30 @@ describe('The real VS Code Chat', () => {
     const token = /distill-resume:\w+/.exec(JSON.stringify(await editor.execute('distill.wrapUp', { yes: true })))[0];
     await editor.execute('workbench.action.chat.newChat');
     assert.ok((await say(`Go on from ${token} now.`)).includes(RULE));
+  });
+
+  it('gets the rule back with the first prompt after an automatic compaction is stored', async () => {
+    summary = 'Work on a lexer.';
+    await editor.execute('workbench.action.chat.newChat');
+    await say(`Write a lexer for the log format. ${RULE}`);
+    // Three such answers are more than the model's 100,000 tokens.
+    filler = 'The lexer reads one more token here.\n\n'.repeat(3800);
+    for (const part of [1, 2, 3]) await say(`Explain part ${part} of it.`);
+    filler = undefined;
+    await say('Add a test for the lexer.');
+    await until('the editor to store the chat', () => isStored(summary));
+    const [own, restored] = (await say('Go on.')).split('Session Distiller restored');
+    assert.deepEqual([own.includes(RULE), restored?.includes(RULE)], [false, true]);
+  });
+
+  it('loses the rule without the connection', async () => {
+    summary = 'Work on a printer.';
+    for (const agent of ['vscode', 'copilot']) assert.equal(editor.distill(['disconnect', agent]).status, 0);
+    await editor.execute('workbench.action.chat.newChat');
+    await say(`Write a printer for the log format. ${RULE}`);
+    await say('Add a test for the printer.');
+    await chat('/compact');
+    await until('the editor to store the chat', () => isStored(summary));
+    assert.ok(!(await say('Go on.')).includes(RULE));
   });
 });
