@@ -3,7 +3,8 @@ import { cutAt, type At, type Journal } from '../journal';
 import { claimsOf } from '../language/claims';
 import { clip } from '../text';
 import { append, kept, keptLine } from './keep';
-import { foldClaims, foldHuman, foldPlan, foldReply, foldSeed } from './talk';
+import { foldHuman } from './prompts';
+import { foldClaims, foldPlan, foldReply, foldSeed } from './talk';
 import { endJob, foldCommand, foldCommit, foldFile, foldUse, startJob } from './work';
 
 const TOOL_CALLS = new Set<Happening['kind']>([
