@@ -12,6 +12,8 @@ export type Happening =
    * replies to, or the call that was refused.
    */
   | { kind: 'human'; text: string; via: Via; about?: string }
+  /** A tool call that the human turned down without words. `call` is the command, or the tool and its file. */
+  | { kind: 'refusal'; call: string }
   /** What the agent said to the human: no thinking, no API errors, no subagent's words. */
   | { kind: 'reply'; text: string }
   /**

@@ -22,6 +22,9 @@ export interface Lists {
   messages: (Message & At)[];
   touches: Touch[];
   runs: RunEntry[];
+  /** The newest commands of any purpose. */
+  steps: RunEntry[];
+  refusals: (At & { text: string })[];
   commits: (At & { hash: string; subject: string; branch?: string })[];
   uses: (At & { name: string; count: number; skill?: true })[];
   todoLists: (At & { items: { text: string; status: TodoStatus }[] })[];
@@ -95,6 +98,8 @@ export function startJournal(agent: string, id: string): Journal {
     messages: [],
     touches: [],
     runs: [],
+    steps: [],
+    refusals: [],
     commits: [],
     uses: [],
     todoLists: [],
@@ -127,6 +132,8 @@ export function cutAt(journal: Journal, from: number): Journal {
     messages: before(journal.messages),
     touches: before(journal.touches),
     runs: before(journal.runs),
+    steps: before(journal.steps),
+    refusals: before(journal.refusals),
     commits: before(journal.commits),
     uses: before(journal.uses),
     todoLists: before(journal.todoLists),

@@ -20,6 +20,10 @@ export interface Ledger {
   tools: Use[];
   skills: Use[];
   commands: Run[];
+  /** The last few commands of the newest turn, also those that only looked. Absent from older snapshots. */
+  steps?: Run[];
+  /** The newest tool calls that the human turned down without words. Absent from older snapshots. */
+  refusals?: Item[];
   failures: Failure[];
   /** Only those not seen to end. */
   processes: Process[];

@@ -1,6 +1,6 @@
 import type { Emit, JsonObject } from '../agent';
 import { stringOf } from '../json';
-import { setActivity, type Call, type State } from './state';
+import { setActivity, type Asked, type Call, type State } from './state';
 import { humanWords } from './wrappers';
 
 const REFUSED = /^The user doesn't want to (?:proceed with this tool use|take this action)/;
@@ -18,6 +18,7 @@ export function readRefusal(state: State, call: Call | undefined, text: string, 
       emit({ kind: 'human', text: answer, via: 'answer', about });
     }
   } else if (humanWords(reason)) emit({ kind: 'human', text: humanWords(reason), via: 'refusal', about: nameOf(call) });
+  else if (call?.kind === 'shell' || call?.kind === 'file') emit({ kind: 'refusal', call: nameOf(call) ?? '' });
   setActivity(state, said ? 'busy' : 'idle', emit);
   return true;
 }
@@ -27,10 +28,17 @@ function nameOf(call: Call | undefined): string | undefined {
   return call?.kind === 'file' ? `${call.name} ${call.path}` : call?.name;
 }
 
-export function readAnswers(questions: string[], text: string, answers: JsonObject, emit: Emit): void {
-  questions.forEach((about, index) => {
-    const answer = stringOf(answers[about]) ?? quotedAnswer(text, about) ?? numberedAnswer(text, index + 1);
-    if (answer) emit({ kind: 'human', text: answer, via: 'answer', about });
+export function readAnswers(questions: Asked[], text: string, answers: JsonObject, emit: Emit): void {
+  questions.forEach(({ question, meanings }, index) => {
+    const answer = stringOf(answers[question]) ?? quotedAnswer(text, question) ?? numberedAnswer(text, index + 1);
+    if (!answer) return;
+    const meaning = meanings.find(({ label }) => label === answer)?.description;
+    emit({
+      kind: 'human',
+      text: answer,
+      via: 'answer',
+      about: meaning ? `${question} (${answer}: ${meaning})` : question,
+    });
   });
 }
 

@@ -2,7 +2,7 @@ import type { Emit, JsonObject } from '../agent';
 import { arrayOf, numberOf, objectOf, objectsOf, stringOf, stringsOf, timeOf } from '../json';
 import { todosOf } from '../todos';
 import { cronOf, wakeUpOf } from './schedules';
-import { remember, setActivity, type Intent, type State } from './state';
+import { remember, setActivity, type Asked, type Intent, type State } from './state';
 
 const ADDED_LENGTH = 4096;
 const PENDING_LIMIT = 200;
@@ -84,9 +84,13 @@ function intentOf(name: string, input: JsonObject, row: JsonObject, emit: Emit):
   }
 }
 
-function ask(question: JsonObject, emit: Emit): string {
+function ask(question: JsonObject, emit: Emit): Asked {
   const text = stringOf(question.question) ?? '';
   const options = stringsOf(arrayOf(question.options).map((option) => objectOf(option).label ?? option));
   emit({ kind: 'question', text, options });
-  return text;
+  const meanings = objectsOf(question.options).map((it) => ({
+    label: stringOf(it.label),
+    description: stringOf(it.description),
+  }));
+  return { question: text, meanings };
 }

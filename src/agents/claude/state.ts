@@ -41,7 +41,7 @@ export type Call = { id: string; name: string; time?: number } & Intent;
 export type Intent =
   | { kind: 'shell'; command: string; cwd?: string }
   | { kind: 'file'; path: string; action: 'read' | 'edited' | 'written'; added?: string }
-  | { kind: 'question'; questions: string[] }
+  | { kind: 'question'; questions: Asked[] }
   | { kind: 'plan'; text: string }
   | { kind: 'subagent'; task: string }
   | { kind: 'task-create'; text: string }
@@ -49,6 +49,12 @@ export type Intent =
   | { kind: 'poll' | 'stop' | 'unschedule'; target: string }
   | { kind: 'schedule'; prompt: string; timing: string; once: boolean }
   | { kind: 'other' };
+
+/** `meanings` are what the agent said of its options. */
+export interface Asked {
+  question: string;
+  meanings: { label?: string; description?: string }[];
+}
 
 export interface Task {
   id: string;

@@ -5,6 +5,7 @@ import { todosOf } from '../todos';
 import { keptFiles } from '../tool-use';
 import { keep, take, wait } from '../waiting';
 import { readAgentStatus } from './messages';
+import { isRefusal, reportRefusal } from './refusals';
 import { outcomesOfScript, readScript } from './script';
 import { commandOf, outcomeOf, settle } from './shell';
 import type { Call, State } from './state';
@@ -71,6 +72,7 @@ export function readOutput(state: State, item: JsonObject, emit: Emit): void {
   const call = take(state.waiting, id);
   if (!call) return;
   const output = textOf(item.output);
+  if (isRefusal(output)) return reportRefusal(call, emit);
   switch (call.kind) {
     case 'shell':
     case 'poll':

@@ -4,6 +4,7 @@ import { addedLines, changeOf } from '../patch';
 import { pathOfUri } from '../uri';
 import { take } from '../waiting';
 import { readPrompt, readReply } from './messages';
+import { isRefusal } from './refusals';
 import { commandOf, runningAs } from './shell';
 import type { State } from './state';
 
@@ -32,6 +33,9 @@ export function readCommandEnd(state: State, event: JsonObject, emit: Emit): voi
 
 export function readChanges(state: State, patch: JsonObject, emit: Emit): void {
   take(state.waiting, patch.call_id);
+  if (isRefusal(patch.stderr)) {
+    for (const path of Object.keys(objectOf(patch.changes))) emit({ kind: 'refusal', call: `Edit ${path}` });
+  }
   if (patch.success === false || patch.status === 'failed' || patch.status === 'declined') return;
   for (const [path, value] of Object.entries(objectOf(patch.changes))) {
     const change = objectOf(value);
@@ -43,7 +47,10 @@ export function readChanges(state: State, patch: JsonObject, emit: Emit): void {
 
 function reportCommand(state: State, run: JsonObject, callId: unknown, emit: Emit): void {
   const call = take(state.waiting, runningAs(state, stringOf(run.process_id) ?? '')?.id ?? callId);
-  if (run.status === 'declined') return;
+  if (run.status === 'declined') {
+    if (isRefusal(run.aggregated_output)) emit({ kind: 'refusal', call: commandOf(run.command) });
+    return;
+  }
   const exitCode = numberOf(run.exit_code) ?? null;
   const cwd = pathOfUri(stringOf(run.cwd) ?? '') || undefined;
   if (call?.kind === 'shell' && call.running) emit({ kind: 'process-ended', id: call.running.process, exitCode });

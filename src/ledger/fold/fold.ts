@@ -37,6 +37,8 @@ export function fold(journal: Journal, event: SessionEvent): void {
       return foldParticulars(journal, event);
     case 'human':
       return foldHuman(journal, event, at);
+    case 'refusal':
+      return append(journal.refusals, { line, time, text: keptLine(journal, event.call, 200) }, 8);
     case 'reply':
       return foldReply(journal, event, at);
     case 'plan':

@@ -11,6 +11,7 @@ const MOST_FILES = 2000;
 
 export function foldCommand(journal: Journal, event: Of<'command'>, at: At): void {
   const run = runOf(journal, event, at);
+  append(journal.steps, run, 8);
   // What only looked at something leaves no trace but its folder.
   if (run.purpose !== 'probe' || run.by || run.cwd !== journal.runs.at(-1)?.cwd) {
     const newest = run.turn;

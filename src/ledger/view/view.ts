@@ -73,6 +73,11 @@ export function ledgerOf(
     tools: usesOf(journal, undefined),
     skills: usesOf(journal, true),
     commands: runs.filter((it) => it.purpose !== 'probe' || it.by).map((it) => runItem(journal, 'command', it)),
+    steps: journal.steps
+      .filter(({ turn }) => turn === journal.session.turns)
+      .slice(-4)
+      .map((it) => runItem(journal, 'command', it)),
+    refusals: distinct(journal.refusals.map((it) => itemOf(journal, 'refusal', it.text, it))).slice(-8),
     failures: failuresOf(journal, runs),
     logins: distinct(
       runs.filter((it) => logsIn(it.core) && !it.exitCode).map((it) => itemOf(journal, 'login', it.core, it)),

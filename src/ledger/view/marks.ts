@@ -1,0 +1,25 @@
+import type { Journal } from '../journal';
+import { isScratch } from '../paths';
+
+/** Fewer files read than this are no research. */
+const RESEARCH_READS = 5;
+
+/** How far the work has come. A change in these is a natural moment to save. */
+export interface Marks {
+  lastCommit?: string;
+  todosDone: boolean;
+  hasEdited: boolean;
+  hasResearched: boolean;
+}
+
+export function marksOf({ session, commits, todoLists, touches, plans }: Journal): Marks {
+  const todos = todoLists.at(-1)?.items ?? [];
+  const read = new Set<string>();
+  const hasRead = touches.some(({ action, path }) => action === 'read' && read.add(path).size >= RESEARCH_READS);
+  return {
+    lastCommit: commits.at(-1)?.hash,
+    todosDone: todos.length > 0 && todos.every(({ status }) => status === 'done'),
+    hasEdited: touches.some(({ action, path }) => action !== 'read' && !isScratch(path, session.cwd)),
+    hasResearched: hasRead || plans.at(-1)?.approved === true,
+  };
+}
