@@ -1,11 +1,21 @@
+import type { Rule } from './cues';
 import type { Finding } from './finding';
+import { alphabetOf } from './runs';
 import { isExpression, isLocation, isLookUp, isName, isPlaceholder, looksLikePassword, looksRandom } from './values';
 
 /** The end of a secret's name, then what joins it to a value: `=`, `:`, a type and `=`, a tag's end or a space. */
 const NAME_END =
-  /(pass(?:word|wd|phrase|code)?|pwd|_pw|secret|token|key|credentials?|_auth|_pat)((?:[_-][a-z\d]{1,12}){0,2}|\d)(?:\\?["'`]\]?|\*\*)?([ \t]{0,40}(?::[ \t]?&?(?:str|string)[ \t]?=|:=|=>|[=:：])(?:\*\*(?= ))?[ \t]{0,40}|>|[ \t]|["'],[ \t]?|",\s{1,40}"value": ?|\r?\n[ \t]{1,40}value: )/gi;
+  /(pass(?:word|wd|phrase|code)?|pwd|_pw|secret|token|key|credentials?|[_-]auth|_pat|psk|salt)((?:[_-][a-z\d]{1,12}){0,2}|\d)(?:\\?["'`]\]?|\*\*)?([ \t]{0,40}(?::[ \t]?&?(?:str|string)[ \t]?=|:=|=>|[=:：])(?:\*\*(?= ))?[ \t]{0,40}|>| (?:\|\||\?\?) (?=["'])|[ \t]|["'],[ \t]?|",\s{1,40}"value": ?|\r?\n[ \t]{1,40}value: )/iy;
 
-const VALUE = /(\\?["'`])([^\n]{1,4096}?)(?<!\\)\1|["'`]?((?:[^\s"'`\\]|\\(?![nrt"'])){1,4096})/y;
+const valueOf = (longest: number): RegExp =>
+  new RegExp(
+    String.raw`(\\?["'\x60])([^\n]{1,4096}?)(?<!\\)\1|["'\x60]?((?:[^\s"'\x60\\]|\\(?![nrt"'])){1,${longest}})`,
+    'y',
+  );
+/** A bare value is judged by its start, so that a long line of names is not read again for each of them. */
+const VALUE_START = valueOf(100);
+const WHOLE_VALUE = valueOf(4096);
+const IN_NAME = alphabetOf(/[\w-]/);
 const ABOUT_A_SECRET =
   /[_-](?:file|path|dir|url|uri|endpoint|id|ids|name|names|type|kind|count|limit|len|length|size|min|max|ttl|expir\w*|timeout|header|field|prefix|suffix|env|var|enabled|required|policy|regex|pattern|label|usage|budget|stdin|format|mode|version|arn|ref|rate|source|store|helper|error|message|reset|at|method|provider|algorithm)(?![a-z])/i;
 const SECRET_KEY =
@@ -26,32 +36,38 @@ interface Assignment {
   next: string;
 }
 
-/** Adds the values given to a secret's name: in variables, flags, code, JSON, YAML, XML and query strings. */
-export function findNamed(text: string, findings: Finding[]): void {
-  NAME_END.lastIndex = 0;
-  for (let match = NAME_END.exec(text); match; match = NAME_END.exec(text)) {
-    const [, word = '', suffix = '', joint = ''] = match;
-    const before = nameBefore(text, match.index);
-    const subject = subjectOf(before, word, suffix);
-    if (!subject) continue;
-    const form = formOf(before + word + suffix, joint);
-    const found = valueAt(text, NAME_END.lastIndex, form, text.charAt(match.index - before.length - 1), joint);
-    if (!found) continue;
-    const { start, value, quoted } = found;
-    const end = start + value.length;
-    if (joint.endsWith('>') && !joint.includes('=') && !text.startsWith('</', end)) continue;
-    if (!isSecret({ subject, form, quoted, value, next: text.charAt(end), isCapitalised: word === word.toUpperCase() }))
-      continue;
-    const certain = looksRandom(value);
-    const memorable = certain || looksLikePassword(value);
-    findings.push({ kind: subject === 'password' ? 'password' : 'named secret', start, end, certain, memorable });
-    NAME_END.lastIndex = end;
-  }
+/** The values given to a secret's name: in variables, flags, code, JSON, YAML, XML and query strings. */
+export const NAMED: Rule = {
+  cues: ['pass', 'pwd', '_pw', 'secret', 'token', 'key', 'credential', '_auth', '-auth', '_pat', 'psk', 'salt'],
+  find: findNamed,
+};
+
+function findNamed(text: string, at: number): Finding | undefined {
+  NAME_END.lastIndex = at;
+  const match = NAME_END.exec(text);
+  if (!match) return undefined;
+  const [, word = '', suffix = '', joint = ''] = match;
+  const before = nameBefore(text, at);
+  const subject = subjectOf(before, word, suffix);
+  if (!subject) return undefined;
+  const form = formOf(before + word + suffix, joint);
+  const stop = stopOf(form, text.charAt(at - before.length - 1), joint);
+  const judged = valueAt(text, NAME_END.lastIndex, VALUE_START, stop);
+  if (!judged) return undefined;
+  const next = text.charAt(judged.start + judged.value.length);
+  const isCapitalised = word === word.toUpperCase();
+  if (!isSecret({ subject, form, quoted: judged.quoted, value: judged.value, next, isCapitalised })) return undefined;
+  const { start, value } = valueAt(text, NAME_END.lastIndex, WHOLE_VALUE, stop) ?? judged;
+  const end = start + value.length;
+  if (joint === '>' && !text.startsWith('</', end)) return undefined;
+  const certain = looksRandom(value);
+  const memorable = certain || looksLikePassword(value);
+  return { kind: subject === 'password' ? 'password' : 'named secret', start, end, certain, memorable };
 }
 
 function nameBefore(text: string, end: number): string {
   let start = end;
-  while (start > 0 && end - start < 60 && /[\w-]/.test(text.charAt(start - 1))) start--;
+  while (end - start < 60 && IN_NAME[text.charCodeAt(start - 1)]) start--;
   return text.slice(start, end);
 }
 
@@ -59,6 +75,8 @@ function subjectOf(before: string, word: string, suffix: string): Subject | unde
   if (ABOUT_A_SECRET.test(suffix)) return undefined;
   const lower = word.toLowerCase();
   if (lower === 'key') return SECRET_KEY.test(before) ? 'secret' : HARMLESS_KEY.test(before) ? undefined : 'key';
+  if (lower === '-auth') return /^x$/i.test(before) ? 'secret' : undefined;
+  if (lower === 'salt' || (lower === 'psk' && suffix)) return 'key';
   if (lower === 'pwd') return before === 'OLD' || (before === '' && word === 'PWD') ? 'key' : 'password';
   // A bare "pass" is a test's result far more often than a password.
   if (lower === 'pass')
@@ -76,32 +94,41 @@ function formOf(name: string, joint: string): Assignment['form'] {
   return name === name.toUpperCase() ? 'variable' : 'tight';
 }
 
+/** What ends a bare value before white space does. `lead` is the character before the name. */
+function stopOf(form: Assignment['form'], lead: string, joint: string): RegExp {
+  if (lead === '?' || lead === '&') return /[&#)]/;
+  if (joint === '>') return /<\//;
+  return form === 'variable' ? /&&|;$/ : /&&|;|&\w+=/;
+}
+
 function valueAt(
   text: string,
   at: number,
-  form: Assignment['form'],
-  lead: string,
-  joint: string,
+  pattern: RegExp,
+  stop: RegExp,
 ): { start: number; value: string; quoted: boolean } | undefined {
-  VALUE.lastIndex = at;
-  const match = VALUE.exec(text);
+  pattern.lastIndex = at;
+  const match = pattern.exec(text);
   if (!match) return undefined;
   const [whole, quote = '', inQuotes, bare = ''] = match;
   if (inQuotes !== undefined) {
     const closesAnotherString = /^[\s"'`,)]/.test(inQuotes);
     return closesAnotherString ? undefined : { start: at + quote.length, value: inQuotes, quoted: true };
   }
-  const stop =
-    lead === '?' || lead === '&' ? /[&#)]/ : joint === '>' ? /<\// : form === 'variable' ? /&&|;$/ : /&&|;|&\w+=/;
   const cut = bare.search(stop);
   let end = cut < 0 ? bare.length : cut;
   while (end > 0 && ',.;:)}'.includes(bare.charAt(end - 1))) end--;
   return { start: at + whole.length - bare.length, value: bare.slice(0, end), quoted: false };
 }
 
-function isSecret({ subject, form, quoted, value, next, isCapitalised }: Assignment): boolean {
-  if (value.length < 3 || isPlaceholder(value) || isLocation(value) || value.includes('](')) return false;
-  if (!quoted && (form === 'variable' || form === 'flag' ? isLookUp(value) : isCode(value))) return false;
+function isSecret(assignment: Assignment): boolean {
+  const { form, quoted, value } = assignment;
+  if (value.length < 3 || !suitsItsName(assignment)) return false;
+  if (isPlaceholder(value) || isLocation(value) || value.includes('](')) return false;
+  return quoted || !(form === 'variable' || form === 'flag' ? isLookUp(value) : isCode(value));
+}
+
+function suitsItsName({ subject, form, quoted, value, next, isCapitalised }: Assignment): boolean {
   if (subject === 'key')
     return form === 'variable' ? value.length >= 12 && looksLikePassword(value) : isMixedCaseToken(value);
   if (form === 'spaced') {

@@ -1,16 +1,19 @@
 import { withoutControls } from '../ledger/text';
+import { searchFor } from './cues';
 import { type Finding, MARK } from './finding';
 import { findKnown, remember } from './fingerprints';
-import { findNamed } from './named';
-import { findInPhrases } from './phrases';
+import { IN_COMMANDS } from './in-commands';
+import { IN_PLACES } from './in-places';
+import { IN_SENTENCES } from './in-sentences';
+import { NAMED } from './named';
+import { ruleOf } from './phrase';
 import { findPrivateKeys } from './private-keys';
 import { findTokens } from './tokens';
 
 export type { Finding };
 
-/** Every rule but those for tokens needs one of these, and most texts have none. */
-const CUE =
-  /pass(?!e[ds]|ing)|pw|(?:my|card) pin|pin code|secret|token(?!s)|key(?!s)|cred|auth(?:oriz|\b|_)|_pat\b|bearer|cookie|sig(?:nature)?=|log ?in|sign ?in|:\/\/[^\s/@]{0,100}[:@]|sql|maria|redis-|mongo|zip |curl|sudo -S|identified|contras|senha|wachtw|парол|密[码碼]|パスワ|비밀/i;
+/** Made at its first use, since a hook often has nothing to redact. */
+let findByCue: ReturnType<typeof searchFor> | undefined;
 
 /** Colours and other controls, which can sit in the middle of a secret and are taken out before text is shown. */
 const HIDDEN = /[\u0000-\u0008\u000e-\u001f\u007f-\u009f\u202a-\u202e\u2066-\u2069]/;
@@ -41,7 +44,7 @@ export function redactedPart(
 /** `learnSecrets` and `redactedPart` in one search. */
 export function learnAndRedact(text: string, length: number, end: 'head' | 'tail', known: string[]): string {
   return partOf(text, length, end, (window) => {
-    const findings = CUE.test(window) ? findByContext(window) : [];
+    const findings = findByContext(window);
     rememberAll(window, findings, known);
     return withUnnamed(window, findings, known);
   });
@@ -50,7 +53,7 @@ export function learnAndRedact(text: string, length: number, end: 'head' | 'tail
 function partOf(text: string, length: number, end: 'head' | 'tail', find: (window: string) => Finding[]): string {
   const head = end === 'head';
   const cut = Math.max(0, Math.min(text.length, head ? length : text.length - length));
-  const edge = pastWord(text, head ? cut + MARGIN : cut - MARGIN, head ? 1 : -1);
+  const edge = text.length <= length ? cut : pastWord(text, head ? cut + MARGIN : cut - MARGIN, head ? 1 : -1);
   let window = head ? text.slice(0, edge) : text.slice(edge);
   let at = head ? cut : cut - edge;
   if (HIDDEN.test(window)) [window, at] = [withoutControls(window), withoutControls(window.slice(0, at)).length];
@@ -61,14 +64,24 @@ function partOf(text: string, length: number, end: 'head' | 'tail', find: (windo
 
 /** Adds to `known` a one-way fingerprint of each secret that the text names, so that a bare repeat is redacted too. */
 export function learnSecrets(text: string, known: string[]): void {
-  if (!CUE.test(text)) return;
   const shown = HIDDEN.test(text) ? withoutControls(text) : text;
   rememberAll(shown, findByContext(shown), known);
 }
 
+/** Takes the secrets in `known` out of every text in plain data, in place: one may be used before it is named. */
+export function redactKnownIn(data: object, known: readonly string[]): void {
+  for (const [key, value] of Object.entries(data) as [string, unknown][]) {
+    if (value && typeof value === 'object') redactKnownIn(value, known);
+    if (typeof value !== 'string') continue;
+    const findings: Finding[] = [];
+    findKnown(value, known, findings);
+    if (findings.length > 0) Object.assign(data, { [key]: marked(value, merged(findings), 0, value.length) });
+  }
+}
+
 /** In order, and none overlapping another. */
 export function findSecrets(text: string, known: readonly string[] = []): Finding[] {
-  const findings = CUE.test(text) ? findByContext(text) : [];
+  const findings = findByContext(text);
   if (findings.length > 0) {
     const namedHere: string[] = [];
     rememberAll(text, findings, namedHere);
@@ -84,10 +97,9 @@ function withUnnamed(text: string, findings: Finding[], known: readonly string[]
 }
 
 function findByContext(text: string): Finding[] {
-  const findings: Finding[] = [];
+  findByCue ??= searchFor([NAMED, ...[...IN_PLACES, ...IN_COMMANDS, ...IN_SENTENCES].map(ruleOf)]);
+  const findings = findByCue(text);
   findPrivateKeys(text, findings);
-  findNamed(text, findings);
-  findInPhrases(text, findings);
   return findings;
 }
 

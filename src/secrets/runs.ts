@@ -1,6 +1,8 @@
 /** A table of the ASCII characters that a pattern matches. Its last entry stands for all other characters. */
 export function alphabetOf(pattern: RegExp): Uint8Array {
-  return Uint8Array.from({ length: 129 }, (_, unit) => Number(pattern.test(String.fromCharCode(unit))));
+  const table = new Uint8Array(129);
+  for (let unit = 0; unit < table.length; unit++) if (pattern.test(String.fromCharCode(unit))) table[unit] = 1;
+  return table;
 }
 
 /**
@@ -8,7 +10,8 @@ export function alphabetOf(pattern: RegExp): Uint8Array {
  * possible run, so most characters of ordinary text are never read.
  */
 export function nextRun(text: string, from: number, alphabet: Uint8Array, length: number): number {
-  let [start, checked] = [from, from];
+  let start = from;
+  let checked = from;
   while (start + length <= text.length) {
     let at = start + length - 1;
     while (at >= checked && alphabet[Math.min(text.charCodeAt(at), 128)]) at--;

@@ -67,6 +67,24 @@ const SHAPES: Record<string, RegExp> = {
   'Tailscale key': /tskey-[\w-]{24,}/,
   'Azure client secret': /[\w.~]{3}\dQ~[\w.~-]{31,}/,
   '1Password token': /ops_eyJ[\w+/=]{60,}/,
+  'Mapbox token': /sk\.eyJ[\w-]{40,}\.[\w-]{20,}/,
+  'Airtable token': /\bpat[A-Za-z\d]{14}\.[a-f\d]{64}/,
+  'Meta token': /\bEAA[A-Z][A-Za-z\d]{100,400}(?![\w+/=])/,
+  'X token': /\bA{21}[\w%]{70,110}(?![\w+/=])/,
+  'HubSpot token': /pat-(?:na|eu)\d-[a-f\d-]{36}/,
+  'Dropbox token': /\bsl\.(?:u\.)?[\w-]{130,}/,
+  'crates.io token': /\bcio[A-Za-z\d]{32}\b/,
+  'Artifactory key': /\bAKCp[A-Za-z\d]{69}\b/,
+  'Bitbucket password': /\bATBB[A-Za-z\d]{32}\b/,
+  'CI token': /(?:sq[uap]|bkua)_[a-f\d]{40}|CCIPAT_\w{40,}|GR1348941[\w-]{20,}/,
+  'hosting token': /\brnd_[A-Za-z\d]{28}\b|vercel_blob_rw_\w{30,}/,
+  'database password': /\bnpg_[A-Za-z\d]{12,}|AVNS_[\w-]{16,}/,
+  'PostHog key': /phx_[A-Za-z\d]{40,}/,
+  'Firecrawl key': /\bfc-[a-f\d]{32}\b/,
+  'Cerebras key': /\bcsk-[A-Za-z\d]{40,}/,
+  'Dynatrace token': /dt0c01\.[A-Z\d]{24}\.[A-Z\d]{64}/,
+  'password hash': /\$2[aby]\$\d\d\$[\w./]{53}|\$(?:[156y]|apr1|argon2id?)\$[\w./$=,+]{30,}/,
+  'encoded private key': /LS0tLS1CRUdJTiB(?:QUklWQVRF|SU0EgUFJJ|FQyBQUklW|PUEVOU1NI)[A-Za-z\d+/]{40,}=*/,
   'age key': /AGE-SECRET-KEY-1[A-Z\d]{50,}/,
 };
 
@@ -88,8 +106,7 @@ const RANDOM_PART = /\d|[A-Z][a-z]?[A-Z]|[a-z]{20}/;
 
 /** Adds the tokens of known providers. The long list of shapes is tried only on the word around a long run. */
 export function findTokens(text: string, findings: Finding[]): void {
-  let [scanned, end] = [0, 0];
-  for (let start; (start = nextRun(text, end, IN_RUN, SHORTEST_RUN)) >= 0;) {
+  for (let start, scanned = 0, end = 0; (start = nextRun(text, end, IN_RUN, SHORTEST_RUN)) >= 0;) {
     end = endOfRun(text, start, IN_RUN);
     if (!RANDOM_PART.test(text.slice(start, end))) continue;
     const earliest = Math.max(scanned, start - LONGEST_PREFIX);

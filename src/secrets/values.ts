@@ -65,3 +65,12 @@ export function looksRandom(value: string): boolean {
 export function looksLikePassword(value: string): boolean {
   return value.length >= 6 && /\p{L}/u.test(value) && /[\d!@#$%^&*+~]/.test(value) && !isName(value);
 }
+
+/** A value that is written out, as against a path, a link or code that would fetch one. */
+export function isLiteral(value: string): boolean {
+  return !isLocation(value) && !isExpression(value) && !value.includes('](');
+}
+
+export function isNoWord(value: string): boolean {
+  return (looksLikePassword(value) || /^\d{4,}$/.test(value)) && isLiteral(value);
+}

@@ -67,6 +67,12 @@ describe('redaction', () => {
       'task-runner-configuration-file-2024 sk-fading-circle-item-number-12',
       'PASS: 12 tests, pass=12 fail=0',
       '{ password: "Enter your password" }',
+      'The passphrase is stored in the vault.',
+      'docker run --user 1000:1000 -p 5432:5432 postgres; 7z a site.7z public',
+      'login(user, password); setPassword(event.target.value)',
+      '| Password | Required |',
+      'Password\nConfirm',
+      'the token for the commit 3f786850e387550fdab836ed7e6dc881de23001b was stale',
     ]) {
       assert.equal(redact(text), text);
     }

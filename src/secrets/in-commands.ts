@@ -1,0 +1,67 @@
+import type { Phrase } from './phrase';
+import { isLiteral, isNoWord } from './values';
+
+const ARGUMENT = String.raw`(?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|([^\s"'\x60;|-][^\s"'\x60]{0,200}))`;
+const OTHER_ARGUMENTS = String.raw`[\w-]{0,8} (?:[^\n|;&]{0,200}? )??`;
+const AFTER_USER = String.raw`[ =]?["']?[\w.@+\\-]{1,80}[:%]([^\s"'\x60]{3,200})`;
+const kind = 'password in a command';
+
+/** The programs that take a password after each flag. */
+const PROGRAMS_BY_FLAG = {
+  '-p': ['mysql', 'mariadb', '7z'],
+  '-p ?': [
+    'sshpass',
+    'mongo',
+    'twine upload',
+    ...['docker', 'podman', 'az', 'oc', 'registry'].map((program) => `${program} login`),
+  ],
+  '-P ': ['sqlcmd', 'zip', 'mosquitto_', 'ipmitool'],
+  '-a ': ['redis-cli', 'valkey-cli'],
+  '-w ': ['ldap', 'add-generic-password'],
+  '-[NP] ': ['ssh-keygen'],
+  '(?:-b|--body) ': ['secret set'],
+  '/user:\\S{1,80} ': ['net use'],
+};
+
+/** Passwords on command lines. */
+export const IN_COMMANDS: Phrase[] = [
+  ...Object.entries(PROGRAMS_BY_FLAG).map(([flag, cues]) => ({
+    kind,
+    cues,
+    follows: new RegExp(OTHER_ARGUMENTS + flag + ARGUMENT),
+  })),
+  {
+    kind,
+    cues: ['htpasswd'],
+    follows: new RegExp(String.raw` -[A-Za-z]{0,4}b[A-Za-z]{0,4} \S{1,200} \S{1,60} ${ARGUMENT}`),
+  },
+  { kind, cues: ['-pass'], follows: new RegExp(`(?:in|out)? pass:${ARGUMENT}`) },
+  {
+    kind,
+    cues: ['vault login', 'convertto-securestring', 'requirepass', 'masterauth'],
+    follows: new RegExp(`(?: -String)? ${ARGUMENT}`),
+    accepts: isNoWord,
+  },
+  { kind, cues: ['add_user', 'change_password'], follows: new RegExp(` [\\w.-]{1,60} ${ARGUMENT}`), accepts: isNoWord },
+  { kind, cues: ['auth '], follows: /(?<=(?:^|\n|> )AUTH )(?:\w{1,40} )?(\S{6,200})(?![^\r\n])/, accepts: isNoWord },
+  {
+    kind,
+    cues: ['--user', '--proxy-user', '--auth'],
+    follows: new RegExp(AFTER_USER),
+    accepts: (value) => isLiteral(value) && !/^[\d]{1,5}$|^(?:root|node)$/.test(value),
+  },
+  {
+    kind,
+    cues: ['curl', 'smbclient', 'http '],
+    follows: new RegExp(String.raw`(?:[^\n]|\\\r?\n){0,1000}?(?<=\s)-(?:[a-zA-Z]{0,3}u|[Ua])${AFTER_USER}`),
+    accepts: (value) => !/^\d{1,5}$/.test(value),
+  },
+  {
+    kind,
+    cues: ['echo '],
+    follows: new RegExp(
+      String.raw`(?:-n )?${ARGUMENT} ?\|[^\n|]{0,200}(?:sudo -S|--password-stdin|--with-token|chpasswd)`,
+    ),
+  },
+  { kind, cues: ['sqlplus', 'oracle:thin:'], follows: /(?: (?:-\w )?)?\w{1,40}\/([^\s@"'`]{3,100})/ },
+];

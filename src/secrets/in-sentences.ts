@@ -1,0 +1,94 @@
+import type { Phrase } from './phrase';
+import { isLiteral, isNoWord, looksLikePassword, looksRandom } from './values';
+
+const PASSWORD = [
+  ...['password', 'passphrase', 'passcode', 'pw', 'my pin', 'card pin', 'pin code', 'passwort', 'contraseña'],
+  ...['mot de passe', 'senha', 'wachtwoord', 'пароль', '密码', '密碼', 'パスワード', '비밀번호'],
+];
+const SECRET_KEYS = ['api', 'access', 'secret', 'license', 'private', 'my'].map((owner) => `${owner} key`);
+
+/** Completes "pwd", and keeps "pw" from matching at the end of another word. */
+const WORD_ENDS = String.raw`(?<!\wpw)(?:(?<=pw)d)?`;
+const QUOTED = String.raw`["'\x60“‘«「]([^"'\x60”’»」\n]{3,200})["'\x60”’»」]`;
+const WORD = String.raw`\*{0,2}([^\s"'\x60，。]{3,200}[^\s"'\x60，。.,;:)*?])`;
+const WHOSE = String.raw`(?: (?:for|of|to|on|at|für|de|para|от)(?: [^\s]{1,60}){1,4}?)?`;
+const IS = String.raw`(?:(?: (?:is|was|should be|will be|ist|lautet|es|est|é|to|[-–—])|'s)(?: now| still| just| set to)?:? | ?[是为は는:：] ?)`;
+
+/** What stands between a label and its value in a table, a form, a call, markup or a prompt, or on the next line. */
+const GAP =
+  String.raw`(?: is| (?:for|of)(?: [\w.-]{1,30}){1,3}:| ?[([][\w ]{1,20}[)\]])?` +
+  String.raw`(?:[\s"'\x60:=|>*(){,@-]|\b(?:value|default|string|b)\b|\.fill|</key|<string){1,24}`;
+
+const ANY_WORD = /(?:ed|ing|ly|[ai]ble|ive|ous|less|where)$/;
+const SMALL_WORD =
+  /\b(?:a|an|the|in|on|at|to|of|for|by|as|is|it|not|and|or|you|your|that|what|when|with|from|too|only)\b/;
+
+/** Secrets that a sentence or a label gives away. */
+export const IN_SENTENCES: Phrase[] = [
+  {
+    kind: 'password',
+    cues: PASSWORD,
+    follows: new RegExp(`${WORD_ENDS}${WHOSE}(?!:)${IS}${QUOTED}`, 'i'),
+    accepts: (value) => isLiteral(value) && !/[Pp]assw|^[A-Z_]+$/.test(value),
+  },
+  { kind: 'password', cues: PASSWORD, follows: new RegExp(WORD_ENDS + WHOSE + IS + WORD, 'i'), accepts: isNoWord },
+  {
+    kind: 'password',
+    cues: ['password'],
+    follows: /\b(?<=[\s"'`]([^\s"'`]{4,100})["'`]? (?:as|is) (?:the|my|our) (?:\w{1,20} )?password)/i,
+    accepts: isNoWord,
+  },
+  {
+    kind: 'password',
+    cues: ['password', 'passphrase'],
+    follows: new RegExp(String.raw`${GAP}([^\s"'\x60|<>(){}[\],;=:/\\]{8,100})(?=["'\x60<]| \||\r?\n|$)`),
+    accepts: (value) => isNoWord(value) && /\d/.test(value) && /[A-Z!@#$%^&*]/.test(value) && !/passw/i.test(value),
+  },
+  {
+    kind: 'password',
+    cues: ['user'],
+    follows: /(?:name)?[:=]? ?[\w.@-]{2,60}[\s,/]{1,12}pass[:= ] ?([^\s"'`]{6,100})/i,
+    accepts: isNoWord,
+  },
+  {
+    kind: 'stated password',
+    cues: ['password', 'passphrase'],
+    follows: new RegExp(String.raw`${WHOSE} is:? ([a-z][a-z-]{4,60})(?=[.,;!)](?:\s|$)| and |\r?\n|$)`, 'i'),
+    accepts: (value) => !ANY_WORD.test(value),
+    isMemorable: (value) => value.length >= 8,
+  },
+  {
+    kind: 'passphrase',
+    cues: ['passphrase'],
+    follows: /(?: is:?|:) ((?:[a-z]{3,12} ){3,9}[a-z]{3,12})(?=[.,;]|\r?\n|$)/,
+    accepts: (value) => !SMALL_WORD.test(value),
+  },
+  {
+    kind: 'passphrase',
+    cues: ['mnemonic', 'seed phrase', 'seed_phrase', 'recovery phrase'],
+    follows: new RegExp(`${GAP}((?:[a-z]{3,8} ){11,23}[a-z]{3,8})`),
+    accepts: (value) => !SMALL_WORD.test(value),
+  },
+  { kind: 'password', cues: ['password'], follows: /(?:=|: | is )((?:[a-z]{4} ){3}[a-z]{4})(?=\.?(?:\r?\n|$))/ },
+  {
+    kind: 'stated secret',
+    cues: [...SECRET_KEYS, 'token', 'secret'],
+    follows: new RegExp(String.raw`${WHOSE} (?:is|was|to)(?: now)?:? ["'\x60]?${WORD}`, 'i'),
+    accepts: (value) => isLiteral(value) && value.length >= 8 && (looksRandom(value) || looksLikePassword(value)),
+  },
+  {
+    kind: 'stated secret',
+    cues: [...SECRET_KEYS, 'api_key', 'apikey', 'token', 'secret', ' key is'],
+    follows: new RegExp(String.raw`${GAP}(\w[\w+/=.~-]{18,1024}[\w=])(?![\w(+/-])`),
+    accepts: (value) => isLiteral(value) && looksRandom(value),
+  },
+  {
+    kind: 'stated log-in',
+    cues: ['credentials', 'creds', 'log in', 'login', 'sign in', 'signin'],
+    follows: new RegExp(
+      String.raw`(?:(?: are| is| with| as)?:? [\w.@+-]{2,60}(?: / |:| with )|(?<=creds|credentials): \w{2,30}/)${WORD}`,
+      'i',
+    ),
+    accepts: (value) => isLiteral(value) && looksLikePassword(value) && !value.includes('/'),
+  },
+];
