@@ -1,6 +1,6 @@
 // Builds the command line, the extension and its worker into dist/.
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, transform } from 'esbuild';
@@ -34,8 +34,7 @@ export const bundling = {
 };
 
 export async function buildProduct() {
-  const entries = Object.entries({ extension: 'src/editor/extension.ts', worker: 'src/editor/sessions/worker.ts' });
-  const entryPoints = Object.fromEntries(entries.filter(([, path]) => existsSync(join(root, path))));
+  const entryPoints = { extension: 'src/editor/extension.ts', worker: 'src/editor/worker/main.ts' };
   await Promise.all([build({ ...bundling, entryPoints, outdir: 'dist', minify: true }), buildCommandLine()]);
 }
 

@@ -22,13 +22,16 @@ import { AgentTerminals } from './terminals/agent-terminals';
 import { recordTerminals } from './terminals/record';
 import { handOver } from './typing/hand-over';
 import { Typist } from './typing/typist';
+import type { Connection } from './worker/connection';
 import { createWorkspace } from './workspace';
 
 let saveOnClose: (() => Promise<unknown>) | undefined;
+let worker: Connection | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = createLog(vscode.window.createOutputChannel('Session Distiller', { log: true }));
   const tracker = new SessionTracker(context, log);
+  worker = tracker.worker;
   const view = new SessionsView(context, tracker, log);
   const terminals = new AgentTerminals(context, tracker, log);
   const typist = new Typist(tracker, terminals);
@@ -37,10 +40,10 @@ export function activate(context: vscode.ExtensionContext): void {
     context,
     log,
     commands: createCommands(context, log),
-    workspace: createWorkspace(context, log),
+    workspace: createWorkspace(context, log, worker.call),
     documents: createDocuments(context),
     sessions: tracker,
-    inWorker: (name, ...args) => tracker.worker.call(name, ...args),
+    inWorker: worker.call,
     agents: {
       send: (session, text) => typist.send(session, text),
       run: (session, command) => typist.run(session, command),
@@ -73,6 +76,8 @@ export function activate(context: vscode.ExtensionContext): void {
   for (const [name, start] of Object.entries(features)) log.background(`Starting ${name}`, () => start(services));
 }
 
+/** The editor disposes the subscriptions without waiting for this, so the worker is not among them. */
 export async function deactivate(): Promise<void> {
   await saveOnClose?.();
+  await worker?.stop();
 }

@@ -1,8 +1,8 @@
 import type * as vscode from 'vscode';
 import type { Project } from '../store/project';
 import type { Settings } from '../store/settings';
-import type { Connection } from './sessions/connection';
 import type { WatchedSession } from './sessions/watched';
+import type { Connection } from './worker/connection';
 
 export type { WatchedSession };
 
@@ -15,7 +15,7 @@ export interface Services {
   sessions: Sessions;
   agents: Agents;
   documents: Documents;
-  /** Runs one of the `calls` in sessions/worker.ts. Whatever parses a transcript belongs there. */
+  /** Runs one of the `calls` in worker/main.ts. Whatever reads a transcript, the store or a repository belongs there. */
   inWorker: Connection['call'];
   /** Adds to the list that a click on the status bar opens. Lower `order` comes first. */
   addAction: (action: Action) => void;
@@ -58,7 +58,7 @@ export interface Sessions {
    * `{ transcript: path }`, else the active one. Asks for a row that was lost, and throws when there is none.
    */
   resolve(argument?: unknown): Promise<WatchedSession>;
-  /** The list, the active session or any session's ledger has changed. */
+  /** The list, the active session or any session has changed. */
   onChanged: vscode.Event<void>;
   /** A session that began while this window was open. */
   onStarted: vscode.Event<WatchedSession>;

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../errors';
 import { projectOf, type Project } from '../store/project';
-import { mirrorSettings, settingKeys, settingsFrom, type Settings } from '../store/settings';
-import type { Log, Workspace } from './services';
+import { settingKeys, settingsFrom, type Settings } from '../store/settings';
+import type { Log, Services, Workspace } from './services';
 
 /** Keeps a copy of the settings and the trust for each project, which the workflows and the command line read. */
-export function createWorkspace(context: vscode.ExtensionContext, log: Log): Workspace {
+export function createWorkspace(context: vscode.ExtensionContext, log: Log, inWorker: Services['inWorker']): Workspace {
   const changed = new vscode.EventEmitter<void>();
   const reported = new Set<string>();
   let mirroring = Promise.resolve();
@@ -13,7 +13,7 @@ export function createWorkspace(context: vscode.ExtensionContext, log: Log): Wor
   function mirror(): void {
     mirroring = mirroring
       .then(async () => {
-        for (const project of projects()) await mirrorSettings(project, currentSettings(report));
+        for (const project of projects()) await inWorker('mirrorSettings', project, currentSettings(report));
       })
       .catch((error: unknown) => log.warn(`Mirroring the settings: ${messageOf(error)}`))
       .then(() => changed.fire());

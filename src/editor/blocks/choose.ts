@@ -1,18 +1,14 @@
 import * as vscode from 'vscode';
-import { plainText as wordsOfLine, SECTION } from '../../checkpoint/block/format';
 import { DistillError } from '../../errors';
-import { findBlock, listBlocks, type StoredBlock } from '../../store/blocks';
 import { projectOf, type Project } from '../../store/project';
-import { listSnapshots } from '../../store/snapshots';
-import { summarise } from '../../workflows/overview';
 import { answered } from '../commands';
-import { plainText } from '../plain-text';
 import type { Services } from '../services';
-import { blockRow, snapshotRow, type Row, type Subject } from './rows';
+import type { BlockMark, Subject } from './listing';
+import type { Row } from './rows';
 
 export interface Chosen {
   project: Project;
-  block: StoredBlock;
+  block: BlockMark;
 }
 
 type Choice = vscode.QuickPickItem & { subject?: Subject };
@@ -21,7 +17,7 @@ type Choice = vscode.QuickPickItem & { subject?: Subject };
 export async function chooseBlock(services: Services, argument: unknown, title: string): Promise<Chosen> {
   if (services.commands.isCall(argument)) {
     const project = await projectFor(services, argument);
-    return { project, block: await findBlock(project, textIn(argument, 'name')) };
+    return { project, block: await services.inWorker('blockNamed', project, textIn(argument, 'name')) };
   }
   const row = subjectOf(argument);
   const subject = row?.kind === 'block' ? row : (await pick(await blockChoices(services), title)).subject;
@@ -48,16 +44,8 @@ export async function chooseResumable(
   return { project: subject.project, name: subject.block.name };
 }
 
-export async function blockChoices({ workspace }: Services): Promise<Choice[]> {
-  const choices: Choice[] = [];
-  for (const project of await workspace.projects()) {
-    for (const summary of await summarise(project, await listBlocks(project))) {
-      const state = summary.lines.find((line) => line.section === SECTION.state)?.text ?? '';
-      const choice = choiceOf(blockRow(project, summary));
-      choices.push({ ...choice, label: plainText(summary.block.name), detail: plainText(wordsOfLine(state)) });
-    }
-  }
-  return choices;
+export function blockChoices(services: Services): Promise<Choice[]> {
+  return choicesFrom(services, 'listedBlocks');
 }
 
 export async function pick<Item extends vscode.QuickPickItem>(items: Item[], title: string): Promise<Item> {
@@ -87,15 +75,16 @@ export function textIn(call: Record<string, unknown>, key: string): string {
   return value;
 }
 
-async function snapshotChoices({ workspace }: Services): Promise<Choice[]> {
-  const choices: Choice[] = [];
-  for (const project of await workspace.projects()) {
-    choices.push(...(await listSnapshots(project)).map((snapshot) => choiceOf(snapshotRow(project, snapshot))));
-  }
+async function snapshotChoices(services: Services): Promise<Choice[]> {
+  const choices = await choicesFrom(services, 'listedSnapshots');
   const separator = { label: 'Snapshots', kind: vscode.QuickPickItemKind.Separator };
   return choices.length > 0 ? [separator, ...choices] : [];
 }
 
-function choiceOf({ label, description, subject }: Row): Choice {
-  return { label, description: String(description), subject };
+async function choicesFrom(
+  { workspace, inWorker }: Services,
+  list: 'listedBlocks' | 'listedSnapshots',
+): Promise<Choice[]> {
+  const lists = await Promise.all((await workspace.projects()).map((project) => inWorker(list, project)));
+  return lists.flat().map(({ label, description, detail, subject }) => ({ label, description, detail, subject }));
 }

@@ -1,15 +1,9 @@
 import * as vscode from 'vscode';
-import { plainText as wordsOfLine } from '../../checkpoint/block/format';
-import { minuteOf } from '../../checkpoint/block/heading';
 import { DistillError, messageOf } from '../../errors';
 import { plural } from '../../ledger/text';
-import { redact } from '../../secrets/redact';
-import { findBlock, openBlock } from '../../store/blocks';
-import { versionsOf, type Version } from '../../store/history';
+import type { Version } from '../../store/history';
 import { parseBlockName } from '../../store/names';
 import type { Project } from '../../store/project';
-import * as curate from '../../workflows/curate';
-import { ageOf } from '../../workflows/overview';
 import { plainText } from '../plain-text';
 import type { Services } from '../services';
 import { blockChoices, chooseBlock, nonEmpty, pick, projectFor, subjectOf, textIn, type Chosen } from './choose';
@@ -18,7 +12,7 @@ type Pruned = { project: Project; versions: Version[] }[];
 
 /** Registers the commands that change the store. `refresh` draws the view again. */
 export function registerCurating(services: Services, refresh: () => void): void {
-  const { commands, workspace } = services;
+  const { commands, workspace, inWorker } = services;
   const register = (id: string, run: (argument: unknown, selection?: unknown[]) => Promise<unknown>): void =>
     commands.register(id, (argument: unknown, selection?: unknown[]) => run(argument, selection).finally(refresh));
   const undoable: Pruned[] = [];
@@ -27,7 +21,7 @@ export function registerCurating(services: Services, refresh: () => void): void 
     const pruned: Pruned = [];
     for (const project of new Map(chosen.map(({ project }) => [project.root, project])).values()) {
       const blocks = chosen.filter((one) => one.project.root === project.root).map(({ block }) => block);
-      pruned.push({ project, versions: await curate.pruneBlocks(project, blocks) });
+      pruned.push({ project, versions: await inWorker('pruneBlocks', project, blocks) });
     }
     const names = pruned.flatMap(({ versions }) => versions.map((version) => version.name));
     if (names.length > 0) undoable.push(pruned);
@@ -46,9 +40,9 @@ export function registerCurating(services: Services, refresh: () => void): void 
     prune(await chooseSeveral(services, argument, selection), commands.isCall(argument)),
   );
   register('distill.pruneStaleBlocks', async (argument) => {
-    const stale: Chosen[] = [];
+    const stale: (Chosen & { age: string })[] = [];
     for (const project of await workspace.projects()) {
-      stale.push(...(await curate.staleBlocks(project)).map((block) => ({ project, block })));
+      stale.push(...(await inWorker('staleBlocks', project)).map((it) => ({ project, ...it })));
     }
     if (commands.isCall(argument)) return prune(stale, true);
     const limit = plural((await workspace.settings())['store.staleDays'], 'day');
@@ -56,14 +50,14 @@ export function registerCurating(services: Services, refresh: () => void): void 
     const choices = stale.map((one) => ({
       ...one,
       label: plainText(one.block.name),
-      description: ageOf(one.block.savedAt),
+      description: one.age,
       picked: true,
     }));
     return prune(await pickSeveral(choices, `Prune blocks older than ${limit}`), false);
   });
   register('distill.undoPrune', async () => {
-    const pruned = undoable.at(-1) ?? (await lastPruned(await workspace.projects()));
-    for (const { project, versions } of pruned) await curate.restoreVersions(project, versions);
+    const pruned = undoable.at(-1) ?? (await lastPruned(services));
+    for (const { project, versions } of pruned) await inWorker('restoreVersions', project, versions);
     undoable.pop();
     return pruned.flatMap(({ versions }) => versions.map((version) => version.name));
   });
@@ -72,7 +66,7 @@ export function registerCurating(services: Services, refresh: () => void): void 
   register('distill.restoreBlock', (argument) => restore(services, argument));
   register('distill.approveBlock', (argument) => approve(services, argument));
   register('distill.refreshBlocks', async () => {
-    for (const project of await workspace.projects()) await curate.rebuildManifests(project);
+    for (const project of await workspace.projects()) await inWorker('rebuildManifests', project);
   });
 }
 
@@ -80,7 +74,9 @@ async function chooseSeveral(services: Services, argument: unknown, selection?: 
   if (services.commands.isCall(argument)) {
     const project = await projectFor(services, argument);
     const names = Array.isArray(argument.names) ? argument.names.map(String) : [textIn(argument, 'name')];
-    return Promise.all(names.map(async (name) => ({ project, block: await findBlock(project, name) })));
+    return Promise.all(
+      names.map(async (name) => ({ project, block: await services.inWorker('blockNamed', project, name) })),
+    );
   }
   const blocksAmong = (rows: unknown[]): Chosen[] => rows.map(subjectOf).filter((subject) => subject?.kind === 'block');
   const selected = blocksAmong(Array.isArray(selection) ? selection : [argument]);
@@ -94,9 +90,9 @@ async function pickSeveral<Item extends vscode.QuickPickItem>(items: Item[], tit
 }
 
 /** In a new window, undo goes back one block at a time. */
-async function lastPruned(projects: Project[]): Promise<Pruned> {
-  for (const project of projects) {
-    const [version] = await curate.restorableBlocks(project);
+async function lastPruned({ workspace, inWorker }: Services): Promise<Pruned> {
+  for (const project of await workspace.projects()) {
+    const [version] = await inWorker('restorableBlocks', project);
     if (version) return [{ project, versions: [version] }];
   }
   throw new DistillError('not-found', 'No pruned block is left to bring back.');
@@ -112,7 +108,7 @@ async function rename(services: Services, argument: unknown): Promise<string | u
         value: block.workstream,
         validateInput: problemWithName,
       });
-  return name === undefined ? undefined : curate.renameBlock(project, block, name);
+  return name === undefined ? undefined : services.inWorker('renameBlock', project, block, name);
 }
 
 function problemWithName(name: string): string | undefined {
@@ -125,60 +121,35 @@ function problemWithName(name: string): string | undefined {
 }
 
 async function compare(services: Services, argument: unknown): Promise<void> {
-  const chosen = await chooseBlock(services, argument, 'Compare a block with its previous version');
-  const [previous] = await earlierVersions(chosen);
-  const { name, workstream, text } = chosen.block;
-  await services.documents.diff(
-    `${name}: ${minuteOf(previous.savedAt)} ↔ now`,
-    `${workstream}.md`,
-    previous.text,
-    redact(text),
-  );
+  const { project, block } = await chooseBlock(services, argument, 'Compare a block with its previous version');
+  const { now, earlier } = await services.inWorker('historyOf', project, block);
+  const [{ label, version }] = earlier;
+  await services.documents.diff(`${block.name}: ${label} ↔ now`, `${block.workstream}.md`, version.text, now);
 }
 
 async function restore(services: Services, argument: unknown): Promise<string> {
   const subject = subjectOf(argument);
   if (subject?.kind === 'pruned') {
-    await curate.restoreVersions(subject.project, [subject.version]);
+    await services.inWorker('restoreVersions', subject.project, [subject.version]);
     return subject.version.name;
   }
-  const chosen = await chooseBlock(services, argument, 'Restore an earlier version');
-  const versions = await earlierVersions(chosen);
-  const choices = versions.map((version) => ({
-    version,
-    label: minuteOf(version.savedAt),
-    description: `${version.reason} ${ageOf(version.removedAt)}`,
-    detail: plainText(wordsOfLine(version.text.split('\n')[2] ?? '')),
-  }));
-  const version = services.commands.isCall(argument)
-    ? versions[0]
-    : (await pick(choices, 'Restore which version?')).version;
-  await curate.restoreVersions(chosen.project, [version]);
+  const { project, block } = await chooseBlock(services, argument, 'Restore an earlier version');
+  const { earlier } = await services.inWorker('historyOf', project, block);
+  const { version } = services.commands.isCall(argument) ? earlier[0] : await pick(earlier, 'Restore which version?');
+  await services.inWorker('restoreVersions', project, [version]);
   return version.name;
-}
-
-async function earlierVersions({ project, block }: Chosen): Promise<[Version, ...Version[]]> {
-  const now = redact(block.text);
-  const [newest, ...older] = (await versionsOf(project, block.name)).filter((version) => version.text !== now);
-  if (!newest) throw new DistillError('not-found', `${block.name} has no earlier version.`);
-  return [newest, ...older];
 }
 
 /** It always asks, even a caller with arguments: an approval is the person's alone. */
 async function approve(services: Services, argument: unknown): Promise<number> {
   const { project, block } = await chooseBlock(services, argument, 'Approve lines');
-  const lines = (await openBlock(project, block)).lines.filter((line) => line.unconfirmed);
-  if (lines.length === 0) throw new DistillError('not-found', `${block.name} has no unconfirmed line.`);
+  const choices = await services.inWorker('unconfirmedLines', project, block);
   // A list would cut a long line short, so the lines are shown whole behind it.
-  const whole = lines.map(({ section, text }) => `${section || 'State'}:\n${text}\n`).join('\n');
+  const whole = choices.map(({ line: { section, text } }) => `${section || 'State'}:\n${text}\n`).join('\n');
   await services.documents.show(`${block.workstream} (unconfirmed).txt`, whole);
-  const choices = lines.map((line) => ({
-    line,
-    label: plainText(wordsOfLine(line.text)),
-    description: plainText(line.section),
-  }));
   const picked = await pickSeveral(choices, 'These lines came with the repository. Tick those that count as your own.');
-  await curate.approveLines(
+  await services.inWorker(
+    'approveLines',
     project,
     picked.map(({ line }) => line),
   );

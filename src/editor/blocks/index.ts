@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { resumeText, type Resumed } from '../../workflows/resume';
+import type { Resumed } from '../../workflows/resume';
 import { plainText } from '../plain-text';
 import type { Destination, Services } from '../services';
 import { chooseBlock, chooseResumable, subjectOf } from './choose';
@@ -31,7 +31,7 @@ export function activate(services: Services): void {
 /** A caller passes `{ name, to }`; without `to` the text goes to the clipboard. */
 async function resume(services: Services, argument: unknown): Promise<Resumed> {
   const { project, name } = await chooseResumable(services, argument, 'Resume');
-  const resumed = await resumeText(project, { name });
+  const resumed = await services.inWorker('resumeText', project, { name });
   const to = services.commands.isCall(argument) ? ((argument.to ?? 'clipboard') as Destination) : undefined;
   await services.agents.handOver(resumed.text, { to, cwd: project.root });
   return resumed;
@@ -39,7 +39,7 @@ async function resume(services: Services, argument: unknown): Promise<Resumed> {
 
 async function copy(services: Services, argument: unknown): Promise<string> {
   const { project, name } = await chooseResumable(services, argument, 'Copy a block');
-  const resumed = await resumeText(project, { name, budget: WHOLE });
+  const resumed = await services.inWorker('resumeText', project, { name, budget: WHOLE });
   await vscode.env.clipboard.writeText(resumed.text);
   vscode.window.setStatusBarMessage(`Copied ${plainText(resumed.name)}`, 4000);
   return resumed.text;
@@ -49,13 +49,13 @@ async function open(services: Services, argument: unknown): Promise<void> {
   const subject = subjectOf(argument) ?? { kind: 'block', ...(await chooseBlock(services, argument, 'Open a block')) };
   switch (subject.kind) {
     case 'block':
-      return reveal(subject.block.entry.path, subject.block.line);
+      return reveal(subject.block.path, subject.block.line);
     case 'place':
       return reveal(subject.path, subject.line);
     case 'pruned':
       return services.documents.show(`${subject.version.name} (pruned).md`, subject.version.text);
     case 'snapshot': {
-      const { text } = await resumeText(subject.project, { name: subject.name, budget: WHOLE });
+      const { text } = await services.inWorker('resumeText', subject.project, { name: subject.name, budget: WHOLE });
       return services.documents.show(`${subject.name}.md`, text);
     }
   }

@@ -1,43 +1,51 @@
 import * as vscode from 'vscode';
 import type { Project } from '../../store/project';
-import { searcherOf, type Hit } from '../../store/search';
+import type { Hit } from '../../store/search';
 import { plainText } from '../plain-text';
 import type { Services } from '../services';
 import { projectFor, textIn } from './choose';
-import type { Subject } from './rows';
+import type { Subject } from './listing';
 
 const SHOWN_HITS = 50;
+
+type Choice = vscode.QuickPickItem & { subject: Subject };
 
 /** A caller passes `{ query }` and gets the hits. A person gets a list that follows their typing. */
 export async function search(services: Services, argument: unknown): Promise<Hit[] | undefined> {
   if (services.commands.isCall(argument)) {
-    return (await searcherOf(await projectFor(services, argument)))(textIn(argument, 'query'));
+    return services.inWorker('search', await projectFor(services, argument), textIn(argument, 'query'));
   }
   const projects = await services.workspace.projects();
-  const searchers = await Promise.all(projects.map(async (project) => ({ project, find: await searcherOf(project) })));
-  const list = vscode.window.createQuickPick<vscode.QuickPickItem & { subject: Subject }>();
+  const list = vscode.window.createQuickPick<Choice>();
   list.placeholder = 'Search resume blocks, lifted facts and snapshots';
-  list.onDidChangeValue((query) => {
-    list.items = searchers.flatMap(({ project, find }) =>
-      find(query, SHOWN_HITS).map((hit) => ({
-        label: plainText(hit.text),
-        description: plainText(hit.name),
-        alwaysShow: true,
-        subject: subjectFor(project, hit),
-      })),
-    );
-  });
   list.onDidAccept(() => {
     const [picked] = list.selectedItems;
     if (!picked) return;
     list.hide();
     void vscode.commands.executeCommand('distill.openBlock', picked);
   });
-  list.onDidHide(() => list.dispose());
+  let [isOpen, searched, wake] = [true, '', (): void => undefined];
+  list.onDidChangeValue(() => wake());
+  list.onDidHide(() => {
+    isOpen = false;
+    wake();
+  });
+
+  /** Whatever was typed during a search makes one more. */
+  async function showAndWait(hits: Hit[][]): Promise<string | undefined> {
+    list.items = projects.flatMap((project, at) => (hits[at] ?? []).map((hit) => choiceOf(project, hit)));
+    list.busy = false;
+    if (isOpen && list.value === searched) await new Promise<void>((resolve) => (wake = resolve));
+    return isOpen ? (searched = list.value) : undefined;
+  }
+
+  list.busy = true;
   list.show();
+  await services.inWorker('searchAsTyped', projects, SHOWN_HITS, showAndWait).finally(() => list.dispose());
   return undefined;
 }
 
-function subjectFor(project: Project, { name, file, line = 1 }: Hit): Subject {
-  return file ? { kind: 'place', path: file, line } : { kind: 'snapshot', project, name };
+function choiceOf(project: Project, { text, name, file, line = 1 }: Hit): Choice {
+  const subject: Subject = file ? { kind: 'place', path: file, line } : { kind: 'snapshot', project, name };
+  return { label: plainText(text), description: plainText(name), alwaysShow: true, subject };
 }

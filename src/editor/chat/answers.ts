@@ -2,7 +2,6 @@ import * as vscode from 'vscode';
 import { code } from '../../checkpoint/markdown';
 import { DistillError } from '../../errors';
 import { clip } from '../../ledger/text';
-import { resumeText } from '../../workflows/resume';
 import type { Report } from '../../workflows/save/report';
 import { reportText } from '../../workflows/save/report-text';
 import type { Services, WatchedSession } from '../services';
@@ -55,7 +54,7 @@ export async function answer(
     case 'resume': {
       const project = services.sessions.active()?.project ?? (await services.workspace.projects())[0];
       if (!project) throw new DistillError('not-found', 'Open the folder whose work you want to resume.');
-      return offer((await resumeText(project, { name: words })).text, project.root);
+      return offer((await services.inWorker('resumeText', project, { name: words })).text, project.root);
     }
     default:
       return stream.markdown(HELP);

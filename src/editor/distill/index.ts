@@ -1,19 +1,15 @@
 import * as vscode from 'vscode';
 import type { Location } from '../../agents/agent';
-import type { Source } from '../../ledger/ledger';
-import { distill } from '../../workflows/distill';
 import type { Services } from '../services';
 import { askForMode, askForTask } from './questions';
 import { CheckpointDocuments } from './checkpoint-documents';
+import type { Cited } from './work';
 
 interface Options {
   task?: string;
   mode?: string;
   budget?: number;
 }
-
-/** A mark in a checkpoint gives only the line. */
-type Cited = Pick<Source, 'line'> & Partial<Source>;
 
 export function activate(services: Services): void {
   const { commands, sessions, workspace, agents, documents, inWorker, addAction } = services;
@@ -24,13 +20,17 @@ export function activate(services: Services): void {
       typeof argument === 'string' ? { task: argument } : commands.isCall(argument) ? argument : undefined;
     const [chosen, settings] = await Promise.all([sessions.resolve(argument), workspace.settings()]);
     if (options)
-      return (await distill(chosen, { task: options.task, mode: options.mode, budget: options.budget })).text;
+      return inWorker('checkpointText', chosen.address, {
+        task: options.task,
+        mode: options.mode,
+        budget: options.budget,
+      });
 
-    const task = await askForTask(chosen);
+    const task = await askForTask(chosen, await inWorker('outlineOf', chosen.address));
     const mode = await askForMode(settings['checkpoint.mode']);
     // The agent may have gone on while the questions were open.
     const session = await sessions.resolve(chosen);
-    const { text } = await distill(session, { task, mode });
+    const text = await inWorker('checkpointText', session.address, { task, mode });
     await vscode.env.clipboard.writeText(text);
     await checkpoints.open(session, text);
     vscode.window.setStatusBarMessage('$(check) Checkpoint copied', 10_000);
@@ -45,11 +45,9 @@ export function activate(services: Services): void {
     return agents.handOver(text, { cwd });
   });
   commands.register('distill.showSource', async ({ location, source }: { location: Location; source: Cited }) => {
-    const { ledger } = await sessions.resolve({ location });
-    const isInTranscript = !source.origin && (source.session ?? ledger.session.id) === ledger.session.id;
-    const text = isInTranscript ? await inWorker('turnAt', location, source.line) : (source.quote ?? '');
+    const { name, text } = await inWorker('sourceText', location, source);
     const row = text.slice(0, Math.max(0, text.search(/^▶/m))).split('\n').length - 1;
-    await vscode.window.showTextDocument(documents.uri(`${isInTranscript ? `L${source.line}` : 'Source'}.txt`, text), {
+    await vscode.window.showTextDocument(documents.uri(`${name}.txt`, text), {
       viewColumn: vscode.ViewColumn.Beside,
       selection: new vscode.Range(row, 0, row, 0),
       preview: true,

@@ -4,6 +4,7 @@ import { answered } from '../commands';
 import { plainText } from '../plain-text';
 import type { WatchedSession } from '../services';
 import { titleOf } from '../sessions/watched';
+import type { Outline } from '../sessions/work';
 
 type Mode = Settings['checkpoint.mode'];
 type TaskChoice = vscode.QuickPickItem & { task: string };
@@ -15,19 +16,15 @@ const MODES: { label: Mode; description: string }[] = [
 ];
 
 /** Offers the open requests and todos, and whatever the user types. Undefined when no task is named. */
-export async function askForTask(session: WatchedSession): Promise<string | undefined> {
-  const { requests, todos } = session.ledger;
+export async function askForTask(session: WatchedSession, { requests, todos }: Outline): Promise<string | undefined> {
   const choice = (icon: string, description: string, task: string): TaskChoice => ({
     label: `$(${icon}) ${plainText(task)}`,
     description,
     task,
   });
   const offered = [
-    ...requests
-      .filter(({ status }) => status === 'open')
-      .reverse()
-      .map(({ text }) => choice('comment', 'open request', text)),
-    ...todos.filter(({ status }) => status !== 'done').map(({ text }) => choice('checklist', 'todo', text)),
+    ...requests.toReversed().map(({ text }) => choice('comment', 'open request', text)),
+    ...todos.map(({ text }) => choice('checklist', 'todo', text)),
     { label: '$(arrow-right) Go on from where the session stands', task: '' },
   ];
 

@@ -9,7 +9,7 @@ import { readSession } from '../../sessions/read';
 const AROUND = 20;
 const STEP_LENGTH = 8000;
 
-/** The turn that holds a transcript's line, redacted, as plain text. It reads the whole file, so it runs in the worker. */
+/** The turn that holds a transcript's line, redacted, as plain text. It reads the whole file. */
 export async function turnAt(location: Location, line: number): Promise<string> {
   const known: string[] = [];
   let steps: { line: number; heading: string; text: string }[] = [];

@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
-import { MODEL_OFFER } from '../../models/choose';
-import { recordConsent } from '../../models/consent';
 import type { Settings } from '../../store/settings';
+import type { Services } from '../services';
 import { editorModels } from './editor-model';
 
 interface Choice extends vscode.QuickPickItem {
@@ -9,10 +8,11 @@ interface Choice extends vscode.QuickPickItem {
 }
 
 /** Sets the provider and the name together, so that the pair is never half set. */
-export async function chooseModel(): Promise<void> {
+export async function chooseModel(inWorker: Services['inWorker']): Promise<void> {
+  const { model: offer } = await inWorker('offers');
   const unnamed = (answer: 'allowed' | 'declined') => async (): Promise<void> => {
     await setModel('', '');
-    await recordConsent('model', answer);
+    await inWorker('recordConsent', 'model', answer);
   };
   const choices: Choice[] = [
     {
@@ -22,7 +22,7 @@ export async function chooseModel(): Promise<void> {
     },
     {
       label: "Each session's own agent",
-      detail: MODEL_OFFER.slice(MODEL_OFFER.indexOf('?') + 2),
+      detail: offer.slice(offer.indexOf('?') + 2),
       apply: unnamed('allowed'),
     },
     { label: 'An OpenAI-compatible endpoint…', detail: 'Such as Ollama or llama.cpp.', apply: askForEndpoint },

@@ -2,27 +2,22 @@ import { once } from 'node:events';
 import * as vscode from 'vscode';
 import { wholePrompt } from '../../agents/headless';
 import { DistillError } from '../../errors';
-import { type Backend, type Prompt, readReply } from '../../models/backends/backend';
+import { type Completion, type Prompt, readReply } from '../../models/backends/backend';
 
 /** `name` is a model's id, family or title, with or without `vendor/` before it. */
-export function editorModel(name: string): Backend {
-  return {
-    name,
-    async complete(prompt, signal) {
-      signal.throwIfAborted();
-      const cancellation = new vscode.CancellationTokenSource();
-      // A provider is free to ignore the token, and the deadline must hold all the same.
-      const aborted = once(signal, 'abort').then(() => {
-        cancellation.cancel();
-        throw new DistillError('cancelled', 'it was cancelled');
-      });
-      try {
-        return { text: await Promise.race([ask(name, prompt, cancellation.token), aborted]) };
-      } finally {
-        cancellation.dispose();
-      }
-    },
-  };
+export async function completeWithEditorModel(name: string, prompt: Prompt, signal: AbortSignal): Promise<Completion> {
+  signal.throwIfAborted();
+  const cancellation = new vscode.CancellationTokenSource();
+  // A provider is free to ignore the token, and the deadline must hold all the same.
+  const aborted = once(signal, 'abort').then(() => {
+    cancellation.cancel();
+    throw new DistillError('cancelled', 'it was cancelled');
+  });
+  try {
+    return { text: await Promise.race([ask(name, prompt, cancellation.token), aborted]) };
+  } finally {
+    cancellation.dispose();
+  }
 }
 
 /** None in an editor that lacks the API. */

@@ -1,13 +1,15 @@
 import * as vscode from 'vscode';
 import { DistillError } from '../../errors';
-import { saveSession } from '../../workflows/save';
-import type { Consent, SaveJob } from '../../workflows/save/job';
+import type { SaveJob } from '../../workflows/save/job';
 import type { Report } from '../../workflows/save/report';
 import type { Services } from '../services';
 import { offerNextStep } from './offer';
 import { askInPreview } from './preview';
+import type { Ask } from './work';
 
 const TITLES = { save: 'Save Session', 'wrap-up': 'Wrap Up' };
+const GIVEN = { kind: 'given' } as const;
+const WITHHELD = { kind: 'none', reason: 'The call gave no consent, so git was left alone.', wasMeant: false } as const;
 
 export function activate(services: Services): void {
   const underWay = new Set<string>();
@@ -55,25 +57,26 @@ async function run(
     const where = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
     const stopping = new AbortController();
     const { signal } = stopping;
-    const consent: Consent = mayAsk
-      ? { kind: 'ask', ask: (preview, isAgain) => askInPreview(services, preview, { title, isAgain, signal }) }
-      : options?.yes === true
-        ? { kind: 'given' }
-        : { kind: 'none', reason: 'The call gave no consent, so git was left alone.', wasMeant: false };
+    const ask: Ask = (preview, isAgain) => askInPreview(services, preview, { title, isAgain, signal });
+    const consent = mayAsk ? ask : options?.yes === true ? GIVEN : WITHHELD;
+    const job = {
+      kind,
+      settings,
+      sync: kind === 'wrap-up' ? 'push' : settings['save.sync'],
+      name: text('name'),
+      note: note?.trim() || undefined,
+      message: text('message'),
+    } as const;
     const report = await vscode.window.withProgress(where, (progress, token) => {
       token.onCancellationRequested(() => stopping.abort());
-      return saveSession({
-        kind,
-        session,
-        settings,
-        sync: kind === 'wrap-up' ? 'push' : settings['save.sync'],
+      return services.inWorker(
+        'save',
+        session.address,
+        job,
         consent,
-        name: text('name'),
-        note: note?.trim() || undefined,
-        message: text('message'),
+        (message) => progress.report({ message }),
         signal,
-        progress: (message) => progress.report({ message }),
-      });
+      );
     });
     if (mayAsk) services.log.background('The offer after a save', () => offerNextStep(services, session, report));
     return report;

@@ -1,6 +1,4 @@
 import * as vscode from 'vscode';
-import { connectorById } from '../../agents/connectors';
-import { isConnected as isNowConnected } from '../../connection/status';
 import type { Report } from '../../workflows/save/report';
 import { reportText, verdict } from '../../workflows/save/report-text';
 import { plainText } from '../plain-text';
@@ -25,13 +23,16 @@ export async function offerNextStep(services: Services, session: WatchedSession,
     : await show(
         `${summary} ${agent.name} is not connected, so it gets its state back only from the resume sentence.`,
         andResume,
-        connectorById(agent.id) ? connect : verb,
+        (await services.inWorker('canConnect', agent.id)) ? connect : verb,
         copy,
       );
   if (picked === copy) await vscode.env.clipboard.writeText(sentence);
   else if (picked === connect) {
     await vscode.commands.executeCommand('distill.connect', agent.id);
-    await offerNextStep(services, session, { ...report, isConnected: await isNowConnected(agent.id) });
+    await offerNextStep(services, session, {
+      ...report,
+      isConnected: await services.inWorker('isConnected', agent.id),
+    });
   } else if (picked && kind === 'save') await compact(services, session, picked === andResume ? sentence : undefined);
   else if (picked) await clear(services, session, sentence, isConnected);
 }
@@ -52,8 +53,8 @@ async function compact(services: Services, session: WatchedSession, sentence: st
 /** The offer can wait for hours, and the session can go on meanwhile. */
 async function clear(services: Services, saved: WatchedSession, sentence: string, isConnected: boolean): Promise<void> {
   const session = await services.sessions.resolve({ location: saved.location });
-  const work = ({ ledger }: WatchedSession): string =>
-    JSON.stringify([ledger.session.turns, ledger.files.map(({ edits }) => edits), ledger.commits.length]);
+  const work = ({ ledger, marks }: WatchedSession): string =>
+    JSON.stringify([ledger.session.turns, marks.edits, marks.lastCommit]);
   if (work(session) !== work(saved) || session.ledger.session.activity === 'busy') {
     const [again, anyway] = ['Wrap Up Again', 'Clear Anyway'];
     const message = 'The session has gone on since it was wrapped up, so a clear would lose its last turn.';

@@ -2,7 +2,6 @@ import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import { offersWork, type Choice, type PlannedFile, type RepositoryPlan } from '../../git/plan';
 import { describeFile, describePush, type Preview } from '../../git/preview';
-import { tryGit } from '../../git/run';
 import { plainText } from '../plain-text';
 import type { Services } from '../services';
 
@@ -156,12 +155,12 @@ async function secretsAreMeant(rows: Row[]): Promise<boolean> {
 }
 
 async function showDiff(
-  { documents }: Services,
+  { documents, inWorker }: Services,
   { state: { root } }: RepositoryPlan,
   { path, kind }: PlannedFile,
 ): Promise<void> {
   const isNew = kind === 'added' || kind === 'untracked';
-  const before = documents.uri(path, isNew ? '' : (await tryGit(root, ['cat-file', 'blob', `HEAD:${path}`])).stdout);
+  const before = documents.uri(path, isNew ? '' : await inWorker('committedText', root, path));
   const after = kind === 'deleted' ? documents.uri(path, '') : vscode.Uri.file(join(root, path));
   await vscode.commands.executeCommand('vscode.diff', before, after, `${path} (to commit)`, { preserveFocus: true });
 }

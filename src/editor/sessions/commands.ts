@@ -13,21 +13,21 @@ import type { WatchedSession } from './watched';
 /** A row of the view, or a caller's options. */
 type RuleArgument = Partial<Pick<SessionRow, 'item'>> & { id?: string; text?: string };
 
-export function registerSessionCommands({ commands, addAction }: Services, tracker: SessionTracker): void {
+export function registerSessionCommands({ commands, inWorker, addAction }: Services, tracker: SessionTracker): void {
   async function pin(location: Location): Promise<Status> {
     await tracker.pin(location);
     return (await tracker.open(location)).status;
   }
 
-  async function editRules({ location }: WatchedSession, change: { add?: string; drop?: string }): Promise<Rule[]> {
-    await tracker.worker.call('editRules', location, change);
-    return activeRules(await tracker.open(location));
+  function editRules({ address }: WatchedSession, change: { add?: string; drop?: string }): Promise<Rule[]> {
+    return inWorker('editRules', address, change);
   }
 
   async function ruleOf(session: WatchedSession, argument?: RuleArgument): Promise<{ id: string; text?: string }> {
     if (argument?.item) return argument.item;
     if (commands.isCall(argument)) return { id: argument.id ?? '' };
-    const choices = activeRules(session).map((rule) => ({ label: plainText(rule.text), rule }));
+    const { rules } = await inWorker('outlineOf', session.address);
+    const choices = rules.map((rule) => ({ label: plainText(rule.text), rule }));
     const placeHolder = choices.length > 0 ? 'Which rule?' : 'This session has no rules.';
     return answered(await vscode.window.showQuickPick(choices, { placeHolder })).rule;
   }
@@ -45,7 +45,7 @@ export function registerSessionCommands({ commands, addAction }: Services, track
     pin(
       argument
         ? (await tracker.resolve(argument)).location
-        : await askForSessionToPin(tracker.all(), await tracker.worker.call('list')),
+        : await askForSessionToPin(tracker.all(), await inWorker('list')),
     ),
   );
   commands.register('distill.openTranscript', async (argument?: unknown) => {
@@ -88,8 +88,4 @@ export function registerSessionCommands({ commands, addAction }: Services, track
 async function offerUndo({ location }: WatchedSession, text: string): Promise<void> {
   if (!(await vscode.window.showInformationMessage(`Dropped the rule “${plainText(text, 80)}”`, 'Undo'))) return;
   await vscode.commands.executeCommand('distill.addRule', { location, text });
-}
-
-function activeRules({ ledger }: WatchedSession): Rule[] {
-  return ledger.rules.filter(({ status }) => status === 'active');
 }

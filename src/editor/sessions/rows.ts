@@ -7,6 +7,7 @@ import { plainText } from '../plain-text';
 import type { Row } from '../services';
 import { figuresOf, useOf } from '../status/wording';
 import { titleOf, type WatchedSession } from './watched';
+import type { Outline } from './work';
 
 /** A row that belongs to a session. `item` is set on a rule, a request or a failure. */
 export interface SessionRow extends Row {
@@ -42,26 +43,21 @@ export function sessionRow(session: WatchedSession, { isActive, isPinned, activi
   });
 }
 
-export function ledgerRows(session: WatchedSession): SessionRow[] {
-  const { rules, requests, failures, files } = session.ledger;
-  const ruleRows = rules
-    .filter(({ status }) => status === 'active')
-    .map((rule) => {
-      const note = rule.unconfirmed ? 'unconfirmed' : rule.scope === 'task' ? 'for this task' : undefined;
-      return itemRow(session, rule, 'rule', 'law', note);
-    });
-  const open = <Kind extends { status: string }>(items: Kind[]): Kind[] =>
-    items.filter(({ status }) => status === 'open');
+export function outlineRows(session: WatchedSession, { rules, requests, failures, files }: Outline): SessionRow[] {
+  const ruleRows = rules.map((rule) => {
+    const note = rule.unconfirmed ? 'unconfirmed' : rule.scope === 'task' ? 'for this task' : undefined;
+    return itemRow(session, rule, 'rule', 'law', note);
+  });
   const groups = [
     group(
       session,
       'Open requests',
-      open(requests).map((it) => itemRow(session, it, 'request', 'circle-large-outline')),
+      requests.map((it) => itemRow(session, it, 'request', 'circle-large-outline')),
     ),
     group(
       session,
       'Open failures',
-      open(failures).map((it) => itemRow(session, it, 'failure', 'error', it.error)),
+      failures.map((it) => itemRow(session, it, 'failure', 'error', it.error)),
     ),
     group(
       session,

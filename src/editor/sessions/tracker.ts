@@ -6,8 +6,9 @@ import { sourceById } from '../../sessions/sources';
 import { statusOf } from '../../sessions/status';
 import { LOST_ROW } from '../commands';
 import type { Log, Sessions } from '../services';
+import { modelCalls } from '../models/host-calls';
+import { Connection } from '../worker/connection';
 import { currentSettings, windowFolders } from '../workspace';
-import { Connection } from './connection';
 import { askWhichSession } from './questions';
 import { hasCompacted, hasRisen, hasTurnEnded, milestoneBetween, type Milestone } from './transitions';
 import { keyOf, type WatchedSession } from './watched';
@@ -53,10 +54,12 @@ export class SessionTracker implements Sessions {
     private readonly log: Log,
   ) {
     this.pinned = context.workspaceState.get(PINNED);
-    this.worker = new Connection(context.asAbsolutePath('dist/worker.js'), (news) => this.receive(news));
+    this.worker = new Connection(context.asAbsolutePath('dist/worker.js'), {
+      ...modelCalls(context, log),
+      tell: (news) => this.receive(news),
+    });
     this.ready = this.watch();
     context.subscriptions.push(
-      this.worker,
       ...Object.values(this.emitters),
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.watch()),
       vscode.workspace.onDidChangeConfiguration(
@@ -182,8 +185,9 @@ export class SessionTracker implements Sessions {
   private take({ isNew, ...reading }: Reading): void {
     const agent = sourceById(reading.agent);
     if (!agent) return;
-    const { location, ledger } = reading;
-    const session = { ...reading, agent, key: keyOf(location), status: statusOf({ agent, ledger }, currentSettings()) };
+    const { location, project, ledger } = reading;
+    const status = statusOf({ agent, ledger }, currentSettings());
+    const session = { ...reading, agent, key: keyOf(location), address: { location, cwd: project.root }, status };
     const before = this.sessions.get(session.key);
     this.sessions.set(session.key, session);
 
@@ -196,7 +200,7 @@ export class SessionTracker implements Sessions {
     if (wasPrompted) emitters.prompted.fire(session);
     if (before && hasCompacted(before.ledger, ledger)) emitters.compacted.fire(session);
     if (isFollowed && hasTurnEnded(before?.ledger, ledger)) emitters.turnEnded.fire(session);
-    const milestone = before && milestoneBetween(before.ledger, ledger);
+    const milestone = before && milestoneBetween(before.marks, session.marks);
     if (milestone) emitters.milestone.fire({ session, milestone });
     this.tellOfCrossing(before, session);
   }

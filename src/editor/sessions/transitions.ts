@@ -1,8 +1,9 @@
-import type { Ledger } from '../../ledger/ledger';
+import type { Marks } from '../../ledger/view/marks';
 import type { Level } from '../../sessions/status';
+import type { Glimpse } from '../../workflows/glance';
 
-/** Fewer files read than this before the first edit is no research. */
-const RESEARCH_READS = 5;
+type Glance = Glimpse['ledger'];
+
 const LEVELS: Level[] = ['ok', 'warn', 'urgent'];
 
 export type Milestone = 'commit' | 'plan' | 'editing';
@@ -12,30 +13,22 @@ export function hasRisen(before: Level, after: Level): boolean {
 }
 
 /** A whole turn can arrive in one read, so a session need not have been seen busy. */
-export function hasTurnEnded(before: Ledger | undefined, { session }: Ledger): boolean {
+export function hasTurnEnded(before: Glance | undefined, { session }: Glance): boolean {
   const { activity = 'idle', turns = 0 } = before?.session ?? {};
   return session.activity === 'idle' && (activity !== 'idle' || session.turns > turns);
 }
 
-export function hasCompacted(before: Ledger, after: Ledger): boolean {
+export function hasCompacted(before: Glance, after: Glance): boolean {
   return lastCompactionOf(after) > lastCompactionOf(before);
 }
 
-export function lastCompactionOf({ compactions }: Ledger): number {
+export function lastCompactionOf({ compactions }: Glance): number {
   return compactions.at(-1)?.line ?? 0;
 }
 
-export function milestoneBetween(before: Ledger, after: Ledger): Milestone | undefined {
-  const commit = after.commits.at(-1);
-  if (commit && !before.commits.some(({ hash }) => hash === commit.hash)) return 'commit';
-  if (isFinished(after) && !isFinished(before)) return 'plan';
-  const hasBegunEditing = before.files.length === 0 && after.files.length > 0;
-  // A file leaves the reads once it is edited.
-  const read = new Set([...before.reads, ...after.reads].map(({ text }) => text));
-  const hasResearched = read.size >= RESEARCH_READS || after.plan?.approved === true;
-  return hasBegunEditing && hasResearched ? 'editing' : undefined;
-}
-
-function isFinished({ todos }: Ledger): boolean {
-  return todos.length > 0 && todos.every(({ status }) => status === 'done');
+export function milestoneBetween(before: Marks, after: Marks): Milestone | undefined {
+  if (after.lastCommit && after.lastCommit !== before.lastCommit) return 'commit';
+  if (after.todosDone && !before.todosDone) return 'plan';
+  const hasBegunEditing = before.edits === 0 && after.edits > 0;
+  return hasBegunEditing && (before.hasResearched || after.hasResearched) ? 'editing' : undefined;
 }

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { messageOf } from '../../errors';
 import { plural } from '../../ledger/text';
 import type { Log, Row, Services } from '../services';
-import { ledgerRows, sessionRow } from './rows';
+import { outlineRows, sessionRow } from './rows';
 import type { SessionTracker } from './tracker';
 import type { WatchedSession } from './watched';
 
@@ -10,7 +10,9 @@ type RowSource = Parameters<Services['addSessionRows']>[0];
 
 export class SessionsView implements vscode.TreeDataProvider<Row> {
   private readonly changed = new vscode.EventEmitter<void>();
-  private readonly sources: RowSource[] = [ledgerRows];
+  private readonly sources: RowSource[] = [
+    async (session) => outlineRows(session, await this.tracker.worker.call('outlineOf', session.address)),
+  ];
   readonly onDidChangeTreeData = this.changed.event;
 
   constructor(

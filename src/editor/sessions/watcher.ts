@@ -2,13 +2,14 @@ import { statSync } from 'node:fs';
 import type { Found, Location, Running, Scope } from '../../agents/agent';
 import { DistillError, messageOf } from '../../errors';
 import { digestOf } from '../../sessions/digest';
-import { ruleEditsFolder } from '../../sessions/rule-edits';
+import { ruleEditsFolder, ruleEditsOf } from '../../sessions/rule-edits';
 import { sources } from '../../sessions/sources';
 import { isInside } from '../../store/files';
-import { findSessions, openSession, widenScope, type OpenSession } from '../../workflows/open';
+import { watchSession } from '../../workflows/glance';
+import { findSessions, widenScope } from '../../workflows/open';
 import { FolderWatch } from './folder-watch';
 import { paced } from './paced';
-import { keyOf } from './watched';
+import { keyOf, type WatchedSession } from './watched';
 
 /** Older sessions are listed on request, and read when they are opened or written to. */
 const WATCHED = 12;
@@ -21,10 +22,8 @@ export type News =
   | { kind: 'warning'; message: string };
 
 /** A session as plain data. `isNew` is set on the first read of one that began after the watching did. */
-export interface Reading extends Omit<OpenSession, 'agent'> {
+export interface Reading extends Omit<WatchedSession, 'agent' | 'key' | 'address' | 'status'> {
   agent: string;
-  modifiedAt: number;
-  isLocal: boolean;
   isNew: boolean;
 }
 
@@ -78,6 +77,13 @@ export class Watcher {
   async open(location: Location, keep: boolean): Promise<void> {
     const entry = this.entryOf(location);
     entry.wasOpened ||= keep;
+    await this.read(entry);
+  }
+
+  /** Tells of a session again, after a change that its transcript does not show. */
+  async announce(location: Location): Promise<void> {
+    const entry = this.entryOf(location);
+    entry.told = undefined;
     await this.read(entry);
   }
 
@@ -145,7 +151,7 @@ export class Watcher {
     return entry;
   }
 
-  /** Reads wait for each other, so that an older ledger never arrives after a newer one. */
+  /** Reads wait for each other, so that an older reading never arrives after a newer one. */
   private read(entry: Entry): Promise<void> {
     const next = (): Promise<void> => this.readNow(entry);
     return (entry.reads = entry.reads.then(next, next));
@@ -155,13 +161,14 @@ export class Watcher {
     if (this.isStopped) return;
     const { location, found } = entry;
     try {
-      const session = await openSession(location, { lazy: true, cwd: found?.cwd ?? this.scope.folders?.[0] });
+      const session = await watchSession(location, { cwd: found?.cwd ?? this.scope.folders?.[0] });
+      const ruleEdits = await ruleEditsOf(session.agent.id, session.ledger.session.id);
       const modifiedAt = (location.key && found?.modifiedAt) || statSync(location.path).mtimeMs;
       await this.checkProcesses();
       if (this.entries.get(keyOf(location)) !== entry) return;
       const facts = { agent: session.agent.id, modifiedAt, isLocal: found !== undefined, isNew: entry.isNew };
       // The editor forgets a tree's rows while it redraws them, and a click then loses its row: so never for nothing.
-      const digest = digestOf(JSON.stringify([session.ledger, session.skipped, modifiedAt, facts.isLocal]));
+      const digest = digestOf(JSON.stringify([session.ledger, session.skipped, ruleEdits, modifiedAt, facts.isLocal]));
       if (digest !== entry.told) this.tell({ kind: 'read', reading: { ...session, ...facts } });
       [entry.told, entry.isNew] = [digest, false];
     } catch (error) {

@@ -1,12 +1,8 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { DistillError } from '../../errors';
-import { archiveSkills, listArchived, restoreSkills } from '../../skills/archive';
-import { type Change, listChanges, undo } from '../../skills/changes';
-import { adoptSkills, mergeSkills, moveSkills, pinSkills, renameSkill } from '../../skills/curate';
-import { isSkillName, NAME_RULE } from '../../skills/format';
-import { listSkills, pickSkill } from '../../skills/library';
-import { type Library, SCOPES } from '../../skills/places';
+import type { Change } from '../../skills/changes';
+import type { Library } from '../../skills/places';
 import { answered } from '../commands';
 import { plainText } from '../plain-text';
 import type { Services } from '../services';
@@ -16,7 +12,7 @@ import type { SkillsView } from './view';
 
 /** The commands of the Skills view. */
 export function registerCuration(services: Services, view: SkillsView): void {
-  const { commands, documents } = services;
+  const { commands, documents, inWorker } = services;
   const editSkill = skillEditor(services);
   const register = (id: string, wanted: Wanted, run: (chosen: Chosen) => Promise<unknown>): void =>
     commands.register(`distill.skills.${id}`, async (...args: unknown[]) =>
@@ -36,27 +32,23 @@ export function registerCuration(services: Services, view: SkillsView): void {
       },
     );
 
-  registerChange('accept', 'proposal', ({ library, names }) => decide(library, names, 'accept'));
-  registerChange('reject', 'proposal', ({ library, names }) => decide(library, names, 'reject'));
-  registerChange('pin', 'skill', ({ library, names }) => pinSkills(library, names, true));
-  registerChange('unpin', 'skill', ({ library, names }) => pinSkills(library, names, false));
-  registerChange('adopt', 'skill', ({ library, names }) => adoptSkills(library, names));
-  registerChange('archive', 'skill', ({ library, names }) => archiveSkills(library, names));
-  registerChange('restore', 'archived', ({ library, names }) => restoreSkills(library, names));
+  registerChange('accept', 'proposal', ({ library, names }) => decide(services, library, names, 'accept'));
+  registerChange('reject', 'proposal', ({ library, names }) => decide(services, library, names, 'reject'));
+  registerChange('pin', 'skill', ({ library, names }) => inWorker('pinSkills', library, names, true));
+  registerChange('unpin', 'skill', ({ library, names }) => inWorker('pinSkills', library, names, false));
+  registerChange('adopt', 'skill', ({ library, names }) => inWorker('adoptSkills', library, names));
+  registerChange('archive', 'skill', ({ library, names }) => inWorker('archiveSkills', library, names));
+  registerChange('restore', 'archived', ({ library, names }) => inWorker('restoreSkills', library, names));
   registerChange('move', 'skill', ({ library, names, call }) =>
-    moveSkills(
-      library,
-      names,
-      SCOPES.find((scope) => scope === call?.to),
-    ),
+    inWorker('moveSkills', library, names, call?.to === 'project' || call?.to === 'user' ? call.to : undefined),
   );
-  registerChange('rename', 'skill', rename);
-  registerChange('merge', 'skill', merge);
+  registerChange('rename', 'skill', (chosen) => rename(services, chosen));
+  registerChange('merge', 'skill', (chosen) => merge(services, chosen));
 
   const toEdit = { prompt: 'Which one do you want to edit?', isSingle: true };
   register('edit', { ...toEdit, kinds: ['skill'] }, ({ library, names: [name = ''] }) => editSkill(library, name));
   register('editAndAccept', { ...toEdit, kinds: ['proposal'] }, ({ library, names: [name = ''] }) =>
-    editProposal(library, name),
+    editProposal(services, library, name),
   );
   register(
     'open',
@@ -64,7 +56,7 @@ export function registerCuration(services: Services, view: SkillsView): void {
     async ({ library, kind, names: [name = ''] }) => {
       if (kind === 'proposal') return openProposal(services, library, name);
       if (kind === 'skill') return editSkill(library, name);
-      const archived = pickSkill(await listArchived(library), name);
+      const archived = await inWorker('findArchived', library, name);
       return documents.show(`archive/${archived.name}/SKILL.md`, archived.text);
     },
   );
@@ -73,42 +65,43 @@ export function registerCuration(services: Services, view: SkillsView): void {
   commands.register('distill.skills.undo', async (call?: unknown) => {
     const { library, id } = commands.isCall(call)
       ? { library: await firstLibrary(view), id: typeof call.id === 'number' ? call.id : undefined }
-      : await pickChange(await view.libraries());
-    const { title } = await undo(library, id);
+      : await pickChange(services, await view.libraries());
+    const { title } = await inWorker('undoSkillChange', library, id);
     view.refresh();
     return { title };
   });
 }
 
-async function rename({ library, names: [name = ''], call }: Chosen): Promise<Change> {
+async function rename({ inWorker }: Services, { library, names: [name = ''], call }: Chosen): Promise<Change> {
   const newName = call
     ? call.to
     : answered(
         await vscode.window.showInputBox({
           prompt: 'The new name of the skill and its folder',
           value: basename(name),
-          validateInput: (value) => (isSkillName(value) ? undefined : `Use ${NAME_RULE}.`),
+          validateInput: (value) => inWorker('problemWithSkillName', value),
         }),
       );
-  return renameSkill(library, name, typeof newName === 'string' ? newName : '');
+  return inWorker('renameSkill', library, name, typeof newName === 'string' ? newName : '');
 }
 
-async function merge({ library, names, call }: Chosen): Promise<Change> {
-  if (call) return mergeSkills(library, names);
-  const items = (await listSkills(library))
-    .filter(({ folder }) => names.includes(folder) === names.length > 1)
-    .map(({ name, scope, folder }) => ({ label: plainText(name), description: scope, folder }));
+async function merge({ inWorker }: Services, { library, names, call }: Chosen): Promise<Change> {
+  if (call) return inWorker('mergeSkills', library, names);
+  const { distilled, other } = await inWorker('listLibrary', library);
+  const items = [...distilled, ...other]
+    .filter(({ name }) => names.includes(name) === names.length > 1)
+    .map(({ label, description, name }) => ({ label, description, folder: name }));
   if (items.length === 0) throw new DistillError('not-found', 'There is no other skill to merge with.');
   const kept = answered(
     await vscode.window.showQuickPick(items, { placeHolder: 'Merge into which skill? The rest are archived.' }),
   );
-  return mergeSkills(library, [kept.folder, ...names]);
+  return inWorker('mergeSkills', library, [kept.folder, ...names]);
 }
 
-async function pickChange(libraries: Library[]): Promise<{ library: Library; id: number }> {
+async function pickChange({ inWorker }: Services, libraries: Library[]): Promise<{ library: Library; id: number }> {
   const items = [];
   for (const library of libraries) {
-    for (const { id, title, time } of await listChanges(library)) {
+    for (const { id, title, time } of await inWorker('listChanges', library)) {
       items.push({ label: plainText(title), description: new Date(time).toLocaleString(), library, id, time });
     }
   }

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
-import { draftFromSession } from '../../skills/draft';
-import { describeReflection, reflect, type Reflection, type ReflectOptions } from '../../workflows/reflect';
+import type { Library } from '../../skills/places';
+import type { Reflection, ReflectOptions } from '../../workflows/reflect';
+import { fallsToThisWindow } from '../claims';
 import { plainText } from '../plain-text';
 import type { Services, WatchedSession } from '../services';
 import { registerCuration } from './curation';
@@ -8,32 +9,53 @@ import { editProposal, openProposal } from './review';
 import { createView } from './view';
 
 export function activate(services: Services): void {
-  const { context, commands, sessions, workspace, log } = services;
+  const { context, commands, sessions, workspace, log, inWorker } = services;
   const view = createView(services);
   const closing = new AbortController();
   registerCuration(services, view);
 
-  async function reflectOn(session: WatchedSession, options: ReflectOptions): Promise<Reflection> {
-    const reflection = await reflect(session, options);
+  async function libraryOf({ project }: WatchedSession): Promise<Library> {
+    return { project, settings: await workspace.settings(project) };
+  }
+
+  async function reflectOn(
+    session: WatchedSession,
+    trigger: ReflectOptions['trigger'],
+    signal: AbortSignal,
+  ): Promise<{ reflection: Reflection; account: string }> {
+    const { reflection, account } = await inWorker('reflectOn', session.address, trigger, signal);
     if (reflection.outcome !== 'not-due') {
-      log.info(describeReflection(reflection, session.ledger));
+      log.info(account);
       view.refresh();
     }
     for (const warning of reflection.warnings) log.warn(`Reflection: ${warning}`);
-    return reflection;
+    return { reflection, account };
+  }
+
+  /** Most turns must cost no ledger. What a reflection leaves unseen is noted while that is cheap, and at the end. */
+  async function afterTurn(session: WatchedSession): Promise<void> {
+    const library = await libraryOf(session);
+    const { turns, lines } = session.ledger.session;
+    if (library.settings['skills.enabled'] && (await inWorker('mayBeDue', library, session.ledger))) {
+      if (await fallsToThisWindow(services, 'reflections', session, lines))
+        await reflectOn(session, 'turn-ended', closing.signal);
+    } else if (turns < library.settings['skills.minUserMessages'] || view.isVisible()) await observe(session);
+  }
+
+  async function observe(session: WatchedSession): Promise<void> {
+    await inWorker('observeSession', await libraryOf(session), session.address);
   }
 
   context.subscriptions.push(
     new vscode.Disposable(() => closing.abort()),
-    sessions.onTurnEnded((session) =>
-      log.background('Reflection', () => reflectOn(session, { trigger: 'turn-ended', signal: closing.signal })),
-    ),
+    sessions.onTurnEnded((session) => log.background('Reflection', () => afterTurn(session))),
+    sessions.onEnded((session) => log.background('Counting skill loads', () => observe(session))),
   );
 
   commands.register('distill.reflect', async (argument?: unknown) => {
     const session = await sessions.resolve(argument);
     const isCall = commands.isCall(argument);
-    const reflection = await vscode.window.withProgress(
+    const { reflection, account } = await vscode.window.withProgress(
       {
         location: vscode.ProgressLocation.Notification,
         title: 'Looking for a skill in the session',
@@ -43,25 +65,24 @@ export function activate(services: Services): void {
         const cancel = new AbortController();
         token.onCancellationRequested(() => cancel.abort());
         await view.survey();
-        return reflectOn(session, { trigger: isCall && argument.again ? 'again' : 'asked', signal: cancel.signal });
+        return reflectOn(session, isCall && argument.again ? 'again' : 'asked', cancel.signal);
       },
     );
     if (isCall) return reflection;
-    const { project, ledger } = session;
     const waiting = reflection.proposals.find(({ applied }) => !applied);
-    if (waiting) await openProposal(services, { project, settings: await workspace.settings(project) }, waiting.id);
-    const message = plainText([describeReflection(reflection, ledger), ...reflection.warnings].join(' '), 800);
+    if (waiting) await openProposal(services, await libraryOf(session), waiting.id);
+    const message = plainText([account, ...reflection.warnings].join(' '), 800);
     if (reflection.warnings.length > 0) void vscode.window.showWarningMessage(message);
     else if (!waiting) void vscode.window.showInformationMessage(message);
     return reflection;
   });
 
   commands.register('distill.makeSkill', async (argument?: unknown) => {
-    const { project, ledger } = await sessions.resolve(argument);
-    const library = { project, settings: await workspace.settings(project) };
-    const proposal = await draftFromSession(library, ledger);
+    const session = await sessions.resolve(argument);
+    const library = await libraryOf(session);
+    const proposal = await inWorker('draftSkill', library, session.address);
     view.refresh();
-    return { ...proposal, file: await editProposal(library, proposal.id) };
+    return { ...proposal, file: await editProposal(services, library, proposal.id) };
   });
 
   services.addAction({

@@ -1,24 +1,18 @@
 import * as vscode from 'vscode';
-import { type Change, noteChange } from '../../skills/changes';
+import type { Change } from '../../skills/changes';
 import { explanationOf } from '../../skills/explain';
-import {
-  acceptProposals,
-  editableCopy,
-  editedFile,
-  listProposals,
-  type Proposal,
-  rejectProposals,
-  reviewProposal,
-} from '../../skills/inbox';
-import { listSkills, pickSkill } from '../../skills/library';
+import type { Proposal } from '../../skills/inbox';
 import type { Library } from '../../skills/places';
-import { writeStep } from '../../skills/steps';
 import { readBytes } from '../../store/files';
 import type { Services } from '../services';
 
 /** The diff on the left, and beside it the turns that the proposal came from. */
-export async function openProposal({ documents }: Services, library: Library, name: string): Promise<Proposal> {
-  const proposal = await reviewProposal(library, name);
+export async function openProposal(
+  { documents, inWorker }: Services,
+  library: Library,
+  name: string,
+): Promise<Proposal> {
+  const proposal = await inWorker('reviewProposal', library, name);
   const uri = (file: string, text: string): vscode.Uri => documents.uri(`proposals/${proposal.id}/${file}`, text);
   const [before, after] = [
     uri('before.md', proposal.replaces?.text ?? ''),
@@ -34,21 +28,28 @@ export async function openProposal({ documents }: Services, library: Library, na
   return proposal;
 }
 
-export async function editProposal(library: Library, name: string): Promise<string> {
-  const file = await editableCopy(library, name);
+export async function editProposal({ inWorker }: Services, library: Library, name: string): Promise<string> {
+  const file = await inWorker('editableCopy', library, name);
   await vscode.window.showTextDocument(vscode.Uri.file(file), { preview: false });
   vscode.window.setStatusBarMessage('Edit the skill, then press $(check) above it to accept.', 15_000);
   return file;
 }
 
 /** Unsaved edits count, and the proposals' tabs are closed afterwards. */
-export async function decide(library: Library, names: string[], verdict: 'accept' | 'reject'): Promise<Change> {
-  const proposals = (await listProposals(library)).filter(({ id, name }) => names.includes(id) || names.includes(name));
-  const files = proposals.map((proposal) => vscode.Uri.file(editedFile(library, proposal)).fsPath);
+export async function decide(
+  { inWorker }: Services,
+  library: Library,
+  names: string[],
+  verdict: 'accept' | 'reject',
+): Promise<Change> {
+  const proposals = (await inWorker('waitingProposals', library)).filter(
+    ({ id, name }) => names.includes(id) || names.includes(name),
+  );
+  const files = proposals.map(({ file }) => vscode.Uri.file(file).fsPath);
   for (const document of vscode.workspace.textDocuments) {
     if (document.isDirty && files.includes(document.uri.fsPath)) await document.save();
   }
-  const made = await (verdict === 'accept' ? acceptProposals : rejectProposals)(library, names);
+  const made = await inWorker(`${verdict}Proposals`, library, names);
   const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
   await vscode.window.tabGroups.close(
     tabs.filter((tab) => proposals.some(({ id }) => uriOf(tab)?.path.includes(`/${id}/`))),
@@ -62,7 +63,7 @@ function uriOf({ input }: vscode.Tab): vscode.Uri | undefined {
 }
 
 /** Returns a function that opens a skill for editing. Each save of it becomes a change that can be undone. */
-export function skillEditor({ context, log }: Services): (library: Library, name: string) => Promise<string> {
+export function skillEditor({ context, log, inWorker }: Services): (library: Library, name: string) => Promise<string> {
   const opened = new Map<string, { library: Library; name: string; file: string; before?: Buffer }>();
   context.subscriptions.push(
     vscode.workspace.onWillSaveTextDocument((event) => {
@@ -74,14 +75,11 @@ export function skillEditor({ context, log }: Services): (library: Library, name
       if (!skill?.before) return;
       const { library, name, file, before } = skill;
       skill.before = undefined;
-      log.background(`Keeping the old ${name}`, async () => {
-        const after = await readBytes(file);
-        if (!after?.equals(before)) await noteChange(library, `Edited ${name}`, writeStep(file, before, after));
-      });
+      log.background(`Keeping the old ${name}`, () => inWorker('noteEdit', library, name, file, before));
     }),
   );
   return async (library, wanted) => {
-    const { name, file } = pickSkill(await listSkills(library), wanted);
+    const { name, file } = await inWorker('findSkill', library, wanted);
     const uri = vscode.Uri.file(file);
     opened.set(uri.toString(), { library, name, file });
     await vscode.window.showTextDocument(uri);

@@ -13,7 +13,7 @@ interface Started {
 }
 
 /** Adds each command that the user runs to the session that was active when it started. */
-export function recordTerminals({ context, log }: Services, tracker: SessionTracker): void {
+export function recordTerminals({ context, log, inWorker }: Services, tracker: SessionTracker): void {
   const started = new WeakMap<vscode.TerminalShellExecution, Started>();
   /** Commands are stored in the order in which they ended. */
   let recording: Promise<unknown> = Promise.resolve();
@@ -27,14 +27,14 @@ export function recordTerminals({ context, log }: Services, tracker: SessionTrac
     const owner = session ? { agent: session.agent.id, id: session.ledger.session.id } : folder && { folder };
     if (!command || !owner || agentStartedBy(command)) return;
     const output = exitCode ? await start.output : '';
-    await tracker.worker.call('recordTerminalCommand', owner, {
+    await inWorker('recordTerminalCommand', owner, {
       command,
       exitCode: exitCode ?? null,
       output,
       cwd,
       time,
     });
-    await (session ? tracker.open(session.location) : tracker.worker.call('scan'));
+    await (session ? inWorker('announce', session.location) : inWorker('scan'));
   }
 
   context.subscriptions.push(

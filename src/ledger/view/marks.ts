@@ -8,7 +8,8 @@ const RESEARCH_READS = 5;
 export interface Marks {
   lastCommit?: string;
   todosDone: boolean;
-  hasEdited: boolean;
+  /** How many times a file outside the temporary folders was changed. */
+  edits: number;
   hasResearched: boolean;
 }
 
@@ -16,10 +17,11 @@ export function marksOf({ session, commits, todoLists, touches, plans }: Journal
   const todos = todoLists.at(-1)?.items ?? [];
   const read = new Set<string>();
   const hasRead = touches.some(({ action, path }) => action === 'read' && read.add(path).size >= RESEARCH_READS);
+  const changes = touches.filter(({ action, path }) => action !== 'read' && !isScratch(path, session.cwd));
   return {
     lastCommit: commits.at(-1)?.hash,
     todosDone: todos.length > 0 && todos.every(({ status }) => status === 'done'),
-    hasEdited: touches.some(({ action, path }) => action !== 'read' && !isScratch(path, session.cwd)),
+    edits: changes.reduce((sum, { count }) => sum + count, 0),
     hasResearched: hasRead || plans.at(-1)?.approved === true,
   };
 }

@@ -3,7 +3,7 @@ import { rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasTurnEnded, milestoneBetween } from '../../../src/editor/sessions/transitions';
 import { Watcher } from '../../../src/editor/sessions/watcher';
-import { openSession } from '../../../src/workflows/open';
+import { watchSession } from '../../../src/workflows/glance';
 import { ClaudeTranscript } from '../../harness/claude-transcript';
 import { until } from '../../harness/editor/until';
 import { useSandbox } from '../../harness/sandbox';
@@ -61,8 +61,8 @@ describe('what is noticed between two reads', () => {
   const sandbox = useSandbox();
   async function across(prepare, add) {
     const session = prepare(new ClaudeTranscript({ cwd: sandbox.project }).human('Fix the parser.'));
-    const before = await openSession({ path: session.save() });
-    return [before.ledger, (await openSession({ path: add(session).save() })).ledger];
+    const before = await watchSession({ path: session.save() });
+    return [before, await watchSession({ path: add(session).save() })];
   }
   const research = (session) => ['a', 'b', 'c', 'd', 'e'].reduce((it, name) => it.read(`${name}.ts`), session);
 
@@ -74,18 +74,16 @@ describe('what is noticed between two reads', () => {
     ['a second edit', undefined, (it) => research(it).edit('a.ts'), (it) => it.edit('b.ts')],
   ]) {
     it(`${name} is ${milestone ? 'a' : 'no'} milestone`, async () => {
-      assert.equal(milestoneBetween(...(await across(prepare, add))), milestone);
+      const [before, after] = await across(prepare, add);
+      assert.equal(milestoneBetween(before.marks, after.marks), milestone);
     });
   }
 
   it('a whole turn that arrives at once has ended', async () => {
-    assert.ok(
-      hasTurnEnded(
-        ...(await across(
-          (it) => it.reply('Done.'),
-          (it) => it.human('More.').reply('Done too.'),
-        )),
-      ),
+    const [before, after] = await across(
+      (it) => it.reply('Done.'),
+      (it) => it.human('More.').reply('Done too.'),
     );
+    assert.ok(hasTurnEnded(before.ledger, after.ledger));
   });
 });

@@ -1,0 +1,28 @@
+import type { Location } from '../../agents/agent';
+import { hasCode } from '../../errors';
+import type { Source } from '../../ledger/ledger';
+import { distill } from '../../workflows/distill';
+import { openSession } from '../../workflows/open';
+import { wordsAt } from '../../workflows/show';
+import type { Address } from '../sessions/watched';
+import { openAt } from '../sessions/work';
+import { turnAt } from './turn';
+
+/** A mark in a checkpoint gives only the line. */
+export type Cited = Pick<Source, 'line'> & Partial<Source>;
+
+export async function checkpointText(address: Address, options: Parameters<typeof distill>[1]): Promise<string> {
+  return (await distill(await openAt(address), options)).text;
+}
+
+/** The turn around a line. Once the agent has deleted the transcript, the words that were kept from that line. */
+export async function sourceText(location: Location, source: Cited): Promise<{ name: string; text: string }> {
+  const { ledger } = await openSession(location, { lazy: true, evenIfDeleted: true });
+  const { line, origin, quote, session = ledger.session.id } = source;
+  if (origin || session !== ledger.session.id) return { name: 'Source', text: quote ?? '' };
+  const text = await turnAt(location, line).catch((error: unknown) => {
+    if (!hasCode(error, 'not-found')) throw error;
+    return `The transcript no longer holds line ${line}. This was kept from it:\n\n${quote ?? wordsAt(ledger, line)}\n`;
+  });
+  return { name: `L${line}`, text };
+}

@@ -1,0 +1,52 @@
+import { Worker } from 'node:worker_threads';
+import type { Scope } from '../../agents/agent';
+import { DistillError, messageOf } from '../../errors';
+import type { ModelCalls } from '../models/host-calls';
+import type { News } from '../sessions/watcher';
+import { Channel, type Call } from './channel';
+import type { WorkerCalls } from './main';
+
+/** What the worker can ask of the extension host. */
+export type HostCalls = ModelCalls & { tell: (news: News) => void };
+
+/** The extension host's end of the worker. A worker that died is replaced at the next call. */
+export class Connection {
+  private running?: { worker: Worker; channel: Channel<WorkerCalls> };
+  private scope?: Scope;
+  private isStopped = false;
+
+  constructor(
+    private readonly script: string,
+    private readonly hostCalls: HostCalls,
+  ) {}
+
+  readonly call: Call<WorkerCalls> = (name, ...args) => {
+    if (this.isStopped) return Promise.reject(new DistillError('cancelled', 'The window is closing.'));
+    return (this.running ??= this.start()).channel.call(name, ...args);
+  };
+
+  async watch(scope: Scope): Promise<void> {
+    const watching = this.call('watch', scope);
+    this.scope = scope;
+    await watching;
+  }
+
+  async stop(): Promise<void> {
+    this.isStopped = true;
+    await this.running?.worker.terminate();
+  }
+
+  private start(): NonNullable<Connection['running']> {
+    const warn = (error: unknown): void => this.hostCalls.tell({ kind: 'warning', message: messageOf(error) });
+    const worker = new Worker(this.script);
+    const channel = new Channel<WorkerCalls>(worker, this.hostCalls);
+    worker.on('error', (cause) => {
+      const error = new DistillError('failed', `The worker thread stopped: ${messageOf(cause)}`);
+      this.running = undefined;
+      channel.fail(error);
+      warn(error);
+    });
+    if (this.scope) channel.call('watch', this.scope).catch(warn);
+    return { worker, channel };
+  }
+}

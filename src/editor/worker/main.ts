@@ -1,0 +1,45 @@
+// The worker thread, which runs the workflows so that the extension host only asks and draws. It has no `vscode`.
+import { parentPort } from 'node:worker_threads';
+import { useFront } from '../../models/front';
+import { log } from '../../store/log';
+import { mirrorSettings } from '../../store/settings';
+import { auditSession } from '../../workflows/audit';
+import { diagnose } from '../../workflows/doctor';
+import * as blocks from '../blocks/work';
+import { claim } from '../claims/work';
+import * as connect from '../connect/work';
+import * as distill from '../distill/work';
+import * as models from '../models/work';
+import * as save from '../save/work';
+import { sessionCalls } from '../sessions/work';
+import * as skills from '../skills/work';
+import { Channel } from './channel';
+import type { HostCalls } from './connection';
+
+export type WorkerCalls = typeof calls;
+
+const unanswered = (call: Promise<unknown>): void => void call.catch((error: unknown) => log('The editor', error));
+
+const calls = {
+  ...sessionCalls((news): void => unanswered(host.call('tell', news))),
+  ...blocks,
+  ...connect,
+  ...distill,
+  ...models,
+  ...save,
+  ...skills,
+  auditSession,
+  claim,
+  diagnose,
+  mirrorSettings,
+};
+
+if (!parentPort) throw new Error('This file runs only as a worker thread.');
+const host: Channel<HostCalls> = new Channel(parentPort, calls);
+
+useFront({
+  ask: (question) => host.call('askConsent', question),
+  log: (line) => unanswered(host.call('log', line)),
+  endpointKey: () => host.call('endpointKey'),
+  editorModel: (name) => ({ name, complete: (prompt, signal) => host.call('complete', name, prompt, signal) }),
+});

@@ -1,0 +1,1 @@
+exports.activate = () => require('vscode').window.createOutputChannel('Control', { log: true });
