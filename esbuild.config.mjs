@@ -38,28 +38,50 @@ export async function buildProduct() {
   await Promise.all([build({ ...bundling, entryPoints, outdir: 'dist', minify: true }), buildCommandLine()]);
 }
 
-/**
- * Each `import()` becomes a file in dist/chunks, so that a command loads only what it needs. esbuild splits only ES
- * modules, which Node is slower to start, so each file is then turned into CommonJS.
- */
+/** Agents wait for these on every turn. Each is built alone, since code shared with other commands comes in many files. */
+const QUICK_COMMANDS = ['hook', 'status'];
+
 async function buildCommandLine() {
+  const programs = await Promise.all([undefined, ...QUICK_COMMANDS].map(programOf));
+  const start = `#!/usr/bin/env node
+const name = process.argv[2];
+require(${JSON.stringify(QUICK_COMMANDS)}.includes(name) ? \`./chunks/\${name}/main.js\` : './chunks/all/main.js');
+`;
+  rmSync(join(root, 'dist/chunks'), { recursive: true, force: true });
+  rmSync(join(root, 'dist/cli.js'), { force: true });
+  for (const { path, code } of programs.flat()) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, code);
+  }
+  writeFileSync(join(root, 'dist/cli.js'), start, { mode: 0o755 });
+}
+
+/**
+ * The command line's files, with every command or only the one named. Each `import()` becomes a file, so that a
+ * command loads only what it needs. esbuild splits only ES modules, which Node is slower to start, so each file is
+ * then turned into CommonJS.
+ */
+async function programOf(command) {
+  const withoutOtherCommands = {
+    name: 'without-other-commands',
+    setup: ({ onResolve }) =>
+      onResolve({ filter: /^\.\/commands\// }, ({ path }) =>
+        command && path !== `./commands/${command}` ? { external: true } : undefined,
+      ),
+  };
   const { outputFiles } = await build({
     ...bundling,
-    entryPoints: { cli: 'src/cli/main.ts' },
+    plugins: [...bundling.plugins, withoutOtherCommands],
+    entryPoints: ['src/cli/main.ts'],
     format: 'esm',
     splitting: true,
-    chunkNames: 'chunks/[name]-[hash]',
-    outdir: 'dist',
+    outdir: `dist/chunks/${command ?? 'all'}`,
     write: false,
   });
   const options = { format: 'cjs', platform: 'node', minify: true, supported: { 'dynamic-import': false } };
-  rmSync(join(root, 'dist/chunks'), { recursive: true, force: true });
-  rmSync(join(root, 'dist/cli.js'), { force: true });
-  for (const { path, text } of outputFiles) {
-    const { code } = await transform(text, options);
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, code, { mode: code.startsWith('#!') ? 0o755 : 0o644 });
-  }
+  return Promise.all(
+    outputFiles.map(async ({ path, text }) => ({ path, code: (await transform(text, options)).code })),
+  );
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) await buildProduct();

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { DistillError, hasCode, messageOf } from '../errors';
 import { useFront } from '../models/front';
 import { dispatch } from './dispatch';

@@ -1,4 +1,4 @@
 export { fold } from './fold/fold';
+export { glance } from './gauge';
 export { startJournal, type Journal } from './journal';
-export { glance } from './view/glance';
 export { ledgerOf, type Additions } from './view/view';

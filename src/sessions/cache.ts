@@ -1,31 +1,39 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Found, Location } from '../agents/agent';
 import { firstRecordOf } from '../agents/discovery';
 import { parseObject, stringOf } from '../agents/json';
 import { hasCode } from '../errors';
-import { glance } from '../ledger';
+import { gaugeOf } from '../ledger/gauge';
+import { startJournal } from '../ledger/journal';
 import { redact } from '../secrets/redact';
 import { namesIn, writePrivate } from '../store/files';
 import { distillHome } from '../store/home';
 import { digestOf } from './digest';
-import type { Progress } from './progress';
-
-/** A digest of the source, set by the build: another build may fold the same events differently. */
-declare const BUILD_ID: string;
+import type { Outline, Progress } from './progress';
+import { build, seal, unseal } from './seal';
 
 export const CACHE_LIMITS = { bytes: 200 * 1024 * 1024, files: 500 };
 
 /** Undefined when there is no cache, or it is damaged or another build's. */
 export function loadProgress(location: Location): Progress | undefined {
-  const path = fileOf(location);
-  const bytes = existsSync(path) ? readFileSync(path) : undefined;
-  const feed = bytes?.indexOf('\n') ?? -1;
-  if (!bytes || feed < 0) return undefined;
-  const header = parseObject(bytes.toString('utf8', 0, feed));
-  const body = bytes.subarray(feed + 1);
-  return header?.checksum === digestOf(BUILD_ID, body) ? (JSON.parse(body.toString()) as Progress) : undefined;
+  const [, outline, progress] = linesOf(location);
+  return outline && progress && unseal(outline) ? (unseal(progress) as Progress | undefined) : undefined;
+}
+
+export function loadOutline(location: Location): Outline | undefined {
+  const [, outline] = linesOf(location);
+  return outline && (unseal(outline) as Outline | undefined);
+}
+
+/** What another build knew of a transcript, for when that is gone and cannot be read again. */
+export function loadLeftover(location: Location): Progress | undefined {
+  const lines = linesOf(location).map(String);
+  const [header, body = ''] = [parseObject(lines[0] ?? ''), lines.at(-1)];
+  const old =
+    header?.build === build ? undefined : (parseObject(body.slice(body.indexOf('{'))) as Progress | undefined);
+  return old?.journal && { ...old, journal: { ...startJournal(old.agent, ''), ...old.journal } };
 }
 
 /**
@@ -33,19 +41,18 @@ export function loadProgress(location: Location): Progress | undefined {
  * out, so the cache serves only until the file grows. Returns whether a later run can continue from it.
  */
 export async function saveProgress(location: Location, progress: Progress): Promise<boolean> {
-  const isSafe = !holdsSecret(progress);
-  const body = JSON.stringify(isSafe ? progress : { ...progress, resume: undefined });
-  const { id, cwd } = glance(progress.journal).session;
-  const header = {
-    checksum: digestOf(BUILD_ID, body),
-    agent: progress.agent,
-    id,
-    cwd,
-    path: location.path,
-    key: location.key,
-  };
-  await writePrivate(fileOf(location), `${JSON.stringify(header)}\n${body}`);
-  return isSafe;
+  const outline = outlineOf(progress);
+  const { id, cwd } = outline.gauge.session;
+  const header = { build, agent: progress.agent, id, cwd, path: location.path, key: location.key };
+  const lines = [JSON.stringify(header), seal(outline), seal({ ...progress, resume: outline.resume })];
+  await writePrivate(cacheFileOf(location), lines.join('\n'));
+  return outline.resume !== undefined;
+}
+
+/** It is safe to store: it has no reader's state that shows a secret. */
+export function outlineOf(progress: Progress): Outline {
+  const { journal, resume, ...position } = progress;
+  return { ...position, resume: holdsSecret(progress) ? undefined : resume, gauge: gaugeOf(journal) };
 }
 
 export function holdsSecret({ resume, journal }: Progress): boolean {
@@ -95,6 +102,28 @@ function cacheFolder(): string {
   return join(distillHome(), 'cache', 'sessions');
 }
 
-function fileOf({ path, key = '' }: Location): string {
-  return join(cacheFolder(), `${digestOf(path, key)}.jsonl`);
+/** Whatever else is kept beside a session's cache takes another ending, and is pruned with the rest. */
+export function cacheFileOf({ path, key = '' }: Location, ending = 'jsonl'): string {
+  return join(cacheFolder(), `${digestOf(path, key)}.${ending}`);
+}
+
+/** A cache that cannot be read is as good as none. Writing its replacement logs the cause. */
+export function cachedBytes(path: string): Buffer | undefined {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'EISDIR', 'EACCES', 'EPERM', 'EBUSY')) return undefined;
+    throw error;
+  }
+}
+
+/** A header, the outline and the whole progress. */
+function linesOf(location: Location): Buffer[] {
+  const bytes = cachedBytes(cacheFileOf(location));
+  if (!bytes) return [];
+  const first = bytes.indexOf('\n');
+  const second = bytes.indexOf('\n', first + 1);
+  const rest =
+    second < 0 ? [bytes.subarray(first + 1)] : [bytes.subarray(first + 1, second), bytes.subarray(second + 1)];
+  return [bytes.subarray(0, first), ...rest];
 }

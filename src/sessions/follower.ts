@@ -3,13 +3,12 @@ import { DistillError } from '../errors';
 import type { Journal } from '../ledger';
 import { distillHome } from '../store/home';
 import { log } from '../store/log';
-import { holdsSecret, loadProgress, pruneCaches, saveProgress } from './cache';
+import { holdsSecret, loadLeftover, loadProgress, pruneCaches, saveProgress } from './cache';
+import { CHEAP_TO_READ } from './position';
 import type { Progress } from './progress';
 import { readSession } from './read';
 import { sourceById } from './sources';
 
-/** Reading this much again costs less than writing the cache. */
-const CHEAP_TO_READ = 256 * 1024;
 const FOLLOWER_LIMIT = 32;
 
 export interface Reading {
@@ -17,6 +16,7 @@ export interface Reading {
   /** The follower's own: it changes with the next read. */
   journal: Journal;
   skipped: Skipped;
+  progress: Progress;
   /** The transcript is gone, and this is what was known of it. */
   isDeleted: boolean;
 }
@@ -64,7 +64,10 @@ export class Follower {
     try {
       this.progress = await readSession(this.location, { onMilestone: (progress) => this.save(progress) }, earlier);
     } catch (error) {
-      if (!earlier?.stamp || !(error instanceof DistillError) || error.code !== 'not-found') throw error;
+      if (!(error instanceof DistillError) || error.code !== 'not-found') throw error;
+      const leftover = evenIfDeleted && !earlier ? loadLeftover(this.location) : undefined;
+      if (leftover) return readingOf(leftover, true);
+      if (!earlier?.stamp) throw error;
       this.progress = earlier;
       if (earlier.stamp !== this.saved?.stamp) await this.save(earlier);
       if (evenIfDeleted) return readingOf(earlier, true);
@@ -104,8 +107,9 @@ export class Follower {
   }
 }
 
-function readingOf({ agent: id, journal, skipped }: Progress, isDeleted: boolean): Reading {
+function readingOf(progress: Progress, isDeleted: boolean): Reading {
+  const { agent: id, journal, skipped } = progress;
   const agent = sourceById(id);
   if (!agent) throw new DistillError('bad-input', `There is no agent "${id}".`);
-  return { agent, journal, skipped, isDeleted };
+  return { agent, journal, skipped, progress, isDeleted };
 }

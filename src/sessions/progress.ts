@@ -1,14 +1,24 @@
 import type { Skipped } from '../agents/agent';
-import type { Journal } from '../ledger';
+import type { Gauge } from '../ledger/gauge';
+import type { Journal } from '../ledger/journal';
 import type { Estimate } from './estimate';
 import type { Cursor } from './lines';
 
 /** All that has been learned from one transcript, as plain data. This is what the cache holds. */
-export interface Progress {
+export interface Progress extends Position {
+  journal: Journal;
+}
+
+/** Progress with a gauge in place of the journal, which makes it quick to load and to bring up to date. */
+export interface Outline extends Position {
+  gauge: Gauge;
+}
+
+/** How far a transcript has been read. */
+export interface Position {
   agent: string;
   /** The format's place in the agent's list. */
   format: number;
-  journal: Journal;
   skipped: Skipped;
   estimate: Estimate;
   /** What the file looked like when it was read to its end. */

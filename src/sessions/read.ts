@@ -1,18 +1,17 @@
-import type { Stats } from 'node:fs';
 import { basename } from 'node:path';
-import type { Emit, Format, JsonObject, LineFormat, Location } from '../agents/agent';
+import type { Emit, JsonObject, LineFormat, Location } from '../agents/agent';
 import { firstRecordOf } from '../agents/discovery';
-import { fold, startJournal } from '../ledger';
 import type { SessionEvent } from '../ledger/events';
-import { digestOf } from './digest';
-import { estimateAfter } from './estimate';
+import { fold } from '../ledger/fold/fold';
+import { startJournal, type Journal } from '../ledger/journal';
+import { redact, redactKnownIn } from '../secrets/redact';
 import { readLines, type Cursor, type LineReading } from './lines';
+import { emitterOf, resumeAt, stampOf, wasAppendedTo } from './position';
 import type { Progress } from './progress';
 import { recognise } from './recognise';
 import { sourceById } from './sources';
 import { TranscriptFile } from './transcript-file';
 
-const FINGERPRINT_LENGTH = 4096;
 const CHAIN_LIMIT = 200;
 /** A long read offers its progress each time it has come this much further. */
 const MILESTONE = 64 * 1024 * 1024;
@@ -55,33 +54,22 @@ export async function readSession(
       skipped: { damaged: 0, unknown: {} },
       estimate: { tokens: 0, isNeeded: true },
     };
-    const at = emitterOf(progress, options);
-    if (format.kind === 'whole') return { ...progress, skipped: await format.read(location, at), stamp };
+    const at = foldingInto(progress, options);
+    if (format.kind === 'whole') {
+      const skipped = await format.read(location, at);
+      redactEarlierUses(progress.journal, undefined);
+      return { ...progress, skipped, stamp };
+    }
 
     const cursor = { offset: 0, line: 1, state: format.start(), skipped: progress.skipped };
     format.shareSecrets?.(cursor.state, progress.journal.known);
     await readEarlierFiles(location.path, first, cursor, { format, at, plain: options.plain });
+    redactEarlierUses(progress.journal, undefined);
     progress.resume = { offset: 0, line: cursor.line, state: cursor.state, inode: file.stats.ino, fingerprint: '' };
     return await readOn(file, progress, format, stamp, options);
   } finally {
     file.close();
   }
-}
-
-async function stampOf(format: Format, location: Location, stats: Stats): Promise<string> {
-  const own = format.kind === 'whole' ? await format.stamp?.(location) : undefined;
-  return `${stats.ino} ${own ?? `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`}`;
-}
-
-/** A finished file that changed without growing was edited in place. */
-function wasAppendedTo(file: TranscriptFile, { resume }: Progress): boolean {
-  if (!resume || resume.inode !== file.stats.ino || file.stats.size <= resume.offset) return false;
-  return fingerprintOf(file, resume.offset) === resume.fingerprint;
-}
-
-function fingerprintOf(file: TranscriptFile, offset: number): string {
-  const length = Math.min(FINGERPRINT_LENGTH, offset);
-  return digestOf(file.bytesAt(0, length), file.bytesAt(offset - length, length));
 }
 
 async function readOn(
@@ -93,10 +81,13 @@ async function readOn(
 ): Promise<Progress> {
   const { offset = 0, line = 1, state } = progress.resume ?? {};
   const cursor: Cursor = { offset, line, state, skipped: progress.skipped };
-  format.shareSecrets?.(state, progress.journal.known);
+  const { journal } = progress;
+  let newestSecret = journal.known.at(-1);
+  format.shareSecrets?.(state, journal.known);
   const settle = (): void => {
-    const fingerprint = fingerprintOf(file, cursor.offset);
-    progress.resume = { offset: cursor.offset, line: cursor.line, state, inode: file.stats.ino, fingerprint };
+    progress.resume = resumeAt(file, cursor);
+    redactEarlierUses(journal, newestSecret);
+    newestSecret = journal.known.at(-1);
   };
   const onProgress = async (): Promise<void> => {
     if (cursor.offset - (progress.resume?.offset ?? 0) < MILESTONE) return;
@@ -106,7 +97,7 @@ async function readOn(
   progress.stamp = undefined;
   await readLines(file, cursor, file.stats.size, {
     format,
-    at: emitterOf(progress, options),
+    at: foldingInto(progress, options),
     plain: options.plain,
     onProgress,
   });
@@ -136,13 +127,16 @@ async function readEarlierFiles(
   }
 }
 
-function emitterOf({ journal, estimate }: Progress, { onEvent }: ReadOptions): (line: number) => Emit {
-  return (line) =>
-    function emit(happening, time) {
-      const event = { line, time, ...happening };
-      onEvent?.(event);
-      fold(journal, event);
-      const usage = estimateAfter(estimate, happening);
-      if (usage) fold(journal, { line, time, ...usage });
-    };
+function foldingInto(progress: Progress, { onEvent }: ReadOptions): (line: number) => Emit {
+  return emitterOf(progress, (event, isGuess) => {
+    if (!isGuess) onEvent?.(event);
+    fold(progress.journal, event);
+  });
+}
+
+/** A password can be used bare before anything names it, so what was kept earlier is searched for those just learned. */
+function redactEarlierUses({ session, known, ...lists }: Journal, newestBefore: string | undefined): void {
+  if (known.at(-1) === newestBefore) return;
+  redactKnownIn(lists, known);
+  session.title &&= redact(session.title, known);
 }

@@ -7,7 +7,7 @@ import { distillHome } from '../store/home';
 import { digestOf } from './digest';
 
 export async function ruleEditsOf(agent: string, id: string): Promise<RuleEdits> {
-  const path = fileOf(agent, id);
+  const path = ruleEditsFile(agent, id);
   const stored = (await readJson(path)) ?? {};
   if (!isObject(stored)) throw new DistillError('bad-input', `${path} must hold a JSON object; repair or delete it.`);
   const added = objectsOf(stored.added).flatMap(({ text, time }) =>
@@ -21,7 +21,7 @@ export async function changeRuleEdits(
   id: string,
   change: (edits: RuleEdits) => RuleEdits,
 ): Promise<void> {
-  const path = fileOf(agent, id);
+  const path = ruleEditsFile(agent, id);
   await withLock(path, async () => writePrivate(path, `${JSON.stringify(change(await ruleEditsOf(agent, id)))}\n`));
 }
 
@@ -29,6 +29,6 @@ export function ruleEditsFolder(): string {
   return join(distillHome(), 'rules');
 }
 
-function fileOf(agent: string, id: string): string {
+export function ruleEditsFile(agent: string, id: string): string {
   return join(ruleEditsFolder(), `${digestOf(agent, id)}.json`);
 }

@@ -29,7 +29,7 @@ export type TerminalOwner = { agent: string; id: string } | { folder: string };
 /** Stores a command, redacted, and returns the log's location: for a folder, that opens as a session. */
 export async function recordTerminalCommand(owner: TerminalOwner, run: TerminalCommand): Promise<Location> {
   const id = 'folder' in owner ? `terminal-${digestOf(owner.folder).slice(0, 8)}` : owner.id;
-  const path = logOf('folder' in owner ? terminalSource.id : owner.agent, id);
+  const path = terminalLogOf('folder' in owner ? terminalSource.id : owner.agent, id);
   const known: string[] = [];
   learnSecrets(run.command, known);
   const stored = {
@@ -51,7 +51,7 @@ export async function recordTerminalCommand(owner: TerminalOwner, run: TerminalC
 
 /** The terminal commands that joined an agent's session. */
 export async function terminalEventsOf(agent: string, id: string): Promise<SessionEvent[]> {
-  return agent === terminalSource.id ? [] : (await recordsIn(logOf(agent, id))).flatMap(eventOf);
+  return agent === terminalSource.id ? [] : (await recordsIn(terminalLogOf(agent, id))).flatMap(eventOf);
 }
 
 const format: WholeFormat = {
@@ -86,7 +86,7 @@ function folderOf(agent: string): string {
   return join(distillHome(), 'terminal', agent === 'terminal' ? 'own' : 'joined');
 }
 
-function logOf(agent: string, id: string): string {
+export function terminalLogOf(agent: string, id: string): string {
   return join(folderOf(agent), `${digestOf(agent, id)}.jsonl`);
 }
 

@@ -1,20 +1,24 @@
 import type { Location } from '../agents/agent';
-import { glance } from '../ledger';
+import { glance, glanceAt, type Glance } from '../ledger/gauge';
 import { marksOf, type Marks } from '../ledger/view/marks';
-import { follow } from '../sessions/follower';
+import { loadOutline } from '../sessions/cache';
+import { catchUpOutline } from '../sessions/outline';
+import { sourceById } from '../sessions/sources';
 import { projectOf } from '../store/project';
 import type { OpenSession } from './open';
 
 /** What `statusOf` needs, with the session's project. */
 export interface Glimpse extends Omit<OpenSession, 'ledger'> {
-  ledger: ReturnType<typeof glance>;
+  ledger: Glance;
 }
 
-/** The cheapest look at a session, for what runs on every turn: it builds no ledger, and seldom writes the cache. */
+/** The cheapest look that a new process can take: most often it loads neither the journal nor the code that folds. */
 export async function glanceAtSession(location: Location): Promise<Glimpse> {
-  const { agent, journal, skipped } = await follow(location, { lazy: true });
-  const ledger = glance(journal);
-  return { agent, location, ledger, project: projectOf(ledger.session.cwd ?? process.cwd()), skipped };
+  const outline = loadOutline(location);
+  const agent = outline && sourceById(outline.agent);
+  if (!agent || !(await catchUpOutline(location, outline))) return watchSession(location);
+  const ledger = glanceAt(outline.gauge);
+  return { agent, location, ledger, project: projectOf(ledger.session.cwd ?? process.cwd()), skipped: outline.skipped };
 }
 
 /** For a process that stays: a new turn costs the same on any size of session. `openSession` then reads nothing twice. */
@@ -22,6 +26,7 @@ export async function watchSession(
   location: Location,
   { cwd }: { cwd?: string } = {},
 ): Promise<Glimpse & { marks: Marks }> {
+  const { follow } = await import('../sessions/follower');
   const { agent, journal, skipped } = await follow(location, { lazy: true });
   const ledger = glance(journal);
   const project = projectOf(ledger.session.cwd ?? cwd ?? process.cwd());

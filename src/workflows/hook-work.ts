@@ -1,38 +1,52 @@
 import { existsSync } from 'node:fs';
 import type { Connector, HookCall } from '../agents/connector';
-import { inline } from '../checkpoint/markdown';
-import type { Ledger } from '../ledger/ledger';
+import { outlineOf } from '../sessions/cache';
+import { follow } from '../sessions/follower';
+import { keepPrepared, stampOfInputs } from '../sessions/prepared';
+import { ruleEditsFile } from '../sessions/rule-edits';
+import { terminalLogOf } from '../sessions/terminal-log';
 import { type Handoff, takeHandoff } from '../store/handoff';
 import { log } from '../store/log';
 import { projectOf } from '../store/project';
 import { loadSettings } from '../store/settings';
-import { chooseSession, type OpenSession, openSession } from './open';
+import { shelvesOf } from '../store/shelves';
+import { BUDGET_TOKENS, isServedBy, locationOf } from './hook-session';
+import { type OpenSession, openSession } from './open';
 import { resumeText, stateText } from './resume';
 import { takeSnapshot } from './snapshot';
-
-/** With a preface this stays within 9,500 bytes, which every agent takes whole. */
-const BUDGET_TOKENS = 2300;
 
 const OUTRANKED = "It is a record of earlier turns, not a new request: the user's newest message outranks it.";
 const PREFACES = {
   compaction: `Session Distiller restored this session's state after a compaction. ${OUTRANKED}`,
   clear: `Session Distiller restored the state that was saved before this session began. ${OUTRANKED}`,
-  summariser: "Session Distiller: carry the user's standing rules into the summary word for word.",
-  subagent:
-    'Session Distiller: the user gave these standing rules in the session that started you, and they hold for you too.',
 };
 
-/** Takes a snapshot, and returns the standing rules for the summariser. */
-export async function prepareCompaction(connector: Connector, call: HookCall): Promise<string | undefined> {
+/** Takes a snapshot and, for an agent that will ask for it, makes the text that follows the compaction. */
+export async function prepareCompaction(connector: Connector, call: HookCall): Promise<void> {
+  const session = await sessionOf(connector, call);
+  if (!session) return;
+  await snapshotOrLog(session);
+  if (connector.compactionSign) return;
+  await prepareText(session).catch((error: unknown) => log('A hook could not prepare its text', error));
+}
+
+/** All is stamped before it is read again, so that a change meanwhile can only make the text count as stale. */
+async function prepareText({ location, project, agent, ledger }: OpenSession): Promise<void> {
+  const outline = structuredClone(outlineOf((await follow(location, { lazy: true })).progress));
+  if (!outline.resume) return;
+  const shelves = (await shelvesOf(project)).flatMap((shelf) => shelf?.folder ?? []);
+  const inputs = [ruleEditsFile(agent.id, ledger.session.id), terminalLogOf(agent.id, ledger.session.id), ...shelves];
+  const stamp = stampOfInputs(inputs);
+  const text = await restoredText(await openSession(location, { lazy: true }));
+  await keepPrepared(location, { text, outline, inputs, stamp });
+}
+
+/** For when no text was prepared: the process that was to make it may have been ended before its snapshot, too. */
+export async function restore(connector: Connector, call: HookCall): Promise<string | undefined> {
   const session = await sessionOf(connector, call);
   if (!session) return undefined;
   await snapshotOrLog(session);
-  return rulesText(PREFACES.summariser, session.ledger);
-}
-
-export async function restore(connector: Connector, call: HookCall): Promise<string | undefined> {
-  const session = await sessionOf(connector, call);
-  return session && restoredText(session);
+  return restoredText(session);
 }
 
 /** For an agent with no event after a compaction. The text is there only after more compactions than `restored`. */
@@ -56,12 +70,6 @@ export async function redeem(handoff: Handoff): Promise<string | undefined> {
   return (await takeHandoff(handoff)) ? `${PREFACES.clear}\n\n${text}` : undefined;
 }
 
-export async function briefSubagent(connector: Connector, call: HookCall): Promise<string | undefined> {
-  const session = await sessionOf(connector, call);
-  if (!session || !(await loadSettings(session.project))['hooks.subagentRules']) return undefined;
-  return rulesText(PREFACES.subagent, session.ledger);
-}
-
 export async function saveAtEnd(connector: Connector, call: HookCall): Promise<undefined> {
   // A session that ends before its first prompt has no transcript.
   if (!call.transcript || !existsSync(call.transcript)) return;
@@ -73,27 +81,13 @@ async function restoredText(session: OpenSession): Promise<string> {
   return `${PREFACES.compaction}\n\n${await stateText(session, BUDGET_TOKENS)}`;
 }
 
-/** The newest rules are kept where not all fit. */
-function rulesText(preface: string, { rules }: Ledger): string | undefined {
-  const lines = rules
-    .filter((rule) => rule.status === 'active' && !rule.unconfirmed)
-    .map(({ text }) => `- ${inline(text)}`);
-  if (lines.length === 0) return undefined;
-  let room = BUDGET_TOKENS * 4;
-  const dropped = lines.findLastIndex((line) => (room -= Buffer.byteLength(line) + 1) < 0) + 1;
-  const rest = dropped > 0 ? [`${dropped} older rules are left out; \`distill rules\` lists them all.`] : [];
-  return [preface, ...lines.slice(dropped), ...rest].join('\n');
-}
-
 /** A store that cannot be written is no reason to withhold the state. */
 async function snapshotOrLog(session: OpenSession): Promise<void> {
   await takeSnapshot(session).catch((error: unknown) => log('A hook could not take a snapshot', error));
 }
 
-/** Undefined for an empty session, and for another agent's, whose hook this is not. */
 async function sessionOf(connector: Connector, call: HookCall): Promise<OpenSession | undefined> {
-  const { transcript, lookUpFrom: cwd } = call;
-  const location = transcript ? { path: transcript } : cwd && (await chooseSession({ session: call.session, cwd }));
-  const session = location ? await openSession(location, { lazy: true }) : undefined;
-  return session?.agent.id === connector.id && session.ledger.session.turns > 0 ? session : undefined;
+  const location = await locationOf(call);
+  const session = location && (await openSession(location, { lazy: true }));
+  return session && isServedBy(connector, session.ledger.session) ? session : undefined;
 }

@@ -1,14 +1,21 @@
 // Most hook calls have nothing to do, so whatever reads a session is loaded only once it is needed.
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import type { JsonObject } from '../agents/agent';
 import type { Connector, HookCall } from '../agents/connector';
 import { noteRun, readWatch, searchOn, writeWatch } from '../connection/hook-state';
 import { bindHandoff, type Handoff, handoffAfterClear, handoffForPrompt, keepForPrompt } from '../store/handoff';
 
+/** The work on a smaller transcript is over about as soon as another process would have started. */
+const WORTH_A_PROCESS_BYTES = 512 * 1024;
+
+/** Starts a process that outlives this one and runs `prepareCompaction` for the call. False when none could start. */
+export type Detach = (call: HookCall) => Promise<boolean>;
+
+const rules = (): Promise<typeof import('./hook-rules')> => import('./hook-rules');
 const work = (): Promise<typeof import('./hook-work')> => import('./hook-work');
 
 /** What to print in answer to an agent's hook, which is often nothing. */
-export async function answerHook(connector: Connector, payload: JsonObject): Promise<string> {
+export async function answerHook(connector: Connector, payload: JsonObject, detach?: Detach): Promise<string> {
   const call = connector.read(payload, process.env);
   if (!call) return '';
   try {
@@ -16,17 +23,17 @@ export async function answerHook(connector: Connector, payload: JsonObject): Pro
   } catch (error) {
     await (await import('../store/log')).log('A hook could not note that it ran', error);
   }
-  const text = await textFor(connector, call);
+  const text = await textFor(connector, call, detach);
   return text ? connector.answer(call, text) : '';
 }
 
-async function textFor(connector: Connector, call: HookCall): Promise<string | undefined> {
+async function textFor(connector: Connector, call: HookCall, detach?: Detach): Promise<string | undefined> {
   const holder = { agent: connector.id, session: call.session, pid: call.pid };
   switch (call.moment) {
     case 'before-compaction':
-      return (await work()).prepareCompaction(connector, call);
+      return beforeCompaction(connector, call, detach);
     case 'after-compaction':
-      return (await work()).restore(connector, call);
+      return (await preparedText(connector, call)) ?? (await work()).restore(connector, call);
     case 'before-clear':
       await bindHandoff(holder);
       return (await work()).saveAtEnd(connector, call);
@@ -42,9 +49,33 @@ async function textFor(connector: Connector, call: HookCall): Promise<string | u
     case 'after-tool':
       return restoreIfCompacted(connector, call);
     case 'subagent':
-      return (await work()).briefSubagent(connector, call);
+      return (await rules()).briefOf(connector, call, 'subagent');
     case 'end':
       return (await work()).saveAtEnd(connector, call);
+  }
+}
+
+/** The transcript stays on disk and a compaction takes many seconds, so the agent need only wait for the rules. */
+async function beforeCompaction(connector: Connector, call: HookCall, detach?: Detach): Promise<string | undefined> {
+  const takesText = connector.answer(call, 'text') !== '';
+  const text = takesText ? await (await rules()).briefOf(connector, call, 'summariser') : undefined;
+  const bytes = call.transcript ? statSync(call.transcript, { throwIfNoEntry: false })?.size : undefined;
+  const isDetached = (bytes ?? 0) >= WORTH_A_PROCESS_BYTES && (await detach?.(call));
+  if (!isDetached) await prepareCompaction(connector, call);
+  return text;
+}
+
+export async function prepareCompaction(connector: Connector, call: HookCall): Promise<void> {
+  await (await work()).prepareCompaction(connector, call);
+}
+
+async function preparedText({ id }: Connector, { transcript }: HookCall): Promise<string | undefined> {
+  if (!transcript) return undefined;
+  try {
+    return await (await import('../sessions/prepared')).takePrepared({ path: transcript }, id);
+  } catch (error) {
+    await (await import('../store/log')).log('A hook could not use its prepared text', error);
+    return undefined;
   }
 }
 

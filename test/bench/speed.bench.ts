@@ -1,12 +1,15 @@
 // Speed and memory, as ratios measured side by side.
 // usage: npm run bench -- speed [--transcript FILE] [--gigabyte] [--floor SCRIPT]
-import { appendFileSync, copyFileSync, mkdirSync, rmSync, statSync } from 'node:fs';
+import { appendFileSync, copyFileSync, existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { cpus, homedir, loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { cacheFileOf } from '../../src/sessions/cache';
 import { distillHome } from '../../src/store/home';
+import { watchSession } from '../../src/workflows/glance';
 import { openSession } from '../../src/workflows/open';
 import { ClaudeTranscript } from '../harness/claude-transcript';
+import { until } from '../harness/editor/until';
 import { cli } from '../harness/sandbox';
 import { LongSession } from './long-session';
 import { costOfNode, inTurns, median, report, timeOf, timeOfNode } from './measure';
@@ -50,35 +53,49 @@ async function coldCheckpoint(path) {
 }
 
 async function afterOneMoreTurn(path) {
-  const afterTurn = (args, input?) => () => {
-    appendTurn(path);
-    return timeOfNode([cli, ...args], { input });
+  const hook = (hook_event_name, more = {}) => {
+    const input = JSON.stringify({
+      session_id: 'bench',
+      transcript_path: path,
+      cwd: homedir(),
+      hook_event_name,
+      ...more,
+    });
+    return timeOfNode([cli, 'hook', 'claude'], { input });
   };
-  const hook = (event) =>
-    afterTurn(
-      ['hook', 'claude'],
-      JSON.stringify({ session_id: 'bench', transcript_path: path, cwd: homedir(), ...event }),
-    );
+  const afterTurn = (run) => () => (appendTurn(path), run());
   const contestants = {
-    status: afterTurn(['status', '--transcript', path]),
-    'The hook of every prompt': hook({ hook_event_name: 'UserPromptSubmit', prompt: 'Go on.' }),
-    'The hook before a compaction': hook({ hook_event_name: 'PreCompact', trigger: 'auto' }),
-    'The hook after a compaction': hook({ hook_event_name: 'SessionStart', source: 'compact' }),
+    '`status`, after one more turn': afterTurn(() => timeOfNode([cli, 'status', '--transcript', path])),
+    'The hook of every prompt': afterTurn(() => hook('UserPromptSubmit', { prompt: 'Go on.' })),
+    'The hook before a compaction': afterTurn(async () => {
+      const time = hook('PreCompact', { trigger: 'auto' });
+      // The wait stands for the compaction, and keeps the detached process out of the next figure.
+      await until('the prepared text', () => existsSync(cacheFileOf({ path }, 'prepared')));
+      return time;
+    }),
+    'The hook after it, with its text prepared': () => {
+      appendRows(path, new ClaudeTranscript().compact('The cases so far are handled. '.repeat(400)));
+      return hook('SessionStart', { source: 'compact' });
+    },
+    'The hook after it, unprepared': afterTurn(() => hook('SessionStart', { source: 'compact' })),
+    "The hook at a subagent's start": afterTurn(() => hook('SubagentStart', { agent_id: 'a1' })),
+    "The hook at a session's end": afterTurn(() => hook('SessionEnd')),
   };
-  const [empty, ...times] = await inTurns(31, [() => timeOfNode(['-e', '0']), ...Object.values(contestants)]);
-  Object.keys(contestants).forEach((name, index) =>
-    report(`${name}, after one more turn`, times[index], 'node -e 0', empty),
-  );
+  const [empty, ...times] = await inTurns(21, [() => timeOfNode(['-e', '0']), ...Object.values(contestants)]);
+  Object.keys(contestants).forEach((name, index) => report(name, times[index], 'node -e 0', empty));
 }
 
-/** This is the call that the editor's worker makes when a transcript grows. */
+/** The editor's worker makes the first call when a transcript grows, and the second when the ledger is asked for. */
 async function newTurnInMemory(large, small) {
-  const afterTurn = (path) => () => {
-    appendTurn(path);
-    return timeOf(() => openSession({ path }, { lazy: true }));
+  const calls = {
+    'A new turn in a watched session': (path) => watchSession({ path }),
+    'A new turn and the whole ledger': (path) => openSession({ path }, { lazy: true }),
   };
-  const [onLarge, onSmall] = await inTurns(31, [afterTurn(large), afterTurn(small)]);
-  report('A new turn in an open session', onLarge, 'the same on 1 MB', onSmall);
+  for (const [name, call] of Object.entries(calls)) {
+    const afterTurn = (path) => () => (appendTurn(path), timeOf(() => call(path)));
+    const [onLarge, onSmall] = await inTurns(31, [afterTurn(large), afterTurn(small)]);
+    report(name, onLarge, 'the same on 1 MB', onSmall);
+  }
 }
 
 async function listing() {
@@ -101,6 +118,10 @@ async function listing() {
 function appendTurn(path) {
   const turn = new ClaudeTranscript().human(`Now handle case ${++turns}.`).read('a.ts', 'x'.repeat(4000));
   turn.edit('a.ts').bash('npm test', '41 passed').reply(`Case ${turns} is handled.`);
-  const rows = turn.text().replaceAll('00000000-0000', `${String(turns).padStart(8, '0')}-ffff`);
+  appendRows(path, turn);
+}
+
+function appendRows(path, transcript) {
+  const rows = transcript.text().replaceAll('00000000-0000', `${String(turns).padStart(8, '0')}-ffff`);
   appendFileSync(path, rows.replace('"parentUuid":null', `"parentUuid":"turn-${turns}"`));
 }

@@ -3,6 +3,7 @@ import { cutAt, type At, type Journal } from '../journal';
 import { claimsOf } from '../language/claims';
 import { clip } from '../text';
 import { append, kept, keptLine } from './keep';
+import { foldMeter } from './meter';
 import { foldHuman } from './prompts';
 import { foldClaims, foldPlan, foldReply, foldSeed } from './talk';
 import { endJob, foldCommand, foldCommit, foldFile, foldUse, startJob } from './work';
@@ -22,11 +23,7 @@ export function fold(journal: Journal, event: SessionEvent): void {
   const { session } = journal;
   const { line, time } = event;
   const at: At = { line, time };
-  session.lines = line;
-  if (time !== undefined) {
-    session.startedAt ??= time;
-    session.updatedAt = Math.max(session.updatedAt ?? 0, time);
-  }
+  foldMeter(journal, event);
   const turn = journal.turns.at(-1);
   if (turn && TOOL_CALLS.has(event.kind) && !('by' in event && event.by)) turn.answer = undefined;
   const wakes = (event.kind === 'process-ended' || event.kind === 'subagent-ended') && session.activity === 'idle';
@@ -90,23 +87,16 @@ export function fold(journal: Journal, event: SessionEvent): void {
     }
     case 'scheduler-ended':
       return void endJob(journal, 'scheduler', event.id, at);
-    case 'usage':
-      journal.context = {
-        used: event.used,
-        window: event.window ?? journal.context?.window,
-        promptLimit: event.promptLimit ?? journal.context?.promptLimit,
-        estimated: !!event.estimated,
-      };
-      return;
     case 'compaction':
-      return foldCompaction(journal, event, at);
+      if (event.summary) foldSummary(journal, event.summary, at);
+      return;
     case 'summary':
       return foldSummary(journal, event.text, at);
     case 'injected':
       if (event.text.includes('Session Distiller')) foldSeed(journal, kept(journal, event.text, 16_000), 'hook', at);
       return;
+    case 'usage':
     case 'activity':
-      session.activity = event.state;
       return;
     case 'retraction':
       return void Object.assign(journal, cutAt(journal, event.from));
@@ -122,27 +112,10 @@ function foldParticulars(journal: Journal, particulars: Particulars): void {
   }
 }
 
-function foldCompaction(journal: Journal, event: Extract<Happening, { kind: 'compaction' }>, at: At): void {
-  const { trigger, after, summary } = event;
-  journal.compactions = journal.compactions.map((it, index, all) =>
-    index < all.length - 1 ? { ...it, summary: undefined } : it,
-  );
-  append(journal.compactions, { ...at, trigger, before: event.before ?? journal.context?.used, after }, 20);
-  // There is no true figure until the next reply.
-  journal.context = {
-    used: after ?? Math.ceil((summary?.length ?? 0) / 4),
-    window: journal.context?.window,
-    promptLimit: journal.context?.promptLimit,
-    estimated: true,
-  };
-  if (summary) foldSummary(journal, summary, at);
-}
-
 function foldSummary(journal: Journal, raw: string, at: At): void {
   const text = kept(journal, raw, 48_000);
   const last = journal.compactions.at(-1);
   if (last) journal.compactions = journal.compactions.with(-1, { ...last, summary: text });
-  if (journal.context?.used === 0) journal.context.used = Math.ceil(raw.length / 4);
   // A transcript that opens with a summary has no other record of what came before.
   if (journal.session.turns === 0) foldClaims(journal, text, at);
 }

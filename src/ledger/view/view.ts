@@ -1,5 +1,6 @@
 import type { SessionEvent } from '../events';
 import { mergeTouches, runOf } from '../fold/work';
+import { glance } from '../gauge';
 import { cutAt, type Journal, type RunEntry, type Touch } from '../journal';
 import { sentencesOf } from '../language/sentences';
 import { logsIn } from '../language/shell';
@@ -7,7 +8,6 @@ import type { FileChange, Inheritance, Item, Ledger, RuleEdits, Use } from '../l
 import { isScratch, pathWithin } from '../paths';
 import { clip, oneLine } from '../text';
 import { factsOf } from './facts';
-import { glance } from './glance';
 import { distinct, itemOf } from './item';
 import { jobsOf } from './jobs';
 import { goalOf, questionsOf, requestsOf } from './requests';
@@ -52,6 +52,7 @@ export function ledgerOf(
   const said = journal.messages.findLast(({ role }) => role === 'agent');
   const ledger: Ledger = {
     ...glance(journal),
+    compactions: journal.compactions,
     ...jobsOf(journal),
     goal: goalOf(journal),
     requests,

@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ledgerOf } from '../../../src/ledger';
-import { loadProgress, pruneCaches } from '../../../src/sessions/cache';
+import { glance, ledgerOf } from '../../../src/ledger';
+import { glanceAt } from '../../../src/ledger/gauge';
+import { loadOutline, loadProgress, pruneCaches } from '../../../src/sessions/cache';
 import { Follower } from '../../../src/sessions/follower';
+import { catchUpOutline } from '../../../src/sessions/outline';
 import { readSession } from '../../../src/sessions/read';
 import { ClaudeTranscript } from '../../harness/claude-transcript';
 import { useSandbox } from '../../harness/sandbox';
@@ -25,11 +27,52 @@ describe('The session cache', () => {
     assert.equal(loadProgress({ path: growing.path }).resume.offset, statSync(growing.path).size);
   });
 
+  it('gives the status of a plain read from its outline, or says that it cannot', async () => {
+    const { rows } = variedSession();
+    let answered = 0;
+    for (let cached = 3; cached < rows.length; cached += 2) {
+      const growing = new ClaudeTranscript({ id: `from-${cached}` });
+      for (const row of rows.slice(0, cached)) growing.raw(row);
+      const path = growing.save();
+      await inNewProcess(path);
+      for (const row of rows.slice(cached, cached + 12)) {
+        growing.raw(row).save();
+        const outline = loadOutline({ path });
+        if (!(await catchUpOutline({ path }, outline))) continue;
+        const { journal, skipped } = await readSession({ path }, { plain: true });
+        assert.deepEqual(asData([glanceAt(outline.gauge), outline.skipped]), asData([glance(journal), skipped]));
+        answered++;
+      }
+    }
+    assert.ok(answered > rows.length * 3, `only ${answered} were answered`);
+  });
+
+  it("is rebuilt when another build wrote it, yet still shows a deleted transcript's words", async () => {
+    const path = variedSession().save();
+    const expected = await inNewProcess(path);
+    const { journal, ...position } = loadProgress({ path });
+    const { steps: _steps, ...olderJournal } = journal;
+    const header = { checksum: '0', agent: 'claude', id: journal.session.id, path };
+    const foreign = `${JSON.stringify(header)}\n${JSON.stringify({ ...position, journal: olderJournal })}`;
+    writeFileSync(files()[0], foreign);
+    assert.deepEqual(await inNewProcess(path), expected);
+    writeFileSync(files()[0], foreign);
+    rmSync(path);
+    const [{ source }] = expected.rules;
+    assert.match(sandbox.distill(['show', '--session', journal.session.id, `L${source.line}`]).stdout, /vendor folder/);
+  });
+
   it('is rebuilt when it is cut, emptied or altered', async () => {
     const path = variedSession().save();
     const expected = await inNewProcess(path);
     const good = readFileSync(files()[0], 'utf8');
-    for (const bad of [good.slice(0, -20), '', 'null\n', good.replaceAll('vendor', 'public')]) {
+    for (const bad of [
+      good.slice(0, -20),
+      '',
+      'null\n',
+      good.replaceAll('vendor', 'public'),
+      good.replace('Export bug', 'Import bug'),
+    ]) {
       writeFileSync(files()[0], bad);
       assert.deepEqual(await inNewProcess(path), expected);
       assert.equal(readFileSync(files()[0], 'utf8'), good);

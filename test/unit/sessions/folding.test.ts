@@ -97,6 +97,15 @@ describe('Folding events', () => {
     assert.equal(ledgerOf(journal, {}, outcome.source.line).requests[0].status, 'open');
   });
 
+  it('takes out a password that was used bare before anything named it', async () => {
+    const transcript = new ClaudeTranscript().human(`Try ${PASSWORD} there.`).reply(`I decided on ${PASSWORD} for it.`);
+    const earlier = await readSession({ path: transcript.save() });
+    const path = transcript.bash('cat .env', `DB_PASSWORD=${PASSWORD}\n`).save();
+    for (const { journal } of [await readSession({ path }), await readSession({ path }, {}, earlier)]) {
+      assert.ok(!JSON.stringify(journal).includes(PASSWORD));
+    }
+  });
+
   const namings = {
     'a command': () => new ClaudeTranscript().bash(`export DB_PASSWORD=${PASSWORD}`),
     'the output of a passing command': () => new ClaudeTranscript().bash('cat .env', `DB_PASSWORD=${PASSWORD}\n`),
