@@ -66,7 +66,8 @@ export interface LineFormat<State> {
   kind: 'lines';
   /** `records` are the file's first few. */
   recognises(records: JsonObject[]): boolean;
-  start(): State;
+  /** `path` is the transcript's, for a reader that also looks at files beside it. */
+  start(path?: string): State;
   /** A reader that redacts what it holds takes the journal's fingerprints, so that both learn each secret. */
   shareSecrets?(state: State, known: string[]): void;
   /** Returns the record's type when it is one that the reader does not know. */

@@ -30,7 +30,9 @@ export type Happening =
       by?: 'user';
     }
   /** A file tool that succeeded. `added` is the new text, of which the first few kilobytes are enough. */
-  | { kind: 'file'; path: string; action: FileAction; added?: string }
+  | { kind: 'file'; path: string; action: FileAction; added?: string; by?: 'subagent' }
+  /** What a read or a search showed, where that may name secrets. It is searched for them, and never kept. */
+  | { kind: 'shown'; output: string }
   /** A call of any tool that has no event of its own. */
   | { kind: 'tool'; name: string }
   | { kind: 'skill'; name: string }

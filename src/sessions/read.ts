@@ -61,7 +61,7 @@ export async function readSession(
       return { ...progress, skipped, stamp };
     }
 
-    const cursor = { offset: 0, line: 1, state: format.start(), skipped: progress.skipped };
+    const cursor = { offset: 0, line: 1, state: format.start(location.path), skipped: progress.skipped };
     format.shareSecrets?.(cursor.state, progress.journal.known);
     await readEarlierFiles(location.path, first, cursor, { format, at, plain: options.plain });
     redactEarlierUses(progress.journal, undefined);

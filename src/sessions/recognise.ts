@@ -19,6 +19,10 @@ export function recognise(file: TranscriptFile): Recognised {
   const { size } = file.stats;
   for (let length = HEAD_LENGTH; ; length *= 32) {
     const bytes = file.bytesAt(0, Math.min(length, size, LINE_LIMIT));
+    // JSON has no bare carriage return inside a string, so this is a line break.
+    if (bytes.includes('}\r{')) {
+      throw new DistillError('bad-input', `${file.path} has CR alone for line breaks; save it with LF or CRLF.`);
+    }
     const records = firstRecords(bytes, bytes.length >= size);
     const head = bytes.subarray(0, HEAD_LENGTH);
     for (const agent of sources) {

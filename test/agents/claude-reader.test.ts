@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { chooseSession } from '../../src/workflows/open';
+import { chooseSession, openSession } from '../../src/workflows/open';
 import { useSandbox } from '../harness/sandbox';
 import { eventsIn } from '../unit/sessions/sample';
 import { startConversation } from './conversation';
@@ -56,5 +56,32 @@ describe('reading what the real Claude Code writes', () => {
       events.findLast((event) => event.kind === 'usage' && !event.estimated).used,
     ]);
     assert.equal(sandbox.distill(['status']).stderr, '');
+  });
+
+  it('lists the file that a subagent wrote', async function () {
+    this.timeout(300_000);
+    sandbox.write('.claude/settings.local.json', JSON.stringify({ permissions: { allow: ['Write'] } }));
+    const path = `${sandbox.project}/formats.md`;
+    const conversation = await startConversation('claude', sandbox, { connected: false });
+    try {
+      await conversation.begin();
+      const replies = [
+        { tool: 'Agent', input: { description: 'List', prompt: 'List the formats.', run_in_background: false } },
+        {
+          tool: 'Write',
+          input: { file_path: path, content: 'syslog\n' },
+          to: (request) => !request.text.includes('Delegate.'),
+        },
+      ];
+      await conversation.say('Delegate.', { replies });
+      const filesOf = async () => (await openSession(await chooseSession({ cwd: sandbox.project }))).ledger.files;
+      await conversation.terminal.until(async () => (await filesOf()).length > 0);
+      assert.deepEqual(
+        (await filesOf()).map(({ text, action }) => [text, action]),
+        [[path, 'created']],
+      );
+    } finally {
+      conversation.close();
+    }
   });
 });

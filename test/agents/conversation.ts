@@ -24,7 +24,9 @@ export async function startConversation(id, sandbox, { connected, recordAs }) {
     }
     if (request.tools.length === 0) return { text: 'A title' };
     turn.requests.push(request);
-    return { tokens: turn.tokens, ...(turn.replies.shift() ?? { text: `Finished step ${turn.number}.` }) };
+    // A reply with `to` waits for a request that it accepts, since a subagent may run beside the session.
+    const reply = turn.replies[0]?.to?.(request) === false ? undefined : turn.replies.shift();
+    return { tokens: turn.tokens, ...(reply ?? { text: `Finished step ${turn.number}.` }) };
   });
 
   const { program, env } = prepareAgent(id, { ...sandbox, url: model.url });

@@ -1,8 +1,9 @@
 import type { Emit, JsonObject } from '../agent';
 import { arrayOf, numberOf, objectOf, objectsOf, stringOf, stringsOf, timeOf } from '../json';
+import { mayHoldSecrets } from '../secret-files';
 import { todosOf } from '../todos';
 import { cronOf, wakeUpOf } from './schedules';
-import { remember, setActivity, type Asked, type Intent, type State } from './state';
+import { remember, setActivity, type Asked, type Call, type Intent, type State } from './state';
 
 const ADDED_LENGTH = 4096;
 const PENDING_LIMIT = 200;
@@ -12,8 +13,12 @@ export function readCall(state: State, block: JsonObject, row: JsonObject, emit:
   const name = stringOf(block.name) ?? 'unknown';
   state.hasJustReplied = false;
   setActivity(state, 'busy', emit);
-  const intent = intentOf(name, objectOf(block.input), row, emit);
-  remember(state.calls, { id: stringOf(block.id) ?? '', name, time: timeOf(row.timestamp), ...intent }, PENDING_LIMIT);
+  const input = objectOf(block.input);
+  const intent = intentOf(name, input, row, emit);
+  const call: Call = { id: stringOf(block.id) ?? '', name, time: timeOf(row.timestamp), ...intent };
+  const sought = name === 'Read' ? [input.file_path] : name === 'Grep' ? [input.pattern, input.path, input.glob] : [];
+  if (stringsOf(sought).some(mayHoldSecrets)) call.showsSecrets = true;
+  remember(state.calls, call, PENDING_LIMIT);
   if (intent.kind === 'question' || intent.kind === 'plan') setActivity(state, 'waiting', emit);
 }
 

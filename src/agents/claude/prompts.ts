@@ -71,7 +71,7 @@ function followFork(state: State, row: JsonObject, line: number, emit: Emit): bo
   const uuid = stringOf(row.uuid);
   const parent = row.parentUuid === null ? null : stringOf(row.parentUuid);
   if (parent === undefined) return true;
-  const replaced = state.forks.find((fork) => fork.parents.includes(parent));
+  const replaced = state.forks.find(({ parents }) => parents[0] === parent || parents[1] === parent);
   if (replaced && uuid && replaced.uuid === uuid) return false;
   // A file whose rows name no parents at all has no branches.
   if (replaced && (parent !== null || (state.isLinked ?? true))) {

@@ -32,6 +32,7 @@ export function readResult(
   const details = objectOf(row.toolUseResult);
   if (call.kind === 'shell') return readShell(call, text, failed, details, emit);
   if (failed) return;
+  if (call.showsSecrets) emit({ kind: 'shown', output: text });
   switch (call.kind) {
     case 'file':
     case 'other':

@@ -43,7 +43,7 @@ function skimResult(state: State, bytes: Buffer, head: string, from: number, emi
   const id = matchAt(RESULT, head, from)?.[1];
   const index = state.calls.findIndex((call) => call.id === id);
   const call = state.calls[index];
-  if (call?.kind !== 'file' && call?.kind !== 'other') return false;
+  if ((call?.kind !== 'file' && call?.kind !== 'other') || call.showsSecrets) return false;
   const start = RESULT.lastIndex;
   const end = endOfString(bytes, start);
   // An error flag or a second block would come between the text and these brackets.

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Activity, Particulars, TodoStatus } from '../../ledger/events';
 import type { Emit } from '../agent';
 
@@ -17,6 +18,8 @@ export interface State {
   /** Digests of queued messages already reported, since some versions record a delivery twice. */
   delivered: string[];
   forks: Fork[];
+  /** The folder of the subagents' own transcripts, and up to when the edits in each have been reported. */
+  subagents?: { folder: string; reported: { id: string; time: number }[] };
   lastReply?: string;
   /** Whether the agent's last step was a message, after which its turn may be over. */
   hasJustReplied?: boolean;
@@ -35,7 +38,7 @@ export interface State {
   hasCustomTitle?: boolean;
 }
 
-export type Call = { id: string; name: string; time?: number } & Intent;
+export type Call = { id: string; name: string; time?: number; showsSecrets?: true } & Intent;
 
 /** What is kept of a call's input until its result says whether it worked. */
 export type Intent =
@@ -71,8 +74,11 @@ export interface Fork {
   used?: number;
 }
 
-export function startState(): State {
+export function startState(path?: string): State {
   return {
+    subagents: path?.endsWith('.jsonl')
+      ? { folder: join(path.slice(0, -'.jsonl'.length), 'subagents'), reported: [] }
+      : undefined,
     particulars: {},
     activity: 'idle',
     calls: [],

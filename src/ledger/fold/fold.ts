@@ -1,3 +1,4 @@
+import { learnSecrets } from '../../secrets/redact';
 import type { Happening, Particulars, SessionEvent } from '../events';
 import { cutAt, type At, type Journal } from '../journal';
 import { claimsOf } from '../language/claims';
@@ -16,6 +17,7 @@ const TOOL_CALLS = new Set<Happening['kind']>([
   'process-started',
   'subagent-started',
 ]);
+const SHOWN_LENGTH = 64_000;
 const PARTICULARS = ['id', 'cwd', 'branch', 'title', 'model', 'version', 'parent'] as const;
 
 /** Adds one event to the journal, in place. Messages, seeds and compactions are replaced, since ledgers share them. */
@@ -44,6 +46,8 @@ export function fold(journal: Journal, event: SessionEvent): void {
       return foldCommand(journal, event, at);
     case 'file':
       return foldFile(journal, event, at);
+    case 'shown':
+      return learnSecrets(event.output.slice(0, SHOWN_LENGTH), journal.known);
     case 'commit':
       return foldCommit(journal, event, at);
     case 'tool':

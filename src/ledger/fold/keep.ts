@@ -4,6 +4,9 @@ import { clip, oneLine, withoutControls } from '../text';
 
 /** Of a long text that is not kept, this much of each end is searched for secrets. */
 const SEARCHED_END = 2000;
+const MOST_LINES_SEEN = 500;
+
+const linesSeen = new WeakMap<string[], { newestSecret?: string; lines: Map<string, string> }>();
 
 /** Every text enters the journal through here. Control characters go first, since they could hide a secret. */
 export function kept(journal: Journal, text: string, length: number, end: 'head' | 'tail' = 'head'): string {
@@ -14,7 +17,20 @@ export function kept(journal: Journal, text: string, length: number, end: 'head'
 }
 
 export function keptLine(journal: Journal, text: string, length: number): string {
-  return clip(oneLine(kept(journal, text, length * 2)), length);
+  if (text.length > length) return clip(oneLine(kept(journal, text, length * 2)), length);
+  const lines = linesSeenBy(journal.known);
+  const line = lines.get(text) ?? oneLine(kept(journal, text, Infinity));
+  lines.set(text, line);
+  return clip(line, length);
+}
+
+/** Folders, tools' names and todos come again and again. What was made of them holds until a secret is learned. */
+function linesSeenBy(known: string[]): Map<string, string> {
+  const seen = linesSeen.get(known);
+  if (seen && seen.newestSecret === known.at(-1) && seen.lines.size < MOST_LINES_SEEN) return seen.lines;
+  const lines = new Map<string, string>();
+  linesSeen.set(known, { newestSecret: known.at(-1), lines });
+  return lines;
 }
 
 /** For text that is not kept: a password that a command prints may be repeated bare in the next reply. */

@@ -110,6 +110,9 @@ describe('Folding events', () => {
     'a command': () => new ClaudeTranscript().bash(`export DB_PASSWORD=${PASSWORD}`),
     'the output of a passing command': () => new ClaudeTranscript().bash('cat .env', `DB_PASSWORD=${PASSWORD}\n`),
     'an edit': () => new ClaudeTranscript().create('.env', `DB_PASSWORD=${PASSWORD}\n`),
+    'a file that was read': () => new ClaudeTranscript().read('.env.local', `     1→DB_PASSWORD=${PASSWORD}\n`),
+    'a search': () =>
+      new ClaudeTranscript().tool('Grep', { pattern: 'PASSWORD' }, `app.py:3:DB_PASSWORD = "${PASSWORD}"`),
     'a reply': () => new ClaudeTranscript().say(`The password is ${PASSWORD} now.`),
     'a Codex command': () => new CodexTranscript({ legacy: true }).command(`export DB_PASSWORD=${PASSWORD}`),
   };

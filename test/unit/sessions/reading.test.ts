@@ -103,6 +103,10 @@ describe('Reading a transcript', () => {
     }
   });
 
+  it('names the cause when lines end in CR alone', async () => {
+    await assert.rejects(read(text.replaceAll('\n', '\r')), /has CR alone for line breaks/);
+  });
+
   it('counts damaged lines and unknown records, and reads on', async () => {
     const { skipped } = await read(`not json\n${lines[2].slice(0, 50)}\n[1]\n${text}{"type":"constructor"}\n`);
     assert.deepEqual(skipped, { damaged: 3, unknown: { 'from-the-future': 1, other: 1 } });
