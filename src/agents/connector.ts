@@ -10,10 +10,14 @@ export interface Connector {
   installation: Installation;
   /** A user-level folder from which the agent loads skills. */
   skillFolder(): string;
+  /** A folder that only our hooks write to, and that goes with them. */
+  leavings?(): string;
   /** What the user has to do before the hooks run. */
   afterwards?: string;
   /** Why the agent does not run the hooks that `settings` holds. */
   obstacle?(settings: JsonObject, isOurs: (hook: JsonObject) => boolean): Promise<Obstacle | undefined>;
+  /** For an agent whose payload holds its session: stores that, and gives the payload with the file's path. */
+  prepare?(payload: JsonObject): Promise<JsonObject>;
   /** Undefined for an event that we do not act on, and for a payload of another agent's. */
   read(payload: JsonObject, env: NodeJS.ProcessEnv): HookCall | undefined;
   /** What to print so that the agent takes the text. */

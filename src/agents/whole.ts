@@ -11,9 +11,15 @@ export interface Row {
 }
 
 export const WHOLE_LIMIT = 256 * 1024 * 1024;
+/** Parsing takes up to a hundred bytes of memory for each value, however short it is. */
+const MOST_VALUES = 10_000_000;
+const MOST_LINES = 500_000;
+const [LINE_FEED, QUOTE, BACKSLASH, COMMA, BRACKET, BRACE] = Buffer.from('\n"\\,[{');
 
 export async function readDocument(path: string): Promise<JsonObject> {
-  const document = parseObject((await readWhole(path)).toString().trimStart());
+  const bytes = await readWhole(path);
+  assertFewValues(bytes, path);
+  const document = parseObject(new TextDecoder().decode(bytes));
   if (document) return document;
   throw new DistillError('bad-input', `${path} is not complete JSON; it may be cut short or still being written.`);
 }
@@ -23,14 +29,16 @@ export async function readWhole(path: string): Promise<Buffer> {
   return (await readBytes(path)) ?? Buffer.alloc(0);
 }
 
-export function tooLarge(path: string): DistillError {
-  return new DistillError('too-large', `${path} holds over 256 MB, the limit for a transcript that is read whole.`);
+export function tooLarge(path: string, limit = '256 MB'): DistillError {
+  return new DistillError('too-large', `${path} holds over ${limit}, the limit for a transcript that is read whole.`);
 }
 
 /** The objects in JSON Lines. A last line without its newline may be half written, so it is never counted damaged. */
-export function recordsOf(bytes: Buffer): { rows: Row[]; skipped: Skipped } {
+export function recordsOf(bytes: Buffer, path: string): { rows: Row[]; skipped: Skipped } {
+  assertFewValues(bytes, path);
+  const lines = bytes.toString().split('\n', MOST_LINES + 1);
+  if (lines.length > MOST_LINES) throw tooLarge(path, '500,000 lines');
   const skipped = nothingSkipped();
-  const lines = bytes.toString().split('\n');
   const rows = lines.flatMap((text, index) => {
     if (!text.trim()) return [];
     const { records, damaged } = recordsOn(text);
@@ -38,6 +46,19 @@ export function recordsOf(bytes: Buffer): { rows: Row[]; skipped: Skipped } {
     return records.map((record) => ({ line: index + 1, record }));
   });
   return { rows, skipped };
+}
+
+function assertFewValues(bytes: Buffer, path: string): void {
+  if (bytes.length <= MOST_VALUES) return;
+  for (let at = 0, values = 0, isInString = false; at < bytes.length; at++) {
+    const byte = bytes[at];
+    if (byte === QUOTE) isInString = !isInString;
+    else if (byte === LINE_FEED) isInString = false;
+    else if (isInString) at += Number(byte === BACKSLASH);
+    else if ((byte === COMMA || byte === BRACKET || byte === BRACE) && ++values > MOST_VALUES) {
+      throw tooLarge(path, '10 million values');
+    }
+  }
 }
 
 export function nothingSkipped(): Skipped {

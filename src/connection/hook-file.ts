@@ -2,22 +2,12 @@ import { getNodeValue, type Node } from 'jsonc-parser';
 import type { JsonObject } from '../agents/agent';
 import type { Connector } from '../agents/connector';
 import { objectOf } from '../agents/json';
-import { DistillError } from '../errors';
-import { readBytes } from '../store/files';
+import { readExactly } from '../store/files';
 import { append, member, parseSettings, refusal, remove, replace } from './json-splice';
 import { hookCommand, isHookCommand, launcherPath } from './launcher';
 
-const LARGEST_BYTES = 2_000_000;
-
-/** The file's text with its BOM, so that writing it back changes nothing else. */
-export async function readExactly(path: string): Promise<string | undefined> {
-  const bytes = await readBytes(path);
-  if (!bytes) return undefined;
-  if (bytes.length > LARGEST_BYTES) throw new DistillError('too-large', `${path} is over 2 MB, so it was left alone.`);
-  const text = bytes.toString();
-  if (!bytes.equals(Buffer.from(text)))
-    throw new DistillError('settings', `${path} is not UTF-8, so it was left alone.`);
-  return text;
+export function readHookFile(path: string): Promise<string | undefined> {
+  return readExactly(path, 2);
 }
 
 /** The agent's file with our hooks in it. One that is there already keeps its place, on which trust may depend. */

@@ -1,7 +1,7 @@
 import type { Connector } from '../agents/connector';
 import { connectorById } from '../agents/connectors';
 import { DistillError } from '../errors';
-import { readExactly, settingsIn, withHooks, withoutHooks } from './hook-file';
+import { readHookFile, settingsIn, withHooks, withoutHooks } from './hook-file';
 import { lastRunOf } from './hook-state';
 import { isHookCommand, launcherWorks } from './launcher';
 
@@ -30,7 +30,7 @@ export async function connectionOf(connector: Connector): Promise<Connection> {
   const connection = { agent, name, file, installed: false, trusted: true, lastRanAt: lastRunOf(agent) };
   const fix = `Run \`distill connect ${agent}\`.`;
   try {
-    const text = await readExactly(file);
+    const text = await readHookFile(file);
     if (text === undefined || withoutHooks(connector, text) === text) return connection;
     connection.installed = true;
     if (withHooks(connector, text) !== text) {

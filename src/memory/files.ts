@@ -1,11 +1,10 @@
-import { isUtf8 } from 'node:buffer';
 import { join } from 'node:path';
 import { DistillError } from '../errors';
-import { namesIn, readBytes, writeAtomic } from '../store/files';
+import { namesIn, readBytes, readExactly, writeAtomic } from '../store/files';
 import { slugOf } from '../store/names';
 import { type Target, withHeader, withLines } from './edits';
 
-const LARGEST = 5_000_000;
+const MOST_MEGABYTES = 5;
 
 /** Updates the project's topic file, and returns its path. Only a new one gets a line in the index. */
 export async function pointTopic(folder: string, index: string, project: string, target: Target): Promise<string> {
@@ -24,11 +23,10 @@ export async function pointTopic(folder: string, index: string, project: string,
 
 /** Changes a file that is not ours, keeping every other byte, and reads it back. */
 export async function editFile(path: string, edit: (text: string) => string): Promise<void> {
-  const bytes = (await readBytes(path)) ?? Buffer.alloc(0);
-  if (bytes.length > LARGEST) throw new DistillError('too-large', `${path} is larger than 5 MB`);
-  if (!isUtf8(bytes) || bytes.includes(0)) throw new DistillError('bad-input', `${path} is not UTF-8 text`);
-  const edited = Buffer.from(edit(bytes.toString()));
-  if (edited.equals(bytes)) return;
+  const text = (await readExactly(path, MOST_MEGABYTES)) ?? '';
+  const edited = edit(text);
+  if (edited === text) return;
   await writeAtomic(path, edited);
-  if (!(await readBytes(path))?.equals(edited)) throw new DistillError('conflict', `something else is writing ${path}`);
+  const written = await readBytes(path);
+  if (written?.toString() !== edited) throw new DistillError('conflict', `something else is writing ${path}`);
 }

@@ -6,7 +6,7 @@ const LONGEST_KEY = 16_000;
 
 /** A line of a key, also behind a line number or a diff's sign, or one of the headers above the encoded lines. */
 const KEY_LINE =
-  /^[\s"'+>#*-]{0,20}(?:\d{1,7}[\s→:|]{1,8})?(?:[A-Za-z\d+/=]*|(?:Proc-Type|DEK-Info|Version|Comment): .*)[\s"',+]{0,8}$/;
+  /^[\s"'+>#*-]{0,20}(?![\s"'+>#*-])(?:\d{1,7}[\s→:|]{1,8})?(?:[A-Za-z\d+/=]*[\s"',+]{0,8}$|(?:Proc-Type|DEK-Info|Version|Comment): )/;
 
 /** Adds PEM, OpenSSH and PGP private keys, also those whose first or last line was cut off. */
 export function findPrivateKeys(text: string, findings: Finding[]): void {

@@ -123,8 +123,9 @@ function findInWord(word: string, offset: number, findings: Finding[]): void {
   for (let match = ANY_SHAPE.exec(spaced); match; match = ANY_SHAPE.exec(spaced)) {
     const [token] = match;
     if (isPlaceholder(token) || isSlug(token)) continue;
-    const certain = !/EXAMPLE|(\w)\1{9}/.test(token);
     const kind = KINDS[match.indexOf(token, 1) - 1] ?? 'token';
+    // Test data is full of password hashes, which should not hold a commit back.
+    const certain = kind !== 'password hash' && !/EXAMPLE|(\w)\1{9}/.test(token);
     findings.push({ kind, start: offset + match.index, end: offset + ANY_SHAPE.lastIndex, certain });
   }
 }

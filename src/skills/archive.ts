@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
-import { namesIn, readJson } from '../store/files';
+import { namesIn } from '../store/files';
+import { readSealed, sealed } from '../store/sealed';
 import { type Apply, type Change, change } from './changes';
 import { listSkills, pickSkill, readSkill, rootOf, type Skill } from './library';
 import { assertWritable, type Library, type Root, SCOPES, statePath } from './places';
@@ -23,7 +24,7 @@ export async function listArchived(library: Library): Promise<ArchivedSkill[]> {
   const archived: ArchivedSkill[] = [];
   for (const scope of SCOPES) {
     for (const entry of await namesIn(statePath(library, scope, 'archive'))) {
-      const origin = await readJson<Origin>(statePath(library, scope, 'archive', entry, 'origin.json'));
+      const origin = await readSealed<Origin>(statePath(library, scope, 'archive', entry, 'origin.json'));
       const folder = statePath(library, scope, 'archive', entry, 'skill');
       if (!origin || !isTaken(folder)) continue;
       const skill = await readSkill(join(folder, origin.fileName), basename(origin.folder));
@@ -58,7 +59,7 @@ export async function putAway(library: Library, skill: Skill, apply: Apply): Pro
   const { folder, links } = skill;
   const origin: Origin = { root: rootOf(skill), folder, links, fileName: basename(skill.file), archivedAt: Date.now() };
   const entry = statePath(library, skill.scope, 'archive', `${skill.name}-${randomUUID().slice(0, 8)}`);
-  await apply(writeStep(join(entry, 'origin.json'), undefined, JSON.stringify(origin)));
+  await apply(writeStep(join(entry, 'origin.json'), undefined, sealed(origin)));
   for (const path of links) await apply({ kind: 'unlink', path, folder });
   await apply({ kind: 'move', from: folder, to: join(entry, 'skill') });
 }

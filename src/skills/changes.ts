@@ -1,6 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { DistillError } from '../errors';
-import { namesIn, readJson, withLock, writePrivate } from '../store/files';
+import { namesIn, withLock, writePrivate } from '../store/files';
+import { readSealed, sealed } from '../store/sealed';
 import { type Library, statePath } from './places';
 import { inverseOf, perform, type Step } from './steps';
 
@@ -35,7 +36,7 @@ async function record(library: Library, title: string, steps: Step[]): Promise<C
   const ids = await changeIds(library);
   const made = { id: (ids[0] ?? 0) + 1, title, time: Date.now(), steps };
   if (steps.length === 0) return made;
-  await writePrivate(changeFile(library, made.id), JSON.stringify(made));
+  await writePrivate(changeFile(library, made.id), sealed(made));
   for (const id of ids.slice(KEPT_CHANGES - 1)) await rm(changeFile(library, id));
   return made;
 }
@@ -44,7 +45,7 @@ async function record(library: Library, title: string, steps: Step[]): Promise<C
 export function undo(library: Library, id?: number): Promise<Change> {
   return withLibraryLock(library, async () => {
     const file = changeFile(library, id ?? (await changeIds(library))[0] ?? 0);
-    const made = await readJson<Change>(file);
+    const made = await readSealed<Change>(file);
     if (!made) throw new DistillError('not-found', id ? `There is no change ${id}.` : 'There is nothing to undo.');
     const discarded = statePath(library, 'project', 'discarded');
     await allOrNothing((apply) => apply(...made.steps.toReversed().map((step) => inverseOf(step, discarded))));
@@ -57,7 +58,7 @@ export function undo(library: Library, id?: number): Promise<Change> {
 export async function listChanges(library: Library): Promise<Omit<Change, 'steps'>[]> {
   const changes = [];
   for (const id of await changeIds(library)) {
-    const made = await readJson<Change>(changeFile(library, id));
+    const made = await readSealed<Change>(changeFile(library, id));
     if (made) changes.push({ id, title: made.title, time: made.time });
   }
   return changes;

@@ -1,5 +1,6 @@
 import type { Ledger, Message } from '../ledger/ledger';
-import { readJson, writePrivate } from '../store/files';
+import { writePrivate } from '../store/files';
+import { readSealed, sealed } from '../store/sealed';
 import { fingerprintOf } from './format';
 import { type Library, statePath } from './places';
 
@@ -11,13 +12,13 @@ export interface Cursor {
 
 export const START: Cursor = { line: 0, turns: 0 };
 
-export async function readCursor(library: Library, ledger: Ledger): Promise<Cursor> {
-  return { ...START, ...(await readJson<Cursor>(cursorFile(library, ledger))) };
+export async function readCursor(library: Library, ledger: Pick<Ledger, 'session'>): Promise<Cursor> {
+  return { ...START, ...(await readSealed<Cursor>(cursorFile(library, ledger))) };
 }
 
 export function moveCursor(library: Library, ledger: Ledger): Promise<void> {
   const cursor: Cursor = { line: ledger.session.lines, turns: ledger.session.turns };
-  return writePrivate(cursorFile(library, ledger), JSON.stringify(cursor));
+  return writePrivate(cursorFile(library, ledger), sealed(cursor));
 }
 
 export function messagesAfter({ conversation }: Ledger, cursor: Cursor): Message[] {
@@ -30,6 +31,6 @@ export function humanMessagesAfter(ledger: Ledger, cursor: Cursor): number {
   return Math.max(kept.length, ledger.session.turns - cursor.turns);
 }
 
-export function cursorFile(library: Library, { session }: Ledger): string {
+export function cursorFile(library: Library, { session }: Pick<Ledger, 'session'>): string {
   return statePath(library, 'user', 'cursors', `${fingerprintOf(`${session.agent}:${session.id}`)}.json`);
 }

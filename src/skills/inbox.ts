@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import { DistillError } from '../errors';
-import { namesIn, readJson, readText, writePrivate } from '../store/files';
+import { namesIn, writePrivate } from '../store/files';
+import { readSealed, sealed } from '../store/sealed';
 import { namesOf } from './archive';
 import { type Apply, type Change, change, withLibraryLock } from './changes';
 import { fingerprintOf, LONGEST_CONTENT, readSkillText } from './format';
-import { listSkills, type Skill } from './library';
+import { listSkills, readSkillFile, type Skill } from './library';
 import { type Library, type SkillScope, statePath } from './places';
 import { assertPortable } from './portable';
 import { withMark } from './splice';
@@ -45,14 +46,14 @@ export async function listProposals(library: Library, tray: Tray = 'inbox'): Pro
   const folder = statePath(library, 'project', tray);
   const proposals: Proposal[] = [];
   for (const name of await namesIn(folder)) {
-    const proposal = name.endsWith('.json') ? await readJson<Proposal>(join(folder, name)) : undefined;
+    const proposal = name.endsWith('.json') ? await readSealed<Proposal>(join(folder, name)) : undefined;
     if (proposal) proposals.push(proposal);
   }
   return proposals;
 }
 
 export function storeProposal(library: Library, proposal: Proposal): Promise<void> {
-  return writePrivate(proposalFile(library, proposal), JSON.stringify(proposal, undefined, 2));
+  return writePrivate(proposalFile(library, proposal), sealed(proposal));
 }
 
 /** What a person is about to look at. An update is compared with the skill as it is now, which counts as a review. */
@@ -64,7 +65,7 @@ export function reviewProposal(library: Library, wanted: string): Promise<Propos
       proposal.replaces = { scope: skill.scope, text: skill.text };
       await storeProposal(library, proposal);
     }
-    return { ...proposal, text: (await readText(editedFile(library, proposal))) ?? proposal.text };
+    return { ...proposal, text: (await readSkillFile(editedFile(library, proposal))) ?? proposal.text };
   });
 }
 
@@ -81,7 +82,7 @@ export function acceptProposals(library: Library, wanted: string[], edited?: str
   return change(library, async (apply) => {
     const written = [];
     for (const proposal of pickProposals(await listProposals(library), wanted)) {
-      const text = edited ?? (await readText(editedFile(library, proposal))) ?? proposal.text;
+      const text = edited ?? (await readSkillFile(editedFile(library, proposal))) ?? proposal.text;
       written.push({ name: await writeProposal(library, proposal, text, apply) });
       await file(library, proposal, 'accepted', apply);
     }

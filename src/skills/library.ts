@@ -1,7 +1,7 @@
 import { lstat, readdir, realpath, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { DistillError, hasCode, messageOf } from '../errors';
-import { isInside, readText } from '../store/files';
+import { isInside, readExactly } from '../store/files';
 import { realPathOf } from '../store/project';
 import { readSkillText, type SkillText } from './format';
 import { type Library, type Root, type SkillScope, skillRoots } from './places';
@@ -23,7 +23,7 @@ export interface Skill extends Omit<SkillText, 'name'> {
   links: string[];
 }
 
-export const LARGEST_FILE = 1_000_000;
+export const MOST_MEGABYTES = 1;
 const DEEPEST = 3;
 const UNREADABLE = ['ENOENT', 'ENOTDIR', 'ELOOP', 'EACCES', 'EPERM'];
 
@@ -91,16 +91,21 @@ export async function readSkill(file: string, name: string): Promise<Omit<Skill,
   const unread = { name, file, text: '', body: '', description: '', isOurs: false, modifiedAt: 0 };
   try {
     const status = await stat(file);
-    if (!status.isFile()) return { ...unread, problems: ['SKILL.md is not a file.'] };
-    if (status.size > LARGEST_FILE) return { ...unread, problems: ['SKILL.md is over 1 MB, so it was not read.'] };
-    const text = (await readText(file)) ?? '';
+    const text = (await readSkillFile(file)) ?? '';
     const read = readSkillText(text, name);
     if (basename(file) !== 'SKILL.md') read.problems.push('The file must be named SKILL.md, in that case.');
     return { ...read, name, declaredName: read.name, file, text, modifiedAt: status.mtimeMs };
   } catch (error) {
-    const problem = hasCode(error, 'ENOENT', 'ELOOP') ? 'SKILL.md is a link that leads nowhere.' : messageOf(error);
+    const problem = hasCode(error, 'ENOENT', 'ELOOP')
+      ? 'SKILL.md is a link that leads nowhere.'
+      : messageOf(error).replace(file, 'SKILL.md');
     return { ...unread, problems: [problem] };
   }
+}
+
+/** Without its BOM. */
+export async function readSkillFile(file: string): Promise<string | undefined> {
+  return (await readExactly(file, MOST_MEGABYTES))?.replace(/^\ufeff/, '');
 }
 
 /** `wanted` is a folder's name, that name after `project:` or `user:`, or the folder's path. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { parse } from 'jsonc-parser';
-import { readText } from '../store/files';
+import { objectOf } from '../agents/json';
+import { settingsAt } from '../agents/settings';
 import type { Skill } from './library';
 
 const OWN_FOLDERS = new Set(['scripts', 'references', 'assets']);
@@ -9,13 +9,11 @@ const PATH = /^(?:\.\/)?(?:[\w.@-]{1,80}\/){0,12}[\w@-][\w.@-]{0,80}\.[a-z]\w{0,
 const SCRIPT = /\b(?:npm|pnpm|yarn|bun) run ([a-z][\w:-]{0,60})(?![\w:.<*/-])/g;
 
 /** The names of the scripts in the project's package.json, when it has one. */
-export async function packageScripts(root: string): Promise<string[] | undefined> {
-  const manifest = parse((await readText(join(root, 'package.json'))) ?? '') as
-    | { scripts?: object; workspaces?: unknown }
-    | undefined;
+export function packageScripts(root: string): string[] | undefined {
+  const manifest = settingsAt(join(root, 'package.json'));
   // In a workspace a script may belong to any package.
-  if (!manifest || manifest.workspaces || existsSync(join(root, 'pnpm-workspace.yaml'))) return undefined;
-  return Object.keys(manifest.scripts ?? {});
+  const isWorkspace = manifest.workspaces || existsSync(join(root, 'pnpm-workspace.yaml'));
+  return isWorkspace || Object.keys(manifest).length === 0 ? undefined : Object.keys(objectOf(manifest.scripts));
 }
 
 /** The files and scripts that a skill names and that are not there. A path that may be a mere example is let be. */

@@ -34,7 +34,7 @@ export async function overviewOf(library: Library, now = Date.now()): Promise<Ov
   const { project, settings } = library;
   const skills = await listSkills(library);
   const loadsOf = await loadUsage(library);
-  const scripts = await packageScripts(project.root);
+  const scripts = packageScripts(project.root);
   const twins = nearDuplicates(skills);
   const listed: ListedSkill[] = [];
   for (const skill of skills) {

@@ -1,3 +1,4 @@
+import { numberOf, objectOf, objectsOf, stringOf } from '../agents/json';
 import type { Ledger, Use } from '../ledger/ledger';
 import { readJson, withLock, writePrivate } from '../store/files';
 import type { Skill } from './library';
@@ -8,19 +9,17 @@ export interface Loads {
   lastAt?: number;
 }
 
-/** By session, so that reading one again counts nothing twice. */
-type UsageFile = Record<string, { project: string; uses: Use[] }>;
-
 const MOST_SESSIONS = 5000;
 const SKILL_FILE = /[\\/]([\w.-]{1,64})[\\/]SKILL\.md\b/g;
 
+/** Kept by session, so that reading one again counts nothing twice. */
 export async function recordUsage(library: Library, ledger: Ledger): Promise<void> {
   const uses = usesIn(ledger);
   if (uses.length === 0) return;
   const file = usageFile(library);
   await withLock(file, async () => {
-    const { [keyOf(ledger)]: known, ...others } = (await readJson<UsageFile>(file)) ?? {};
-    if (JSON.stringify(known?.uses) === JSON.stringify(uses)) return;
+    const { [keyOf(ledger)]: known, ...others } = objectOf(await readJson(file));
+    if (JSON.stringify(objectOf(known).uses) === JSON.stringify(uses)) return;
     const entries = [...Object.entries(others), [keyOf(ledger), { project: library.project.folder, uses }]];
     await writePrivate(file, JSON.stringify(Object.fromEntries(entries.slice(-MOST_SESSIONS))));
   });
@@ -29,10 +28,12 @@ export async function recordUsage(library: Library, ledger: Ledger): Promise<voi
 /** A project's skill counts that project's sessions, and a user's skill those of every project. */
 export async function loadUsage(library: Library): Promise<(skill: Skill) => Loads> {
   const totals = new Map<string, Loads>();
-  for (const { project, uses } of Object.values((await readJson<UsageFile>(usageFile(library))) ?? {})) {
+  for (const { project, uses } of objectsOf(Object.values(objectOf(await readJson(usageFile(library)))))) {
     const scopes = project === library.project.folder ? ['user', 'project'] : ['user'];
-    for (const use of uses) {
-      for (const key of scopes.map((scope) => `${scope}:${use.name}`)) totals.set(key, sum(totals.get(key), use));
+    for (const { name, count, lastAt } of objectsOf(uses)) {
+      const loads = { count: numberOf(count) ?? 0, lastAt: numberOf(lastAt) };
+      for (const key of scopes.map((scope) => `${scope}:${stringOf(name)}`))
+        totals.set(key, sum(totals.get(key), loads));
     }
   }
   return ({ scope, name, declaredName = name }) =>

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { DistillError } from '../errors';
-import { isInside, readBytes, writePrivate } from '../store/files';
+import { isInside, readExactly, writePrivate } from '../store/files';
 import { realPathOf } from '../store/project';
 import type { Apply } from './changes';
 import { assertSkillName, fingerprintOf } from './format';
-import { rootOf, type Skill } from './library';
+import { MOST_MEGABYTES, rootOf, type Skill } from './library';
 import { assertWritable, type Library, linkRoots, type SkillScope, statePath, targetRoot } from './places';
 import { isTaken, writeStep } from './steps';
 
@@ -45,18 +45,14 @@ export async function rewriteSkill(
   apply: Apply,
 ): Promise<void> {
   rootOf(skill);
-  const bytes = await readBytes(skill.file);
-  const text = bytes?.toString() ?? '';
-  if (!bytes?.equals(Buffer.from(text))) {
-    throw new DistillError('bad-input', `${skill.file} is not UTF-8 text, so it was left as it is.`);
-  }
+  const text = (await readExactly(skill.file, MOST_MEGABYTES)) ?? '';
   if (fingerprintOf(text) !== fingerprintOf(skill.text)) {
-    throw new DistillError('conflict', `${skill.file} is too large or has just changed, so it was left as it is.`);
+    throw new DistillError('conflict', `${skill.file} has just changed, so it was left as it is.`);
   }
   const edited = edit(text);
   if (edited === text) return;
-  await writePrivate(statePath(library, skill.scope, 'versions', skill.name, `${fingerprintOf(text)}.md`), bytes);
-  await apply(writeStep(skill.file, bytes, edited));
+  await writePrivate(statePath(library, skill.scope, 'versions', skill.name, `${fingerprintOf(text)}.md`), text);
+  await apply(writeStep(skill.file, Buffer.from(text), edited));
 }
 
 /** Remembered by content, so that it holds in every worktree and after a move. */

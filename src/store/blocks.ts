@@ -14,6 +14,8 @@ import type { Project } from './project';
 import { readSave, type SaveRecord } from './records';
 import { readEntries, rewriteEntry, shelvesOf, type EntryFile, type EntryPlace, type Shelf } from './shelves';
 
+const LARGEST_BLOCK = 2_000_000;
+
 /** A block in its entry. `text` is as a person left it, so it may hold a secret: show only what `openBlock` gives. */
 export interface StoredBlock extends Span {
   /** `entry/workstream`. */
@@ -92,6 +94,9 @@ export async function openBlock(
   block: Pick<StoredBlock, 'name' | 'anchor' | 'text' | 'saveId' | 'isShared'>,
   approved?: Set<string>,
 ): Promise<OpenBlock> {
+  if (Buffer.byteLength(block.text) > LARGEST_BLOCK) {
+    throw new DistillError('too-large', `The block ${block.name} is over the limit of 2 MB; shorten it in its entry.`);
+  }
   const record = await recordOf(project, block);
   const { lines, deleted } = editsIn(redact(withoutControls(block.text)), record);
   const doubted = lines.filter((line) => line.byHand && (block.isShared || line.unconfirmed));

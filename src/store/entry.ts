@@ -34,7 +34,8 @@ const ANY_ANCHOR = /\s(\^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]{0,160})\s{0,8}$/u;
 export function parseEntry(text: string, path: string): Entry {
   const { data, refusal: broken } = frontMatterOf(text, path);
   const { rows, unclosed } = outline(text);
-  const format = Number(data.format ?? FORMAT);
+  // A list made of YAML aliases can take years to turn into a number.
+  const format = typeof data.format === 'object' && data.format ? NaN : Number(data.format ?? FORMAT);
   let refusal = broken;
   if (unclosed) refusal = `The code fence on line ${unclosed} of ${path} is never closed.`;
   if (text.includes('\r') && !text.includes('\n'))

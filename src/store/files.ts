@@ -1,4 +1,5 @@
-import { mkdir, readdir, readFile } from 'node:fs/promises';
+import { isUtf8 } from 'node:buffer';
+import { mkdir, readdir, readFile, stat } from 'node:fs/promises';
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { DistillError, hasCode, messageOf } from '../errors';
 import { realPathOf } from './project';
@@ -6,38 +7,49 @@ import { realPathOf } from './project';
 /** A file's text without its BOM, or undefined when there is no such file. */
 export async function readText(path: string): Promise<string | undefined> {
   const bytes = await readBytes(path);
-  if (!bytes) return undefined;
-  const isUtf16 = bytes[0] === 0xff && bytes[1] === 0xfe;
-  return new TextDecoder(isUtf16 ? 'utf-16le' : 'utf-8').decode(bytes);
+  return bytes && new TextDecoder().decode(bytes);
 }
 
-export async function readBytes(path: string): Promise<Buffer | undefined> {
-  try {
-    return await readFile(path);
-  } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined;
-    throw new DistillError('failed', `Cannot read ${path}: ${causeOf(error)}.`, { cause: error });
-  }
+/** A file that a person may have written, with its BOM, so that writing the text back gives the same bytes. */
+export async function readExactly(path: string, megabytes: number): Promise<string | undefined> {
+  const status = await unlessAbsent(path, stat(path));
+  if (!status) return undefined;
+  if (!status.isFile()) throw new DistillError('bad-input', `${path} is not a file.`);
+  if (status.size > megabytes * 1e6) throw new DistillError('too-large', `${path} is over ${megabytes} MB.`);
+  const bytes = await readBytes(path);
+  if (!bytes || (isUtf8(bytes) && !bytes.includes(0))) return bytes?.toString();
+  throw new DistillError('bad-input', `${path} is not UTF-8 text; save it as UTF-8.`);
 }
 
-/** Undefined when there is no such file. The shape is not checked: `Shape` is for files that only we write. */
-export async function readJson<Shape = unknown>(path: string): Promise<Shape | undefined> {
+export function readBytes(path: string): Promise<Buffer | undefined> {
+  return unlessAbsent(path, readFile(path));
+}
+
+/** Undefined when there is no such file. */
+export async function readJson(path: string): Promise<unknown> {
   const text = await readText(path);
-  if (text === undefined) return undefined;
+  return text === undefined ? undefined : parseJson(text, path);
+}
+
+export function parseJson(text: string, path: string): unknown {
   try {
-    return JSON.parse(text) as Shape;
+    return JSON.parse(text);
   } catch (error) {
-    throw new DistillError('bad-input', `${path} is not valid JSON; repair or delete it.`, { cause: error });
+    throw new DistillError('bad-input', `${path} is not valid JSON in UTF-8; repair or delete it.`, { cause: error });
   }
 }
 
 /** The names in a folder, sorted; none when there is no such folder. */
 export async function namesIn(folder: string): Promise<string[]> {
+  return (await unlessAbsent(folder, readdir(folder)))?.sort() ?? [];
+}
+
+async function unlessAbsent<Value>(path: string, reading: Promise<Value>): Promise<Value | undefined> {
   try {
-    return (await readdir(folder)).sort();
+    return await reading;
   } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return [];
-    throw new DistillError('failed', `Cannot read ${folder}: ${causeOf(error)}.`, { cause: error });
+    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined;
+    throw new DistillError('failed', `Cannot read ${path}: ${causeOf(error)}.`, { cause: error });
   }
 }
 

@@ -6,7 +6,8 @@ import type { StoredBlock } from './blocks';
 import { namesIn } from './files';
 import { slugOf } from './names';
 import type { Project } from './project';
-import { digestOf, readRecord, removeSave, writeRecord } from './records';
+import { readRecord, removeSave, writeRecord } from './records';
+import { digestOf } from './sealed';
 
 /** A block as it was when it was replaced or pruned, redacted. */
 export interface Version {

@@ -1,5 +1,5 @@
 import { dayOf } from '../checkpoint/block/heading';
-import { overturning, type LiftedFact } from '../checkpoint/block/lift';
+import { overturnedIn, type LiftedFact } from '../checkpoint/block/lift';
 import type { Row } from '../checkpoint/block/outline';
 import { gapAfter, inLineBreaksOf, type Entry } from './entry';
 
@@ -17,9 +17,11 @@ export interface LiftedLine {
 }
 
 export function liftedIn({ rows, blocks }: Entry): LiftedLine[] {
+  let next = 0;
   return rows.flatMap((row, index) => {
+    while ((blocks[next]?.end ?? Infinity) <= row.start) next++;
     const [, kind, text] = (!row.fence && LINE.exec(row.text)) || [];
-    if (!kind || !text || blocks.some(({ start, end }) => start <= row.start && row.start < end)) return [];
+    if (!kind || !text || (blocks[next]?.start ?? Infinity) <= row.start) return [];
     const words = text.replace(SUPERSEDED, '').trimEnd();
     return [{ row, line: index + 1, kind, text: words, isSuperseded: SUPERSEDED.test(text) }];
   });
@@ -49,16 +51,10 @@ export function withSuperseded(entry: Entry, decisions: LiftedFact[], time: numb
   const lifted = liftedIn(entry).filter((line) => line.kind === 'Decision');
   const inOrder = [...new Set([...lifted, ...decisions].map(({ text }) => text))];
   const current = new Set(decisions.map(({ text }) => text));
-  const tests = inOrder.flatMap((text, place) => {
-    const overturns = current.has(text) && overturning(text);
-    return overturns ? [{ overturns, place }] : [];
-  });
-  let { text } = entry;
-  for (const line of lifted.toReversed()) {
-    const own = inOrder.indexOf(line.text);
-    if (line.isSuperseded || !tests.some(({ overturns, place }) => place > own && overturns(line.text))) continue;
-    const end = line.row.start + line.row.text.length;
-    text = `${text.slice(0, end)} **(superseded ${dayOf(time)})**${text.slice(end)}`;
-  }
-  return text;
+  const overturned = new Set([...overturnedIn(inOrder, (text) => current.has(text))].map((place) => inOrder[place]));
+  const ends = lifted
+    .filter((line) => !line.isSuperseded && overturned.has(line.text))
+    .map(({ row }) => row.start + row.text.length);
+  const parts = [0, ...ends].map((start, index) => entry.text.slice(start, ends[index]));
+  return parts.join(` **(superseded ${dayOf(time)})**`);
 }

@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { BlockLine } from '../checkpoint/block/format';
@@ -6,8 +6,9 @@ import type { Written } from '../checkpoint/block/merge';
 import { DistillError } from '../errors';
 import type { Inheritance, SessionFacts } from '../ledger/ledger';
 import { FORMAT } from './entry';
-import { readJson, writePrivate } from './files';
+import { writePrivate } from './files';
 import type { Project } from './project';
+import { digestOf, readSealed, sealed } from './sealed';
 
 /**
  * What one save knew beyond its Markdown. It is written before the block that names it and never changed, so a save
@@ -83,16 +84,12 @@ export function sessionKey({ agent, id }: Pick<SessionFacts, 'agent' | 'id'>): s
   return digestOf(`${agent}\n${id}`);
 }
 
-export function digestOf(content: string | Uint8Array): string {
-  return createHash('sha256').update(content).digest('hex').slice(0, 16);
-}
-
 export function writeRecord(path: string, content: object): Promise<void> {
-  return writePrivate(path, `${JSON.stringify({ format: FORMAT, ...content })}\n`);
+  return writePrivate(path, sealed({ format: FORMAT, ...content }));
 }
 
 export async function readRecord<Shape>(path: string): Promise<Shape | undefined> {
-  const record = await readJson<(Shape & { format?: unknown }) | null>(path);
+  const record = await readSealed<(Shape & { format?: unknown }) | null>(path);
   if (record === undefined || record?.format === FORMAT) return record;
   throw new DistillError('bad-input', `${path} is not in format ${FORMAT}; update Session Distiller, or delete it.`);
 }

@@ -1,9 +1,7 @@
-import { isUtf8 } from 'node:buffer';
-import { stat } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
-import { DistillError, hasCode } from '../errors';
+import { DistillError } from '../errors';
 import { parseEntry, type Entry } from './entry';
-import { assertInside, namesIn, readBytes, withLock, writeAtomic, writePrivate } from './files';
+import { assertInside, namesIn, readExactly, withLock, writeAtomic, writePrivate } from './files';
 import { realPathOf, type Project } from './project';
 import { loadSettings } from './settings';
 
@@ -22,7 +20,8 @@ export interface EntryPlace {
   path: string;
 }
 
-const LARGEST_ENTRY = 64 * 2 ** 20;
+const MOST_MEGABYTES = 64;
+const MOST_LINES = 500_000;
 const ATTEMPTS = 5;
 /** By path. A save or a redraw reads every entry, and nearly all are as they were. */
 const parsed = new Map<string, Entry>();
@@ -56,7 +55,7 @@ async function readEntry(shelf: Shelf, fileName: string): Promise<EntryFile> {
   const path = join(shelf.folder, 'knowledge', fileName);
   const place = { shelf, slug: fileName.slice(0, -'.md'.length), path };
   try {
-    const [text, known] = [await readExactly(shelf, path), parsed.get(path)];
+    const [text, known] = [await readShelved(shelf, path), parsed.get(path)];
     const entry = known?.text === text ? known : parseEntry(text, path);
     parsed.set(path, entry);
     return { ...place, ...entry };
@@ -76,11 +75,11 @@ export async function rewrite(
   change: (text: string) => Promise<string> | string,
 ): Promise<boolean> {
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const before = await readExactly(shelf, path);
+    const before = await readShelved(shelf, path);
     const after = await change(before);
     if (after === before) return false;
-    if (Buffer.byteLength(after) > LARGEST_ENTRY) throw tooLarge(path);
-    if ((await readExactly(shelf, path)) !== before) continue;
+    assertWithinLimits(after, path);
+    if ((await readShelved(shelf, path)) !== before) continue;
     await (shelf.isShared ? writeAtomic : writePrivate)(path, after);
     return true;
   }
@@ -99,24 +98,15 @@ export function rewriteEntry(
   });
 }
 
-/** The text with its BOM, so that writing it back gives the same bytes. */
-async function readExactly(shelf: Shelf, path: string): Promise<string> {
-  assertInside(shelf.folder, path);
-  if ((await sizeOf(path)) > LARGEST_ENTRY) throw tooLarge(path);
-  const bytes = (await readBytes(path)) ?? Buffer.alloc(0);
-  if (!isUtf8(bytes) || bytes.includes(0)) throw new DistillError('bad-input', `${path} is not saved as UTF-8 text.`);
-  return bytes.toString('utf8');
+async function readShelved(shelf: Shelf, path: string): Promise<string> {
+  const text = (await readExactly(assertInside(shelf.folder, path), MOST_MEGABYTES)) ?? '';
+  assertWithinLimits(text, path);
+  return text;
 }
 
-async function sizeOf(path: string): Promise<number> {
-  try {
-    return (await stat(path)).size;
-  } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'EACCES', 'ELOOP')) return 0;
-    throw error;
+function assertWithinLimits(text: string, path: string): void {
+  const hasTooManyLines = text.length > MOST_LINES && text.split('\n', MOST_LINES + 1).length > MOST_LINES;
+  if (hasTooManyLines || Buffer.byteLength(text) > MOST_MEGABYTES * 1e6) {
+    throw new DistillError('too-large', `${path} has no room within the limit of 64 MB and 500,000 lines; prune it.`);
   }
-}
-
-function tooLarge(path: string): DistillError {
-  return new DistillError('too-large', `${path} would be over the limit of 64 MB for an entry; prune it.`);
 }

@@ -3,7 +3,8 @@ import { isAbsolute } from 'node:path';
 import { hasCode } from '../errors';
 import type { RepositoryState } from '../git/state';
 import type { Ledger, Process } from '../ledger/ledger';
-import { digestOf, type Surroundings } from './records';
+import { type Surroundings } from './records';
+import { digestOf } from './sealed';
 
 const WATCHED_FILES = 300;
 const LARGEST_READ = 2_000_000;

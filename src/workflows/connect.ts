@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { Connector } from '../agents/connector';
 import { connectorById, connectors } from '../agents/connectors';
-import { readExactly, withHooks, withoutHooks } from '../connection/hook-file';
+import { readHookFile, withHooks, withoutHooks } from '../connection/hook-file';
 import { writeLauncher } from '../connection/launcher';
 import { isUneditedSkill, skillPath, skillText } from '../connection/small-skill';
 import { type Connection, connectionOf } from '../connection/status';
@@ -43,7 +43,7 @@ export function connectorNamed(name: string | undefined): Connector {
 }
 
 export async function planConnect(connector: Connector): Promise<ConnectPlan> {
-  const settings = await readExactly(connector.file());
+  const settings = await readHookFile(connector.file());
   const skill = await readText(skillPath(connector));
   const isSkillOurs = skill === undefined || isUneditedSkill(skill);
   return {
@@ -76,9 +76,10 @@ export async function applyConnect({ connector, hooks, skill }: ConnectPlan, cli
 
 /** Removes our hooks, and the small skill unless it was edited or another connected agent loads it. */
 export async function disconnect(connector: Connector): Promise<Outcome> {
-  const settings = await readExactly(connector.file());
+  const settings = await readHookFile(connector.file());
   const hooks = changeOf(connector.file(), settings, withoutHooks(connector, settings));
   const backup = hooks && (await applyWithBackup(connector, hooks));
+  if (connector.leavings) await rm(connector.leavings(), { recursive: true, force: true });
 
   const path = skillPath(connector);
   const text = await readText(path);
@@ -97,7 +98,7 @@ export async function disconnect(connector: Connector): Promise<Outcome> {
 function applyWithBackup(connector: Connector, change: Change): Promise<string | undefined> {
   const folder = join(distillHome(), 'backups', connector.id);
   return withLock(folder, async () => {
-    const now = await readExactly(change.path);
+    const now = await readHookFile(change.path);
     if (now === change.after) return undefined;
     if (now !== change.before) {
       throw new DistillError('conflict', `${change.path} changed after the preview, so it was left alone; try again.`);

@@ -1,7 +1,8 @@
 import type { Ledger } from '../ledger/ledger';
 import { originsOf } from '../store/inheritance';
 import type { Project } from '../store/project';
-import { digestOf, readLastSave, sessionKey } from '../store/records';
+import { readLastSave, sessionKey } from '../store/records';
+import { digestOf } from '../store/sealed';
 import { withStoreLock } from '../store/shelves';
 import { readSnapshot, writeSnapshot } from '../store/snapshots';
 

@@ -14,7 +14,7 @@ export function databasePath(): string {
   return join(dataFolder(), 'opencode.db');
 }
 
-/** Where our plugin leaves sessions for a runtime with no SQLite. They are unredacted, so they stay by the database. */
+/** Where the sessions that our plugin hands over are kept, for a runtime with no SQLite. */
 export function exportFolder(): string {
   return join(dataFolder(), 'distill-exports');
 }

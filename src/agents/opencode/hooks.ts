@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { type Connector, readCommonPayload } from '../connector';
+import { objectOf } from '../json';
 import { exportFolder } from './find';
 import plugin from './hooks-plugin.js.txt';
 
@@ -14,7 +15,13 @@ export const opencodeConnector: Connector = {
     kind: 'plugin',
     source: (launcher) => plugin.replace('PATHS', () => JSON.stringify({ launcher, exportFolder: exportFolder() })),
   },
+  leavings: exportFolder,
   afterwards: 'Restart opencode, which loads its plugins when it starts.',
+  async prepare(payload) {
+    if (!payload.session) return payload;
+    const { storeExport } = await import('./export');
+    return { ...payload, transcript_path: await storeExport(objectOf(payload.session)) };
+  },
   read: (payload) =>
     readCommonPayload(payload, {
       compacting: 'before-compaction',

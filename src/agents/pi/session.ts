@@ -11,7 +11,7 @@ export const sessionTree: WholeFormat = {
   kind: 'whole',
   recognises: (_head, [first]) => first?.type === 'session' && 'timestamp' in first && !('createdAt' in first),
   async read({ path }, at) {
-    const { rows, skipped } = recordsOf(await readWhole(path));
+    const { rows, skipped } = recordsOf(await readWhole(path), path);
     const uses = new Map<unknown, ToolUse>();
     for (const { line, record } of liveBranchOf(rows)) {
       const emit: Emit = (happening) => at(line)(happening, timeOf(record.timestamp));

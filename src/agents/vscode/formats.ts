@@ -15,7 +15,7 @@ export const chatLog: WholeFormat = {
   kind: 'whole',
   recognises: (head) => /^\s*\{\s*"kind"\s*:\s*0\s*,\s*"v"\s*:\s*\{/.test(head.toString('utf8', 0, 200)),
   async read({ path }, at) {
-    const { rows, skipped } = recordsOf(await readWhole(path));
+    const { rows, skipped } = recordsOf(await readWhole(path), path);
     let chat: JsonObject = {};
     for (const { record } of rows) {
       if (record.kind === WHOLE_STATE) chat = objectOf(record.v);
@@ -49,9 +49,16 @@ function apply(chat: JsonObject, { kind, k, v, i }: JsonObject): boolean {
   for (const key of keys.slice(0, -1)) parent = canHold(parent, key) ? ownValue(parent, key) : undefined;
   const key = keys.at(-1);
   if (!canHold(parent, key)) return false;
-  const kept = arrayOf(ownValue(parent, key)).slice(0, numberOf(i));
-  parent[String(key)] = kind === PUSH ? kept.concat(arrayOf(v)) : kind === SET ? v : undefined;
+  if (kind === PUSH) parent[String(key)] = pushed(arrayOf(ownValue(parent, key)), numberOf(i), arrayOf(v));
+  else parent[String(key)] = kind === SET ? v : undefined;
   return true;
+}
+
+/** In place, since a long chat pushes to one list many times. `kept` is how many of its items stay. */
+function pushed(list: unknown[], kept: number | undefined, items: unknown[]): unknown[] {
+  list.splice(kept ?? list.length);
+  for (const item of items) list.push(item);
+  return list;
 }
 
 function canHold(parent: unknown, key: unknown): parent is JsonObject {

@@ -3,7 +3,7 @@ import { fitToBudget } from '../budget';
 import { inline } from '../markdown';
 import { ageIn, rankedFacts, type RankedFact } from '../ranking';
 import { SECTION, type BlockLine } from './format';
-import { overturning } from './lift';
+import { overturnedIn } from './lift';
 import { itemLine, worthFor, WORTH } from './line';
 
 /** The tokens that a block spends on facts that outlast the work, and on those that only tell how it went. */
@@ -110,9 +110,6 @@ function quotedIn({ goal, requests, lastSaid }: Ledger): (fact: Fact) => boolean
 
 function overturnedAmong(decisions: Fact[]): Set<string> {
   const lasting = decisions.filter(isLasting);
-  const overturned = lasting.flatMap((later, index) => {
-    const overturns = overturning(later.text);
-    return overturns ? lasting.slice(0, index).filter((earlier) => overturns(earlier.text)) : [];
-  });
-  return new Set(overturned.map(({ id }) => id));
+  const overturned = overturnedIn(lasting.map(({ text }) => text));
+  return new Set(lasting.filter((_, place) => overturned.has(place)).map(({ id }) => id));
 }

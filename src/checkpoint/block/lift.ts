@@ -37,17 +37,37 @@ const REJECTION =
 const LABEL = /^(?:Agent|User|The approved plan) said: /;
 
 /**
- * Gives the test of whether this decision overturns an earlier one: it turns down, by name, what that one chose.
- * Undefined for a decision that turns nothing down.
+ * The places of the decisions that a later one overturns: it turns down, by name, what they chose. Only those for which
+ * `isCurrent` holds can overturn another.
  */
-export function overturning(later: string): ((earlier: string) => boolean) | undefined {
-  const words = plainText(later).replace(LABEL, '');
-  const rejected = [...words.matchAll(REJECTION)].map(([, name = '']) => wordsOf(name));
-  if (rejected.length === 0) return undefined;
-  return (earlier) => {
-    const earlierWords = plainText(earlier).replace(LABEL, '');
-    const [choice = ''] = earlierWords.replace(REJECTION, '').split(/\b(?:because|since|not|over)\b/i);
-    const chosen = wordsOf(choice);
-    return earlierWords !== words && rejected.some((name) => overlap(name, chosen) === 1);
-  };
+export function overturnedIn(decisions: string[], isCurrent: (decision: string) => boolean = () => true): Set<number> {
+  const said = decisions.map((decision) => plainText(decision).replace(LABEL, ''));
+  const rejections = decisions.flatMap((decision, place) =>
+    isCurrent(decision)
+      ? [...(said[place] ?? '').matchAll(REJECTION)].map(([, name = '']) => ({ place, name: wordsOf(name) }))
+      : [],
+  );
+  const overturned = new Set<number>();
+  if (rejections.length === 0) return overturned;
+
+  const choices = said.map(choiceIn);
+  const placesByWord = new Map<string, number[]>();
+  for (const [place, choice] of choices.entries()) {
+    for (const word of choice) {
+      if (!placesByWord.get(word)?.push(place)) placesByWord.set(word, [place]);
+    }
+  }
+  for (const { place, name } of rejections) {
+    const [rarest = []] = [...name].map((word) => placesByWord.get(word) ?? []).sort((a, b) => a.length - b.length);
+    for (const earlier of rarest) {
+      if (earlier >= place) break;
+      if (overturned.has(earlier) || said[earlier] === said[place]) continue;
+      if (overlap(name, choices[earlier] ?? new Set()) === 1) overturned.add(earlier);
+    }
+  }
+  return overturned;
+}
+
+function choiceIn(decision: string): Set<string> {
+  return wordsOf(decision.replace(REJECTION, '').split(/\b(?:because|since|not|over)\b/i, 1)[0] ?? '');
 }

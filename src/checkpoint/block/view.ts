@@ -90,7 +90,7 @@ function withFilesJoined(lines: BlockLine[]): BlockLine[] {
   const paths = new Map<string, string[]>();
   const others = lines.filter(({ section, text, byHand }) => {
     const [, path, fate] = (section === SECTION.files && !byHand && /^- (`[^`]+`) ([a-z, ]+)/.exec(text)) || [];
-    if (path && fate) paths.set(fate, [...(paths.get(fate) ?? []), path]);
+    if (path && fate && !paths.get(fate)?.push(path)) paths.set(fate, [path]);
     return !path;
   });
   const joined = [...paths].map(

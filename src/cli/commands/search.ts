@@ -1,4 +1,5 @@
 import { DistillError } from '../../errors';
+import { listEntries } from '../../store/blocks';
 import { projectOf } from '../../store/project';
 import { searcherOf } from '../../store/search';
 import type { Command } from '../command';
@@ -12,6 +13,8 @@ export const command: Command = {
     const limit = call.count('limit');
     const project = projectOf(process.cwd());
     const hits = (await searcherOf(project))(query, limit);
+    for (const { refusal, text } of await listEntries(project))
+      if (refusal && !text) call.say(`Not searched: ${refusal}`);
     if (hits.length === 0) call.say(`Nothing saved for ${project.name} matches.`);
     const text = hits.map(({ name, file, line, text }) => `${name}${file ? `  ${file}:${line}` : ''}\n  ${text}`);
     return { text: text.join('\n'), json: hits };

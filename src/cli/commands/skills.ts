@@ -1,13 +1,11 @@
-import { statSync } from 'node:fs';
 import { DistillError } from '../../errors';
 import { archiveSkills, restoreSkills } from '../../skills/archive';
 import { type Change, listChanges, undo } from '../../skills/changes';
 import { adoptSkills, editSkill, mergeSkills, moveSkills, pinSkills, renameSkill } from '../../skills/curate';
 import { draftFromSession } from '../../skills/draft';
 import { acceptProposals, editableCopy, listProposals, rejectProposals } from '../../skills/inbox';
-import { LARGEST_FILE, listSkills, pickSkill } from '../../skills/library';
+import { readSkillFile, listSkills, pickSkill } from '../../skills/library';
 import { type Library, SCOPES } from '../../skills/places';
-import { readText } from '../../store/files';
 import { type Project, projectOf } from '../../store/project';
 import { loadSettings } from '../../store/settings';
 import { survey } from '../../workflows/survey';
@@ -134,9 +132,7 @@ async function takeBack(library: Library, [number]: string[]): Promise<Result> {
 async function givenText(call: Call): Promise<string | undefined> {
   const file = call.text('file');
   if (file === undefined) return undefined;
-  if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > LARGEST_FILE)
-    throw new DistillError('too-large', `${file} is over 1 MB.`);
-  const text = await readText(file);
+  const text = await readSkillFile(file);
   if (text === undefined) throw new DistillError('not-found', `There is no file ${file}.`);
   return text;
 }

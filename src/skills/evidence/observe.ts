@@ -3,7 +3,8 @@ import { rm } from 'node:fs/promises';
 import { DistillError } from '../../errors';
 import type { Failure, Ledger, Run, Source } from '../../ledger/ledger';
 import { clip } from '../../ledger/text';
-import { namesIn, readJson, writePrivate } from '../../store/files';
+import { namesIn, writePrivate } from '../../store/files';
+import { readSealed, sealed } from '../../store/sealed';
 import { fingerprintOf } from '../format';
 import type { Evidence } from '../inbox';
 import { type Library, statePath } from '../places';
@@ -31,10 +32,7 @@ export const OBSERVED_SESSIONS = 200;
 /** Notes what a session shows and which skills it loaded. It proposes nothing. */
 export async function observe(library: Library, ledger: Ledger): Promise<void> {
   await recordUsage(library, ledger);
-  await writePrivate(
-    observationFile(library, ledger.session),
-    JSON.stringify(observationOf(ledger, library.project.root)),
-  );
+  await writePrivate(observationFile(library, ledger.session), sealed(observationOf(ledger, library.project.root)));
 }
 
 /** When the session was last observed, or 0. */
@@ -54,7 +52,7 @@ export async function loadObservations(library: Library): Promise<Observation[]>
   const observations: Observation[] = [];
   for (const { path } of files.slice(0, 2 * OBSERVED_SESSIONS)) {
     try {
-      const observation = await readJson<Observation>(path);
+      const observation = await readSealed<Observation>(path);
       if (observation) observations.push(observation);
     } catch (error) {
       if (!(error instanceof DistillError)) throw error;

@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { DistillError } from '../../errors';
 import type { Choice } from '../../git/plan';
 import { redact } from '../../secrets/redact';
-import { readJson, writePrivate } from '../../store/files';
+import { writePrivate } from '../../store/files';
+import { readSealed, sealed } from '../../store/sealed';
 import { parseBlockName, slugOf } from '../../store/names';
 import type { OpenSession } from '../open';
 import type { SaveJob } from './job';
@@ -37,7 +38,7 @@ export async function dryRun(job: SaveJob): Promise<Prepared & { id: string }> {
   // Showing the same plan again does not take back an answer that the person has given.
   const line = earlier?.id === id ? earlier.line : session.ledger.session.lines;
   const plan: PendingPlan = { ...agreed, id, name, note, message, line };
-  await writePrivate(planFile(session), JSON.stringify(plan));
+  await writePrivate(planFile(session), sealed(plan));
   return { ...prepared, id };
 }
 
@@ -62,7 +63,7 @@ export function forgetPlan(session: OpenSession): Promise<void> {
 /** A damaged file is no plan, and the next dry run replaces it. */
 async function readPlan(session: OpenSession): Promise<PendingPlan | undefined> {
   try {
-    return await readJson<PendingPlan>(planFile(session));
+    return await readSealed<PendingPlan>(planFile(session));
   } catch (error) {
     if (error instanceof DistillError && error.code === 'bad-input') return undefined;
     throw error;

@@ -46,6 +46,17 @@ describe('the compaction audit', () => {
     }
   });
 
+  it('takes its own reminder for no new request or rule', () => {
+    const ledgerParts = (transcript) => {
+      const distill = (...args) => sandbox.distill([...args, '--transcript', transcript.save()]).stdout;
+      const asked = distill('checkpoint', '--mode', 'comprehensive').match(/^.*(?:Do now|Open request|Goal\n.*).*$/gim);
+      return { asked, rules: JSON.parse(distill('rules', '--json')) };
+    };
+    const before = ledgerParts(compacted());
+    assert.match(before.asked.join('\n'), /Fix the cart total/);
+    assert.deepEqual(ledgerParts(compacted().human(run(compacted(), '--missing').stdout)), before);
+  });
+
   it('does not count what was restored before the compaction', () => {
     const transcript = compacted().hook(run(compacted(), '--missing').stdout).reply('Bien.').compact('Nothing.');
     assert.equal(verdicts(transcript)(DROPPED).restored, false);

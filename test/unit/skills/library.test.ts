@@ -62,7 +62,7 @@ describe('the skill library', () => {
       keys: [skillText('keys', { more: 'version: 2\n' }), /no key version/],
       silent: [skillText('silent', { description: '' }), /description is empty/],
       misnamed: [skillText('other'), /not its folder's/],
-      binary: [Buffer.from([0, 255, 254, 1]), /no front matter/],
+      binary: [Buffer.from([0, 255, 254, 1]), /not UTF-8/],
       huge: ['x'.repeat(1_000_001), /over 1 MB/],
     };
     for (const [name, [text]] of Object.entries(broken)) add(name, text);
@@ -105,6 +105,20 @@ describe('the skill library', () => {
     assert.match(sandbox.distill(['skills']).stdout, /deploy {2}\(project · 3 loads, last 2026-03-02\)/);
     second.human('Thanks.').save();
     assert.match(sandbox.distill(['skills']).stdout, /3 loads/);
+  });
+
+  it('counts printing a skill as loading it, but not searching it or failing to print it', () => {
+    for (const name of ['printed', 'paged', 'searched', 'absent']) add(name);
+    sessionIn(sandbox.project)
+      .human('Ship it.')
+      .bash('cat ".agents/skills/printed/SKILL.md" && ls')
+      .bash("sed -n '1,200p' .agents/skills/paged/SKILL.md")
+      .bash('grep -n deploy .agents/skills/searched/SKILL.md')
+      .bash('cat .agents/skills/absent/SKILL.md', 'cat: Permission denied', 1)
+      .reply('Done.')
+      .save();
+    const loaded = sandbox.distill(['skills']).stdout.match(/\w+(?= {2}\(project · 1 load)/g);
+    assert.deepEqual(loaded, ['paged', 'printed']);
   });
 
   it('adopts and renames a file saved on Windows, changing only that line', async () => {

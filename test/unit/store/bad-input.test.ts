@@ -54,8 +54,8 @@ describe('an entry as people save it', () => {
     ['an unclosed code fence', `${FRONT}\`\`\`\n${BODY}`, /fence on line 6 of .*project\.md is never closed/],
     ['CR line ends', (FRONT + BODY).replaceAll('\n', '\r'), /project\.md ends its lines with CR alone/],
     ['a newer format', FRONT.replace('1', '2') + BODY, /project\.md has a newer format/],
-    ['Latin-1 text', Buffer.from(`${FRONT}café${BODY}`, 'latin1'), /project\.md is not saved as UTF-8/],
-    ['UTF-16 text', Buffer.from(`\ufeff${FRONT}${BODY}`, 'utf16le'), /project\.md is not saved as UTF-8/],
+    ['Latin-1 text', Buffer.from(`${FRONT}café${BODY}`, 'latin1'), /project\.md is not UTF-8/],
+    ['UTF-16 text', Buffer.from(`\ufeff${FRONT}${BODY}`, 'utf16le'), /project\.md is not UTF-8/],
   ]) {
     it(`is refused by name and left whole with ${form}, and the new text is offered`, async () => {
       const path = entry(content);
@@ -69,7 +69,7 @@ describe('an entry as people save it', () => {
     const session = start().request('Add paging.');
     await takeSnapshot(session);
     entry(Buffer.from(`${FRONT}café${BODY}`, 'latin1'));
-    assert.match((await resumeText(session.project)).text, /may have been missed: .*project\.md is not saved as UTF-8/);
+    assert.match((await resumeText(session.project)).text, /may have been missed: .*project\.md is not UTF-8/);
   });
 
   it('cannot be reached outside the store by a name, a setting or a link', async () => {
