@@ -47,13 +47,23 @@ export function renameSkill(library: Library, name: string, newName: string): Pr
 
 /** Without `to`, each goes to the other side. */
 export function moveSkills(library: Library, names: string[], to?: SkillScope): Promise<Change> {
-  return changeEach(library, names, 'Moved', async (skill, apply, skills) => {
-    const scope = to ?? (skill.scope === 'user' ? 'project' : 'user');
-    if (scope === rootOf(skill).scope) return;
-    assertUnused(skills, scope, skill.name);
-    const place = { scope, folder: freeFolder(library, scope, skill.name) };
-    await relocate(library, skill, place, apply);
-    await linkSkill(library, place, agentsReaching(skill), apply);
+  return change(library, async (apply) => {
+    const all = await listSkills(library);
+    const skills = pickAll(all, names);
+    const destinationOf = (skill: Skill): SkillScope => to ?? (skill.scope === 'user' ? 'project' : 'user');
+    for (const skill of skills) {
+      const scope = destinationOf(skill);
+      if (scope === rootOf(skill).scope) continue;
+      assertUnused(all, scope, skill.name);
+      const place = { scope, folder: freeFolder(library, scope, skill.name) };
+      await relocate(library, skill, place, apply);
+      await linkSkill(library, place, agentsReaching(skill), apply);
+    }
+    const moves = [...new Set(skills.map(destinationOf))].map((scope) => {
+      const moved = skills.filter((skill) => destinationOf(skill) === scope);
+      return `${namesOf(moved)} to ${scope === 'user' ? 'your own skills' : 'the project'}`;
+    });
+    return `Moved ${moves.join(', and ')}`;
   });
 }
 
@@ -80,12 +90,11 @@ function changeEach(
   library: Library,
   names: string[],
   verb: string,
-  work: (skill: Skill, apply: Apply, all: Skill[]) => Promise<void>,
+  work: (skill: Skill, apply: Apply) => Promise<void>,
 ): Promise<Change> {
   return change(library, async (apply) => {
-    const all = await listSkills(library);
-    const skills = pickAll(all, names);
-    for (const skill of skills) await work(skill, apply, all);
+    const skills = pickAll(await listSkills(library), names);
+    for (const skill of skills) await work(skill, apply);
     return `${verb} ${namesOf(skills)}`;
   });
 }

@@ -15,13 +15,8 @@ const rules = (): Promise<typeof import('./hook-rules')> => import('./hook-rules
 const work = (): Promise<typeof import('./hook-work')> => import('./hook-work');
 
 /** What to print in answer to an agent's hook, which is often nothing. */
-<<<<<<< Updated upstream
 export async function answerHook(connector: Connector, payload: JsonObject, detach?: Detach): Promise<string> {
-  const call = connector.read(payload, process.env);
-=======
-export async function answerHook(connector: Connector, payload: JsonObject): Promise<string> {
   const call = connector.read((await connector.prepare?.(payload)) ?? payload, process.env);
->>>>>>> Stashed changes
   if (!call) return '';
   try {
     noteRun(connector.id);
