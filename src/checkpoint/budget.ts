@@ -1,13 +1,13 @@
 import { estimateTokenCount } from 'tokenx';
-import { overlap, wordsOf } from '../ledger/words';
+import { overlap, wordsIn } from '../ledger/words';
 
 export interface Candidate {
   text: string;
   weight: number;
   /** A lower tier is served first, whatever the weights. The default is 2; rules take 0. */
   tier?: number;
-  /** A line without which this one cannot be understood. It must be a candidate too. */
-  needs?: Candidate;
+  /** The lines without which this one cannot be understood. They are candidates too; what they need does not follow. */
+  needs?: Candidate[];
   /** Set for a line that is worth as much when its words stand elsewhere already, such as a path. */
   whole?: boolean;
 }
@@ -27,6 +27,8 @@ export interface Fitted<Line> {
 
 /** What a line costs beside its text: its bullet and its source. */
 const FRAME = 8;
+/** Counted against each line too, so that scraps do not win by being short. */
+const HANDICAP = 30;
 /** A line is a repeat when one chosen line holds this share of its words. */
 const REPEAT = 0.8;
 
@@ -40,9 +42,9 @@ export function fitToBudget<Line extends Candidate>(
   render: (kept: Line[], leftOut: number) => string,
 ): Fitted<Line> {
   const bytes = Math.min(limit.bytes ?? Infinity, limit.tokens * 4);
-  const { order, repeats } = bestFirst(candidates, bytes * 1.3);
-  const attempt = (chosen: Candidate[]): Fitted<Line> | undefined => {
-    const set = new Set(chosen);
+  const { order, repeats } = bestFirst(candidates, bytes * 1.15);
+  const attempt = (chosen: Candidate[][]): Fitted<Line> | undefined => {
+    const set = new Set(chosen.flat());
     const kept = candidates.filter((line) => set.has(line));
     const leftOut = candidates.length - repeats - kept.length;
     const text = render(kept, leftOut);
@@ -63,49 +65,53 @@ export function fitToBudget<Line extends Candidate>(
   const chosen = order.slice(0, low);
   let misses = 0;
   // Nothing else takes the room of a rule that was left out.
-  const lastTier = (order[low]?.tier ?? 2) === 0 ? 0 : Infinity;
-  for (const line of order.slice(low + 1)) {
-    if ((line.tier ?? 2) > lastTier) break;
-    const room = bytes - Buffer.byteLength(best?.text ?? '');
-    if (misses > 5 || line.text.length + FRAME > room || (line.needs && !chosen.includes(line.needs))) continue;
-    const fitted = attempt([...chosen, line]);
-    if (fitted) chosen.push(line);
+  const lastTier = tierOf(order[low]?.[0]) === 0 ? 0 : Infinity;
+  for (const bundle of order.slice(low + 1)) {
+    if (tierOf(bundle[0]) > lastTier || misses > 3) break;
+    if (sizeOf(bundle[0]) > bytes - Buffer.byteLength(best?.text ?? '')) continue;
+    const fitted = attempt([...chosen, bundle]);
+    if (fitted) chosen.push(bundle);
     else misses++;
     best = fitted ?? best;
   }
   return best ?? attempt([]) ?? { text: '', tokens: 0, kept: [], leftOut: candidates.length };
 }
 
-function bestFirst(candidates: Candidate[], bytes: number): { order: Candidate[]; repeats: number } {
+/** A line, and those that it needs. */
+type Bundle = [Candidate, ...Candidate[]];
+
+function tierOf(line: Candidate | undefined): number {
+  return line?.tier ?? 2;
+}
+
+function sizeOf({ text }: Candidate): number {
+  return Buffer.byteLength(text) + FRAME;
+}
+
+function bestFirst(candidates: Candidate[], bytes: number): { order: Bundle[]; repeats: number } {
   const said = new Set<string>();
   const taken = new Set<Candidate>();
-  const words = new Map(candidates.map((line) => [line, wordsOf(line.text)]));
-  const wordsIn = (line: Candidate): Set<string> => words.get(line) ?? new Set();
-  const cost = (line: Candidate | undefined): number =>
-    !line || taken.has(line) ? 0 : Buffer.byteLength(line.text) + FRAME + cost(line.needs);
+  const bundleOf = (line: Candidate): Bundle => [line, ...(line.needs ?? [])];
+  const newIn = (line: Candidate): Candidate[] => bundleOf(line).filter((it) => !taken.has(it));
+  const cost = (line: Candidate): number => newIn(line).reduce((sum, it) => sum + sizeOf(it), 0);
   // A longer line says more, but not in proportion; words that are in the text already count for less.
-  const valueOf = (line: Candidate): number => {
+  const gainOf = (line: Candidate): number => {
     let news = line.whole ? 4 : 0;
     for (const word of wordsIn(line)) news += said.has(word) && !line.whole ? 0.65 : 1;
-    return (line.weight * news ** 0.45) / (Buffer.byteLength(line.text) + 40) ** 0.8;
+    return (line.weight * news ** 0.35) / (sizeOf(line) + HANDICAP) ** 0.1;
   };
+  const valueOf = (line: Candidate): number =>
+    newIn(line).reduce((sum, it) => sum + gainOf(it), 0) / (cost(line) + HANDICAP * newIn(line).length);
   const isRepeat = (line: Candidate): boolean =>
     !line.whole &&
     overlap(wordsIn(line), said) >= REPEAT &&
     [...taken].some((other) => overlap(wordsIn(line), wordsIn(other)) >= REPEAT);
 
+  const order: Bundle[] = [];
   let spent = 0;
   let repeats = 0;
-  const take = (line: Candidate): void => {
-    if (taken.has(line)) return;
-    if (line.needs) take(line.needs);
-    spent += cost(line);
-    taken.add(line);
-    for (const word of wordsIn(line)) said.add(word);
-  };
-
-  // A line's value only falls as others are chosen, so the queue's head is the best once its value is fresh.
-  const queue = candidates.map((line) => ({ line, tier: line.tier ?? 2, value: valueOf(line), fresh: -1 }));
+  // A line's value mostly falls as others are chosen, so the queue's head is the best once its value is fresh.
+  const queue = candidates.map((line) => ({ line, tier: tierOf(line), value: valueOf(line), fresh: -1 }));
   type Entry = (typeof queue)[number];
   const rank = (a: Entry, b: Entry): number => b.tier - a.tier || a.value - b.value;
   queue.sort(rank);
@@ -113,14 +119,18 @@ function bestFirst(candidates: Candidate[], bytes: number): { order: Candidate[]
     const entry = next;
     const { line } = entry;
     if (taken.has(line)) continue;
-    if (entry.fresh === taken.size || entry.tier < 2) {
-      if (entry.tier >= 2 && isRepeat(line)) repeats++;
-      else if (cost(line) < bytes) take(line);
-      continue;
+    if (entry.fresh !== taken.size && entry.tier >= 2) {
+      Object.assign(entry, { value: valueOf(line), fresh: taken.size });
+      queue.splice(queue.findLastIndex((it) => rank(it, entry) <= 0) + 1, 0, entry);
+    } else if (entry.tier >= 2 && isRepeat(line)) repeats++;
+    else if (cost(line) < bytes) {
+      spent += cost(line);
+      order.push(bundleOf(line));
+      for (const it of newIn(line)) {
+        taken.add(it);
+        for (const word of wordsIn(it)) said.add(word);
+      }
     }
-
-    Object.assign(entry, { value: valueOf(line), fresh: taken.size });
-    queue.splice(queue.findLastIndex((it) => rank(it, entry) <= 0) + 1, 0, entry);
   }
-  return { order: [...taken], repeats };
+  return { order, repeats };
 }

@@ -11,6 +11,8 @@ export const SECTIONS = {
 /** `text` is Markdown, already escaped. */
 export interface Line extends Candidate {
   section: keyof typeof SECTIONS;
+  /** What it is to a minimal checkpoint, which takes no line without one. */
+  role?: 'goal' | 'rule' | 'task' | 'failure' | 'answer';
   /** The caption that it stands under within its section. */
   group?: string;
   label?: string;
@@ -18,34 +20,61 @@ export interface Line extends Candidate {
   lead?: string;
   /** Neighbours with one label and one `run` share a bullet. */
   run?: string;
-  /** What stands between it and the neighbour before it; a space by default. */
+  /** What stands between it and the neighbour before it, in a list of names. */
   joint?: string;
   source?: Source;
+  /** The request that it answers. Where both are shown, it is indented under that. */
+  answers?: Line;
+  /** A line that quotes its words and more. Where that is shown, this one is not. */
+  partOf?: Line;
   /** It stays in a focused checkpoint whatever the task. */
   general?: boolean;
 }
 
+/** Past this length, quotations go on in a new bullet. */
+const LONG_BULLET = 480;
+
 /** Lines as bullets under their captions. */
 export function bullets(lines: Line[], ledger: Ledger): string {
+  const shown = new Set(lines);
   let text = '';
-  for (const [index, line] of lines.entries()) {
-    const previous = lines[index - 1];
-    const continues = previous !== undefined && together(previous, line);
-    if (line.group !== previous?.group) text += `${previous ? '\n' : ''}${line.group ? `${line.group}:\n` : ''}`;
-    const sameLead = continues && previous.lead === line.lead;
-    const lead = line.lead && !sameLead ? `${line.lead}: ` : '';
-    const unfinished = continues && !/[.!?…。]["')]?$/.test(previous.text);
-    if (continues) text += line.joint ?? (sameLead ? (unfinished ? '; ' : ' ') : '\n  - ');
-    else text += `- ${line.label ? `${line.label}: ` : ''}`;
-    text += lead + line.text;
-    const next = lines[index + 1];
-    if (!next || !together(line, next)) text += `${markOf(line.source, ledger)}\n`;
+  let group: string | undefined;
+  for (const run of runsOf(lines)) {
+    const [first] = run;
+    if (first.group !== group) text += `${text ? '\n' : ''}${first.group ? `${first.group}:\n` : ''}`;
+    group = first.group;
+    const indent = first.answers && shown.has(first.answers) && first.answers.group === group ? '  ' : '';
+    const words = run.map((line, index) => {
+      const previous = run[index - 1];
+      const lead = line.lead && line.lead !== previous?.lead ? `${line.lead}: ` : '';
+      return `${previous ? jointOf(previous, line) : ''}${lead}${line.text}`;
+    });
+    text += `${indent}- ${first.label ? `${first.label}: ` : ''}${words.join('')}${markOf(run.at(-1)?.source, ledger)}\n`;
   }
   return text;
 }
 
-function together(a: Line, b: Line): boolean {
-  return a.run !== undefined && a.run === b.run && a.label === b.label && a.group === b.group;
+function runsOf(lines: Line[]): [Line, ...Line[]][] {
+  const runs: [Line, ...Line[]][] = [];
+  let length = 0;
+  for (const line of lines) {
+    const run = runs.at(-1);
+    const together = run && line.run && run[0].run === line.run && run[0].label === line.label;
+    if (together && run[0].group === line.group && (line.joint || length < LONG_BULLET)) {
+      run.push(line);
+      length += line.text.length;
+    } else {
+      runs.push([line]);
+      length = line.text.length;
+    }
+  }
+  return runs;
+}
+
+function jointOf(previous: Line, line: Line): string {
+  if (line.joint) return line.joint;
+  if (/[.!?…。]["')]?$/.test(previous.text)) return ' ';
+  return previous.lead === line.lead ? '; ' : '. ';
 }
 
 export function markOf(source: Source | undefined, { session }: Ledger): string {

@@ -1,54 +1,84 @@
-import type { Fact, FactKind, Ledger } from '../ledger/ledger';
+// The factors here and in ledger/language/worth.ts were fitted to model-labelled facts: see docs/benchmarks.md.
+import { pointsBack } from '../ledger/language/prompt';
+import { product } from '../ledger/language/worth';
+import type { Fact, FactKind, Ledger, Request } from '../ledger/ledger';
+import { overlap, wordsIn, wordsOf } from '../ledger/words';
 
 export interface RankedFact extends Fact {
   /** About 1 for a sentence of passing interest, 5 and more for one that a successor needs. */
   weight: number;
 }
 
-const SETTING = { answer: 1, plan: 0.9, aside: 0.7 };
-
-/** The share of its weight that a claim keeps however old it is: next steps are overtaken, obstacles stay. */
-const LASTING: Record<FactKind, number> = {
-  next: 0.1,
-  result: 0.25,
-  number: 0.25,
-  remark: 0.25,
-  decision: 0.33,
-  cause: 0.33,
-  gotcha: 0.45,
-  'dead-end': 0.45,
-  link: 0.7,
-};
-
+const SETTING = { answer: 3.2, plan: 3.2, aside: 1.25 };
+/** An obstacle stays when the work moves on, and a result is overtaken. */
+const LASTING = new Set<FactKind>(['gotcha', 'dead-end', 'link']);
 const PROGRESS =
   /\b(?:so far|still (?:running|in|pending)|pending|remaining|green|pass(?:es|ed)?|waiting|in progress)\b/i;
 
-/** The ledger's facts, the most useful to a successor first. */
+/** The ledger's facts in their order, each with its use to a successor. */
 export function rankedFacts(ledger: Ledger): RankedFact[] {
   const age = ageIn(ledger);
+  const sizes = new Map<number, number>();
+  for (const { source, by } of ledger.facts) {
+    if (by === 'agent') sizes.set(source.line, (sizes.get(source.line) ?? 0) + 1);
+  }
+  const messagesAfter = new Map([...sizes.keys()].reverse().map((line, count) => [line, count]));
+  const asked = new Set(ledger.requests.flatMap((request) => [...wordsIn(request)]));
   const outcomes = new Set(ledger.requests.map(({ outcome }) => outcome?.text));
-  const taken = new Map<number, number>();
+
   const weigh = (fact: Fact): number => {
     const { kind, worth, text, source, setting = 'answer' } = fact;
     const turns = age(source);
-    if (fact.by === 'user') return worth * (0.8 + 0.6 / (1 + turns / 4));
-    // Each further sentence of one message counts for less, so that a long one does not crowd out the rest.
-    const place = taken.get(source.line) ?? 0;
-    taken.set(source.line, place + 1);
-    // A report of progress made in passing is out of date once its turn has closed.
-    const overtaken = setting === 'aside' && turns > 0 && PROGRESS.test(text);
-    const standing = (SETTING[setting] * (overtaken ? 0.4 : outcomes.has(text) ? 1.3 : 1)) / (1 + 0.09 * place);
-    return worth * standing * (LASTING[kind] + 1 / (1 + turns / 2));
+    const words = wordsIn(fact);
+    if (fact.by === 'user') {
+      return worth ** 0.8 * (1 + turns) ** -0.5 * product([/[?？]$/.test(text), 0.8], [words.size < 4, 0.7]) * 0.85;
+    }
+    const request = ledger.requests.at(-1 - turns);
+    const later = messagesAfter.get(source.line) ?? 0;
+    const fading = 0.87 + (setting === 'aside' ? 0.25 : 0) - (LASTING.has(kind) ? 0.36 : 0);
+    // A long message must not crowd out the rest.
+    const share = (sizes.get(source.line) ?? 1) ** -0.36;
+    const standing = SETTING[setting] * share * (1 + turns) ** -fading * (1 + later) ** -0.14;
+    return (
+      worth *
+      standing *
+      1.8 ** overlap(words, asked) *
+      product(
+        [outcomes.has(text), 1.3],
+        [request?.worked, 1.2],
+        [request?.corrects, 1.75],
+        [fact.disputed, 0.5],
+        [words.size < 6, 0.75],
+        [setting === 'aside' && later > 1 && PROGRESS.test(text), 0.7],
+      )
+    );
   };
-  return ledger.facts
-    .toSorted((a, b) => b.worth - a.worth)
-    .map((fact) => ({ ...fact, weight: weigh(fact) }))
-    .sort((a, b) => b.weight - a.weight);
+  return ledger.facts.map((fact) => ({ ...fact, weight: weigh(fact) }));
+}
+
+/** A past request is worth keeping as far as it steered the work, and little where it only asked to be told something. */
+export function requestWeight({ text, corrects, status }: Request, age: number): number {
+  const own = text.replace(/ \(in reply to: .*/, '');
+  const factor = product(
+    [/\b(?:only|not|never|no|without|always|just|should|want|let['’]?s|keep)\b|n['’]t\b/i.test(own), 1.8],
+    [/^(?:no|but|actually|wait|sorry)\b/i.test(own), 1.6],
+    [/\b(?:because|since|so|risk|think|actually|but)\b/i.test(own), 1.3],
+    [corrects, 1.1],
+    [/[?？]\W*$/.test(own) && !/\b(?:can|could) (?:you|we)\b/i.test(own), 0.6],
+    [/\b(?:check|explain|look|show|summari[sz]e|review|tell me)\b/i.test(own), 0.7],
+    [wordsOf(own).size < 3, 0.33],
+    [pointsBack(own), 0.85],
+    [own !== text, 0.85],
+    [status === 'superseded', 0.8],
+  );
+  return 4.2 * factor * (1 + age) ** -0.29;
 }
 
 /** How many requests have come since a source. One of an earlier session counts as older than all of this one's. */
 export function ageIn({ requests, session }: Ledger): (source: { session: string; line: number }) => number {
   const lines = requests.filter(({ source }) => source.session === session.id).map(({ source }) => source.line);
   return (source) =>
-    source.session === session.id ? lines.filter((line) => line > source.line).length : lines.length + 1;
+    source.session === session.id
+      ? lines.length - 1 - lines.findLastIndex((line) => line <= source.line)
+      : lines.length + 1;
 }

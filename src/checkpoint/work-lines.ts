@@ -1,24 +1,26 @@
 import type { Failure, Ledger, Run } from '../ledger/ledger';
 import { pathWithin } from '../ledger/paths';
 import { clip } from '../ledger/text';
+import { distinct } from '../ledger/view/item';
+import { ageIn } from './ranking';
 import type { Line } from './line';
 import { code, inline } from './markdown';
 import { whereabouts } from './whereabouts';
 
 const GROUP = 'Recorded by tools';
-const NEWEST_FILES = 30;
+/** The bytes of a budget that go to what was said, before files and commits have a claim to any. */
+const WORDS_FIRST = 3000;
 const LASTING = /(?<=^|[;&] ?)(?:git (?:push|stash(?! list)|reset|rebase|tag \w)|gh pr merge)[^;&|\n>]*(?<! 2)/m;
 
 /** What the tools recorded: the only lines that are facts rather than someone's words. */
-export function workLines(ledger: Ledger): Line[] {
+export function workLines(ledger: Ledger, bytes: number): Line[] {
   const lines: Omit<Line, 'section'>[] = [
-    ...fileLines(ledger),
-    ...commitLines(ledger),
+    ...namesWithin((bytes - WORDS_FIRST) * 0.4, [...fileLines(ledger), ...commitLines(ledger)]),
     ...lastChecks(ledger).map((run, index, all) => ({
-      label: 'Passed',
+      label: isPiped(run) ? 'Ran, with its exit code hidden by a pipe' : 'Passed',
       text: checkText(run, ledger),
       source: run.source,
-      weight: index === all.length - 1 ? 4 : 0.8,
+      weight: index === all.length - 1 && !isPiped(run) ? 4 : 0.6,
       whole: true,
     })),
     ...ledger.failures
@@ -27,11 +29,20 @@ export function workLines(ledger: Ledger): Line[] {
       .map((it) => ({ label: 'Failed, then passed', text: failureText(it), source: it.source, weight: 0.7 })),
     ...whereabouts(ledger).map(({ text, source }) => ({ text, source, weight: 5, whole: true, general: true })),
     ...actionLines(ledger),
+    ...(ledger.refusals ?? []).slice(-3).map(({ text, source }) => ({
+      label: 'The user rejected this call',
+      text: code(clip(text, 160)),
+      source,
+      weight: 1 + 6 / (1 + ageIn(ledger)(source)),
+    })),
+    ...ledger.todos
+      .filter(({ status }) => status === 'done')
+      .map(({ text, source }) => ({ label: 'Todos ticked off', text: inline(text), run: 'done', source, weight: 0.8 })),
     ...ledger.processes.slice(-5).map(({ text, outputFile, source }) => ({
       label: 'Started and not seen to end',
       text: `${code(clip(text, 140))}${outputFile ? `, output in ${code(outputFile)}` : ''}`,
       source,
-      weight: source.line > (ledger.requests.at(-1)?.source.line ?? 0) ? 6 : 2.5,
+      weight: source.line > (ledger.requests.at(-1)?.source.line ?? 0) ? 6 : 1,
     })),
     ...ledger.schedulers.map(({ text, prompt, source }) => ({
       label: 'Scheduled',
@@ -40,11 +51,11 @@ export function workLines(ledger: Ledger): Line[] {
       weight: 8,
     })),
     ...ledger.subagents
-      .filter(({ findings }) => findings !== '')
+      .filter(({ findings }) => findings)
       .slice(-6)
       .map(({ text, findings, source }) => ({
         label: 'Subagent',
-        text: inline(findings ? `${text}. It reported: ${clip(findings, 240)}` : text),
+        text: inline(`${text}. It reported: ${findings}`),
         source,
         weight: 1,
       })),
@@ -68,6 +79,18 @@ export function workLines(ledger: Ledger): Line[] {
   return lines.map((line) => Object.assign(line, { section: 'state' as const, group: GROUP }));
 }
 
+/** The newest names are served before any quotation, as far as `room` holds them. */
+function namesWithin(room: number, lines: Omit<Line, 'section'>[]): Omit<Line, 'section'>[] {
+  const labels = new Set<string | undefined>();
+  let used = 0;
+  for (const line of lines.filter(({ whole }) => whole).sort((a, b) => (b.source?.line ?? 0) - (a.source?.line ?? 0))) {
+    used += line.text.length + (labels.has(line.label) ? 2 : (line.label?.length ?? 0) + 12);
+    labels.add(line.label);
+    if (used <= room) line.tier = 1;
+  }
+  return lines;
+}
+
 export function shortPath(path: string, { session }: Ledger): string {
   return pathWithin(path, session.cwd) ?? path;
 }
@@ -88,14 +111,12 @@ function commitLines({ commits }: Ledger): Omit<Line, 'section'>[] {
       source,
       weight: 1,
       whole: true,
-      tier: later < 30 ? 1 : 2,
     };
     const subject = {
       ...line,
       text: inline(clip(text, 72)),
       joint: ' ',
-      needs: line,
-      tier: 2,
+      needs: [line],
       weight: 1.5 + 3 / (1 + later),
       whole: false,
     };
@@ -103,48 +124,50 @@ function commitLines({ commits }: Ledger): Omit<Line, 'section'>[] {
   });
 }
 
-/** Commands whose effect lasts beyond the working tree, and the newest command of a request that is still open. */
-function actionLines({ commands, requests }: Ledger): Omit<Line, 'section'>[] {
-  const open = requests.find(({ status }) => status === 'open');
+/** Commands whose effect lasts beyond the working tree, and where there is room the other short ones. */
+function actionLines({ commands }: Ledger): Omit<Line, 'section'>[] {
   const lasting = commands
     .filter(({ exitCode }) => exitCode === 0)
     .flatMap(({ source }) => {
       const step = LASTING.exec(source.quote)?.[0].trim();
       return step ? [{ label: 'Ran', text: code(clip(step, 140)), source, weight: 3 }] : [];
     });
-  const last = commands.at(-1);
-  const recent = last && open && !last.check && last.source.line > open.source.line;
-  return [
-    ...lasting.slice(-8),
-    ...(recent ? [{ label: 'Last ran', text: code(last.text), source: last.source, weight: 5 }] : []),
-  ];
+  const others = distinct(
+    commands.filter((it) => it.exitCode === 0 && !it.check && it.text.length < 120 && !/\bgit |\bgh /.test(it.text)),
+  );
+  const minor = others.slice(-8).map(({ text, source }) => ({ label: 'Ran', text: code(text), source, weight: 0.5 }));
+  return [...lasting.slice(-8), ...minor]
+    .sort((a, b) => a.source.line - b.source.line)
+    .map((it) => ({ ...it, run: 'ran', joint: ', ' }));
 }
 
 /** Files that share a folder share a bullet. */
 function fileLines(ledger: Ledger): Omit<Line, 'section'>[] {
+  const deleted = ledger.files.filter(({ action }) => action === 'deleted').slice(-50);
   const lines = [...ledger.files, ...ledger.scratch.slice(-4)].flatMap((file, index) => {
     const path = shortPath(file.text, ledger);
     const cut = Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1;
     const change = ledger.files[index];
-    const note = change?.action === 'deleted' ? ' (deleted)' : change?.action === 'created' ? ' (new)' : '';
-    const label = cut > 0 ? `Changed in ${code(path.slice(0, cut))}` : 'Changed';
+    const gone = change?.action === 'deleted';
+    const withFolder = gone && deleted.some((it) => it !== file && pathWithin(file.text, it.text));
+    const note = withFolder ? ' (with its folder)' : change?.action === 'created' ? ' (new)' : '';
+    const label = gone ? 'Deleted' : cut > 0 ? `Changed in ${code(path.slice(0, cut))}` : 'Changed';
     const line = {
       label,
-      text: `${code(path.slice(cut))}${note}`,
+      text: `${code(gone && !withFolder ? path : path.slice(cut))}${note}`,
       run: 'files',
       joint: ', ',
       source: file.source,
       weight: 2,
       whole: true,
-      tier: change && index >= ledger.files.length - NEWEST_FILES ? 1 : 2,
     };
-    const symbols = (path.endsWith('.md') ? undefined : change)?.symbols
+    const symbols = (gone || path.endsWith('.md') ? undefined : change)?.symbols
       .filter((name) => !/^test/i.test(name))
       .slice(0, 3)
       .map(code)
       .join(', ');
     return symbols
-      ? [line, { ...line, text: `(defining ${symbols})`, joint: ' ', needs: line, tier: 2, weight: 1.2, whole: false }]
+      ? [line, { ...line, text: `(defining ${symbols})`, joint: ' ', needs: [line], weight: 1.2, whole: false }]
       : [line];
   });
   return lines.sort((a, b) => (a.label < b.label ? -1 : a.label > b.label ? 1 : 0));
@@ -162,8 +185,11 @@ export function lastChecks({ commands, failures }: Ledger): Run[] {
     .slice(-3);
 }
 
+function isPiped({ totals, source }: Run): boolean {
+  return !totals && source.quote.includes(' | ');
+}
+
 function checkText({ text, totals, source }: Run, { files, session }: Ledger): string {
   const stale = !source.origin && files.some((it) => it.source.session === session.id && it.source.line > source.line);
-  const piped = !totals && text.includes(' | ') ? ' (the exit code is that of the pipe)' : '';
-  return `${code(clip(text, 140))}${totals ? `, ${totals}` : piped}${stale ? '; files changed after it' : ''}`;
+  return `${code(clip(text, 140))}${totals ? `, ${totals}` : ''}${stale ? '; files changed after it' : ''}`;
 }

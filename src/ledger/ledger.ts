@@ -81,6 +81,12 @@ export interface Request extends Item {
   status: 'open' | 'done' | 'superseded';
   /** How the agent's closing message began. */
   outcome?: Item;
+  /** The agent answered that the user was right. */
+  corrects?: true;
+  /** It asked nothing, and the agent answered at once and in a few words. */
+  acknowledged?: true;
+  /** Files were changed before the next request. */
+  worked?: true;
 }
 
 export interface Rule extends Item {
@@ -113,6 +119,10 @@ export interface Fact extends Item {
   lead?: string;
   /** Where the agent said it: closing a turn, in an approved plan, or in passing. */
   setting?: 'answer' | 'plan' | 'aside';
+  /** It cannot be understood without the words before it. */
+  leans?: true;
+  /** The user's next message spoke of it, and the agent gave way. */
+  disputed?: true;
 }
 
 /** `text` is the path, absolute where the session's folder is known. */

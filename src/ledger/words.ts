@@ -18,6 +18,15 @@ export function wordsOf(text: string): Set<string> {
   return words;
 }
 
+const KNOWN = new WeakMap<object, Set<string>>();
+
+/** The words of an item's text, worked out once however often they are asked for. */
+export function wordsIn(item: { readonly text: string }): ReadonlySet<string> {
+  const words = KNOWN.get(item) ?? wordsOf(item.text);
+  KNOWN.set(item, words);
+  return words;
+}
+
 function stem(word: string): string {
   if (word.length < 4) return word;
   return word

@@ -1,5 +1,6 @@
 import type { Fact, FactKind, Ledger } from '../../ledger/ledger';
 import { fitToBudget } from '../budget';
+import { possibleConstraints } from '../constraints';
 import { inline } from '../markdown';
 import { ageIn, rankedFacts, type RankedFact } from '../ranking';
 import { SECTION, type BlockLine } from './format';
@@ -8,6 +9,7 @@ import { itemLine, worthFor, WORTH } from './line';
 
 /** The tokens that a block spends on facts that outlast the work, and on those that only tell how it went. */
 const ROOM = { lasting: 4000, passing: 2500 };
+const BINDING_WEIGHT = 8;
 const LEAST_WEIGHT = 1.2;
 const LEAST_WEIGHT_IN_PASSING = 2.2;
 const SHORTEST_PASSING = 45;
@@ -18,9 +20,10 @@ export function factLines(ledger: Ledger): BlockLine[] {
   const age = ageIn(ledger);
   const overturned = overturnedAmong(ledger.facts.filter(({ kind }) => kind === 'decision'));
   const isQuoted = quotedIn(ledger);
+  const binding = possibleConstraints(ledger);
   const facts = rankedFacts(ledger)
     .filter(({ id }) => !overturned.has(id))
-    .map(underItsHeading);
+    .map((fact) => (binding.has(fact.id) ? { ...fact, weight: BINDING_WEIGHT } : underItsHeading(fact)));
   const lasting = facts.filter(isLasting);
   const passing = facts.filter((fact) => !isLasting(fact) && isWorthTelling(fact) && !isQuoted(fact));
   const chosen = new Map([...best(lasting, ROOM.lasting), ...best(passing, ROOM.passing)].map((it) => [it.id, it]));

@@ -1,15 +1,16 @@
 import type { Item, Ledger, Request } from '../../ledger/ledger';
+import { possibleConstraints } from '../constraints';
 import { inline } from '../markdown';
 import { SECTION, type BlockLine } from './format';
 import { itemLine, plainLine, WORTH } from './line';
 
 const RECENT_REQUESTS = 3;
-/** The worth from which a remark of the user's may be a constraint. */
-const MAY_BIND = 2.5;
 
 /** The goal, what was asked and answered, and what is open. An answer that `facts` show is not given twice. */
 export function requestLines(ledger: Ledger, facts: BlockLine[]): BlockLine[] {
   const { goal, requests, lastSaid } = ledger;
+  const binding = possibleConstraints(ledger);
+  const mayBind = new Set(ledger.facts.filter(({ id }) => binding.has(id)).map(({ source }) => source.line));
   const open = requests.filter(({ status }) => status === 'open');
   const done = requests.filter(({ status, text }) => status === 'done' && !isResumeText(text));
   const latest = open.length === 0 ? done.pop() : undefined;
@@ -21,7 +22,7 @@ export function requestLines(ledger: Ledger, facts: BlockLine[]): BlockLine[] {
     itemLine(ledger, item, { section: SECTION.current, text, worth });
   const answered = (request: Request, index: number): BlockLine => {
     const outcome = inline(request.outcome?.text ?? '');
-    const matters = index >= done.length - RECENT_REQUESTS || mayBind(request, ledger);
+    const matters = index >= done.length - RECENT_REQUESTS || mayBind.has(request.source.line);
     return itemLine(ledger, request, {
       section: SECTION.accomplished,
       text: `Asked: ${asked(request)}`,
@@ -45,10 +46,4 @@ export function requestLines(ledger: Ledger, facts: BlockLine[]): BlockLine[] {
 /** True for the start of a pasted resume text, which asks for nothing of its own. */
 export function isResumeText(text: string): boolean {
   return /^Resuming `[^`]{1,200}(?:`(?: \(distill-|\. This|…)|…)/.test(text);
-}
-
-function mayBind({ source }: Request, { facts }: Ledger): boolean {
-  return facts.some(
-    (fact) => fact.worth >= MAY_BIND && fact.source.line === source.line && fact.source.session === source.session,
-  );
 }

@@ -86,5 +86,5 @@ function requestText(text: string, statements: Statement[]): string {
 function lastOffer(journal: Journal): string | undefined {
   const last = journal.messages.at(-1);
   const question = last?.role === 'agent' ? closingQuestion(last.text.slice(-1500)) : undefined;
-  return question && clip(question.text, 200);
+  return question && clip(question.text.replace(/^If you(?: want|['’]d like| would like), /i, ''), 160);
 }

@@ -38,7 +38,7 @@ export function foldClaims(journal: Journal, text: string, at: At, planned?: tru
 
 export function foldPlan(journal: Journal, { text: raw, approved }: Of<'plan'>, at: At): void {
   const text = kept(journal, raw, 24_000);
-  const title = clip(oneLine(/^#+ (.+)/m.exec(text)?.[1] ?? sentencesOf(text, false)[0]?.text ?? ''), 200);
+  const title = clip(oneLine(/^#+ (.+)/m.exec(text)?.[1] ?? sentencesOf(text)[0]?.text ?? ''), 200);
   const headed = [...text.matchAll(/^#{2,4} ((?:Step |Phase )?\d.*)/gm)];
   const steps = (headed.length > 0 ? headed : [...text.matchAll(/^\d+\. (.+)/gm)])
     .slice(0, 20)

@@ -1,3 +1,4 @@
+import { looksPrinted, withoutLogs } from './pasted';
 import { pattern } from './patterns';
 import { AGAINST, FOR_ONE_TASK, LIFTS, RULE_CUES } from './rule-cues';
 import { sentencesOf, type Sentence } from './sentences';
@@ -12,11 +13,11 @@ export interface Statement {
 }
 
 const QUESTION = pattern`[?？]\W{0,3}$|^(?:why|what|how|where|which|who|is|are|does|did|do (?:we|you|i)|should (?:we|i|it))\b`;
-const POLITE_ORDER = /^(?:(?:also|and|oh),? )?(?:can|could|would|will) you (?:please )?/i;
-const PASTED = pattern`^(?:[$#%❯➜⏺⎿│+@{}<\[]|at \S+[ :(]|\w{0,30}(?:error|warning|fatal|hint|exception|note)(?:\[\w+\])?:|\d{2,4}[-:/]\d\d|
-  \S{1,200}:\d+[: ]|//|/\*)|[{};]$`;
+const POLITE_ORDER =
+  /^(?:(?:also|and|oh),? )?(?:(?:can|could|would|will) you (?:please |mind )?|is it ok(?:ay)? if we )/i;
 const DESCRIBES_THE_WORK = /^(?:so |and |ok,? )?the .{1,40} (?:should|will)\b|^no,/i;
-const TENTATIVE = /\b(?:i think|probably|that must be|(?:after|once) you(?:['’]ve)? \w+ed)\b|^can we\b/i;
+const TENTATIVE =
+  /\b(?:i think|probably|must be (?:\w+ing|the|a|why)\b|(?:after|once) you(?:['’]ve)? \w+ed)\b|^can we\b/i;
 const RULE_LIST = /\b(?:rules?|constraints?|conventions?|guidelines?|preferences?|restrictions?)$/i;
 const ASSENT = pattern`^(?:(?:y|yes|yeah|yep|yup|ok(?:ay)?|sure|please|pls|go(?: ahead| on| for it)?|do (?:it|that|so|this|them|both)|
   continue|proceed|carry on|keep going|resume|try again|retry|sounds good|lgtm|let['’]?s|next|and|now|
@@ -27,8 +28,10 @@ const THANKS = pattern`^(?:(?:ok(?:ay)?|thanks?|thank you|thx|great|nice|cool|pe
 /** The sentences that the human wrote, as far as they can be told from what was pasted in. */
 export function statementsOf(message: string): Statement[] {
   // Text that was wrapped at a margin is joined again, so that no half sentence is quoted.
-  const unwrapped = message.replace(/\n(?<=[^\n]{64}[\w,—] ?\n)[ \t]{0,8}(?=[a-z])/g, ' ');
-  const sentences = sentencesOf(unwrapped, false).filter(({ text }) => text.length > 3 && !PASTED.test(text));
+  const unwrapped = withoutLogs(message).replace(/\n(?<=[^\n]{64}[\w,—] ?\n)[ \t]{0,8}(?=[a-z])/g, ' ');
+  const sentences = withWordsJoined(sentencesOf(unwrapped)).filter(
+    ({ text }) => text.length > 3 && !looksPrinted(text),
+  );
   // A long brief describes one piece of work, so its "must" and "should" say less about the work after it.
   const dilution = sentences.length > 25 ? 0.35 : 0;
   return sentences.map((sentence) => {
@@ -42,20 +45,35 @@ export function statementsOf(message: string): Statement[] {
   });
 }
 
+/** "Tabs. Everywhere." is one statement. */
+function withWordsJoined(sentences: Sentence[]): Sentence[] {
+  const joined: Sentence[] = [];
+  for (const sentence of sentences) {
+    const previous = joined.at(-1);
+    const isWord = /^[A-Za-z]{2,12}[.!]$/.test(sentence.text) && !sentence.listed && !shortReplyKind(sentence.text);
+    if (previous && isWord && !previous.listed && previous.text.length < 100) previous.text += ` ${sentence.text}`;
+    else joined.push(sentence);
+  }
+  return joined;
+}
+
 function forceOf({ text, lead, listed }: Sentence): number {
   const order = text.replace(POLITE_ORDER, '');
-  if ((order === text && QUESTION.test(text)) || text.endsWith(':')) return 0;
+  if (text.length > 300 || (order === text && QUESTION.test(text)) || text.endsWith(':')) return 0;
   // Words inside quotation marks or code are someone else's.
   const own = order.replace(/`[^`]{0,200}`|"[^"]{12,300}"|“[^”]{12,300}”/g, 'X');
-  const sum = (cues: [number, RegExp][]): number =>
-    cues.reduce((total, [weight, cue]) => (cue.test(own) ? total + weight : total), 0);
-  const force = sum(RULE_CUES) + (listed && RULE_LIST.test(lead ?? '') ? 1 : 0);
-  if (force === 0) return 0;
+  const weightsOf = (cues: [number, RegExp][]): number[] =>
+    cues.filter(([, cue]) => cue.test(own)).map(([weight]) => weight);
+  const weights = [...weightsOf(RULE_CUES), ...(listed && RULE_LIST.test(lead ?? '') ? [1] : [])];
+  if (weights.length === 0) return 0;
+  const sum = (all: number[]): number => all.reduce((total, weight) => total + weight, 0);
   // Hints add up to a rule only in a terse sentence: a long one gathers them by chance.
-  const plain =
-    RULE_CUES.some(([weight, cue]) => weight === 1 && cue.test(own)) || (listed && RULE_LIST.test(lead ?? ''));
+  const plain = weights.includes(1);
   const terse = own.length <= (plain ? 190 : 90) && (plain || !DESCRIBES_THE_WORK.test(own));
-  return Math.min(force - sum(AGAINST), terse && !TENTATIVE.test(own) && !isFragment(text) ? Infinity : 0.9);
+  return Math.min(
+    sum(weights) - sum(weightsOf(AGAINST)),
+    terse && !TENTATIVE.test(own) && !isFragment(text) ? Infinity : 0.9,
+  );
 }
 
 function isFragment(text: string): boolean {
@@ -67,4 +85,9 @@ export function shortReplyKind(message: string): 'assent' | 'thanks' | undefined
   if (message.length > 48) return undefined;
   const text = message.trim();
   return ASSENT.test(text) ? 'assent' : THANKS.test(text) ? 'thanks' : undefined;
+}
+
+/** True for words that take up what was said before: they open with an answer or a conjunction, or end a clause on a pronoun. */
+export function pointsBack(text: string): boolean {
+  return /^(?:no|yes|yeah|ok(?:ay)?|so|but|then|and|or)\b|\b(?:this|that|it|them)(?: again)?(?:[,.!?]|$)/i.test(text);
 }

@@ -1,9 +1,12 @@
 import { pattern } from './patterns';
 
 /** Where an order can begin: at the start of a sentence or of a clause. */
-const CLAUSE = String.raw`(?:^|[,;:(—–]\s*|\s-\s|\b(?:and|but|so|just|please|also|then|no)\s+)`;
-const ORDER = String.raw`(?:ask|check|confirm|tell|show|run|use|add|write|put|keep|make|wait|stop|get|let|list|say|give|
+const CLAUSE = String.raw`(?:^|[,;:(—–]\s*|\s-\s|\b(?:and|but|so|just|please|pls|plz|btw|fyi|also|then|no)\s+)`;
+const ORDER = String.raw`(?:ask|check|confirm|tell|show|run|use|add|append|write|put|keep|make|wait|stop|get|let|list|say|give|
   update|create|take|mention|include|explain|mask|redact|replace|flag|warn|leave|open|read|commit|mark|note|start|end)\b`;
+
+const ALWAYS_OR_NEVER = `(?:nunca|jamás|siempre|sempre|jamais|toujours|niemals|nie|immer|stets|nooit|altijd|aldrig|alltid|nigdy|
+  zawsze|asla|her zaman|selalu|koskaan|никогда|всегда|ніколи|завжди|luôn)`;
 
 /** How strongly each kind of wording says "this holds from here on". A sentence's cues add up. */
 export const RULE_CUES: [number, RegExp][] = [
@@ -12,17 +15,17 @@ export const RULE_CUES: [number, RegExp][] = [
     1,
     pattern`${CLAUSE}(?:(?:let['’]?s|you (?:should|must|may|can|are to)) (?:not|never)|do not|don['’]?t|never|avoid|refrain from|
       stop \w+ing|quit \w+ing|no more|under no circumstances|hands off|stay (?:out|away|off|within|inside))\b
-      (?! (?:know|think|see|understand|worry|mind|care|remember|have|get|really|need|like it|seem|work|bother)\b)`,
+      (?! (?:know|think|see|understand|worry|mind|care|remember|have|get|really|need|like it|seem|work|bother|would|seen|had|\w+ly(?=\W*$))\b)`,
   ],
   [
     1,
     pattern`\b(?:off[- ]limits|not allowed|forbidden|prohibited|banned|out of bounds|must(?: not|n['’]t| never)|should (?:always|never(?! happen))|should(?: not|n['’]?t) (?:touch|modify|edit|change|commit|push|delete)|
-      (?:is|are|as|stays?|remains?) (?:strictly )?(?:read-only|frozen|confidential|private|untouched|sacred|secret)|
+      (?:is|are|as|stays?|remains?) (?:strictly |exactly )?(?:as (?:it )?is|out of|read-only|frozen|confidential|private|untouched|sacred|secret)|
       not to be \w+|under (?:an )?(?:nda|embargo))\b`,
   ],
   [
     1,
-    pattern`${CLAUSE}(?:leave|keep) .{1,70}?\b(?:alone|as is|as (?:it is|they are)|untouched|unchanged|out of|intact|off)\b`,
+    pattern`${CLAUSE}(?:leav(?:e|ing)|keep(?:ing)?) .{1,70}?\b(?:alone|to (?:me|us)|as is|as (?:it is|they are)|untouched|unchanged|out of|intact|off)\b`,
   ],
   [
     0.7,
@@ -44,12 +47,12 @@ export const RULE_CUES: [number, RegExp][] = [
   [
     1,
     pattern`\b(?:from now on|from here on|going forward|in (?:the )?future,|henceforth|at all times|as a rule|house rule|
-      ground rule|(?:standard|convention|rule|policy):|for the rest of|for (?:this|the) (?:whole|entire) (?:session|conversation|chat|day|project)|throughout (?:this|the) (?:session|conversation|project))`,
+      ground rule|(?:standard|convention|rule|policy)(?: for [\w ]{1,20})?:|for the rest of|in (?:everything|anything|whatever) (?:else )?(?:you|we)\b|for (?:this|the) (?:whole|entire) (?:session|conversation|chat|day|project)|throughout (?:this|the) (?:session|conversation|project))`,
   ],
   [1, pattern`${CLAUSE}(?:(?:you|we) (?:should |must )?)?(?:always|only ever|remember to|remember that|remember:)`],
   [
     0.5,
-    pattern`\b(?:whenever|every time|each time|any ?time|by default|in this (?:repo|project|codebase|team)|policy|convention)`,
+    pattern`\b(?:whenever|every time|each time|any ?time|by default|in this (?:repo|project|codebase|team)|around here|everywhere|policy|convention)`,
   ],
   [
     0.35,
@@ -95,7 +98,7 @@ export const RULE_CUES: [number, RegExp][] = [
   // A procedure, or a demand to be asked.
   [
     1,
-    pattern`\b(?:ask(?: me)? (?:first|before)|(?:check|confirm) with me|without (?:asking|checking with|telling|my\b)|
+    pattern`\b(?:ask(?: me)? (?:first|before)|(?:check|confirm) with me|go(?:es)? through me|wait(?:ing)? for my|without (?:asking|checking with|telling|my\b)|
       (?:my|explicit) (?:approval|permission|ok|go-ahead|sign-off|say-so)|(?:until|unless) i (?:say|ask|tell|approve|confirm))`,
   ],
   [
@@ -103,17 +106,22 @@ export const RULE_CUES: [number, RegExp][] = [
     pattern`^(?:before|after|when|whenever|every time|each time|any ?time|if) (?:you|\w+ing|each|every|any|an?)\b.{0,120}?,? ${ORDER}`,
   ],
   [0.7, pattern`${CLAUSE}${ORDER}.{0,100}?\b(?:(?:before|after) (?:you\b|each|every|any|\w+ing)|whenever|when you\b)`],
-  // The same kinds of wording in other languages.
+  // The same kinds of wording in other languages. Inside a clause, "never" and "always" are as often a bug report's.
+  [0.6, pattern`(?:^|[\s,;:¡])${ALWAYS_OR_NEVER}(?=[\s,.!]|$)|必ず|常に|絶対|总是|必须|始终|항상|반드시|절대`],
   [
-    1,
-    pattern`(?:^|[\s,;:¡])(?:nunca|jamás|siempre|sempre|jamais|toujours|désormais|dorénavant|niemals|nie|immer|stets|nooit|altijd|
-      aldrig|alltid|nigdy|zawsze|asla|her zaman|jangan|selalu|a partir de (?:ahora|agora)|ab (?:jetzt|sofort)|d['’]ora in poi|
-      à partir de maintenant|prohibido|proibido|interdit|verboten|vietato|évite[sz]?|evita|evite|háblame|parle-moi|dürfen nicht|darf nicht|vermeide|keine[nm]?|
-      никогда|всегда|нельзя|только|ніколи|завжди|đừng|luôn)(?=[\s,.!]|$)`,
+    0.45,
+    pattern`(?:^|[;:¡]\s*|^\S{1,15} (?:\S{1,4} )?(?<!^(?:de[rmn]?|die|das|el|l[ae]s?|il|[oa]s?|het|o) .{0,6}))${ALWAYS_OR_NEVER}(?=[\s,.!]|$)|
+      \b(?:bitte|por favor|per favore|s['’]il te pla[iî]t|alsjeblieft|lütfen)|пожалуйста|(?:て|で)ください|お願い|こと。?$|[して]て。?$|请|주세요|하세요|해 ?줘`,
   ],
   [
     1,
-    pattern`(?:^|[,;:]\s*|\s(?:y|e|et|pero|mas|mais|ma|и|но)\s)(?:(?:por favor|per favore|пожалуйста),? )?
+    pattern`(?:^|[\s,;:¡])(?:désormais|dorénavant|jangan|a partir de (?:ahora|agora)|ab (?:jetzt|sofort)|d['’]ora in poi|
+      à partir de maintenant|prohibido|proibido|interdit|verboten|vietato|évite[sz]?|evita|evite|háblame|parle-moi|dürfen nicht|darf nicht|vermeide|keine[nm]?|
+      нельзя|только|đừng|älä)(?=[\s,.!]|$)`,
+  ],
+  [
+    1,
+    pattern`\sне \S+(?:й|йте)[\s,.]|(?:^|[,;:]\s*|\s(?:y|e|et|pero|mas|mais|ma|и|но)\s)(?:(?:por favor|per favore|пожалуйста),? )?
       (?:no (?:me |lo |la )?\S{2,}(?:ues|ces|gas|ices|ques|ses|bas|ras|das)\s|não \S+[ae]m?\s|n(?:e |['’])\S+ (?:pas|plus|rien|aucun)|
       non \S+(?:are|ere|ire)\s|не \S+(?:й|йте|и|ите|ь)[\s,.]|responde|responda|contesta|réponds|répondez|rispondi|antworte|
       antwoord|отвечай|пиши\s|odpowiadaj)`,
@@ -124,7 +132,7 @@ export const RULE_CUES: [number, RegExp][] = [
   ],
   [
     1,
-    /ないで|しないこと|禁止|必ず|常に|今後|絶対|(?:語|体|調)で(?:書|答|返|回答|お願い)|べき|不要(?!な|で|に)|不得|不准|不许|切勿|请勿|别[再动改用]|必须|务必|一律|始终|总是|以后|只能|[用以].{1,4}[文语](?:回答|回复|写)|지 ?마|지 ?말|금지|항상|반드시|절대|앞으로|어로 (?:답|작성|대답)/,
+    /ないで|しないこと|禁止|今後|統一|(?:語|体|調)で(?:書|答|返|回答|お願い)|べき|不要(?!な|で|に)|不得|不准|不许|切勿|请勿|别[再动改用]|务必|一律|每次.{0,20}都要|以后|只能|[用以].{1,4}[文语](?:回答|回复|写)|지 ?마|지 ?말|금지|앞으로|어로 (?:답|작성|대답)/,
   ],
 ];
 

@@ -36,6 +36,8 @@ export function coreOf(command: string): { core: string; purpose: Purpose } {
 
 const ERROR_LINE =
   /\b(?:error|fail(?:ed|ure)?|fatal|panic|exception|denied|not found|cannot|undefined|expected)\b|Error\b|✖|✗/i;
+/** A compiler's or linter's own line, which says more than the summary after it. */
+const LOCATED = /^[\w./\\-]{1,200}\.\w{1,5}(?::\d+(?::\d+)?|\(\d+,\d+\)): (?!warning|note)\S/;
 const NO_NEWS =
   /^(?:exit code|process exited|command failed|npm (?:err!|error) (?:a complete|code|path)|FAIL$|\d+ (?:passing|passed)|at\s|[-=_\s]*$)/i;
 
@@ -45,7 +47,8 @@ export function errorIn(output: string): string {
     .split('\n')
     .map(oneLine)
     .filter((line) => !NO_NEWS.test(line));
-  const first = lines.findIndex((line) => ERROR_LINE.test(line));
+  const located = lines.findIndex((line) => LOCATED.test(line));
+  const first = located < 0 ? lines.findIndex((line) => ERROR_LINE.test(line)) : located;
   return clip((first < 0 ? lines.slice(-2) : lines.slice(first, first + 2)).join(' | '), 240);
 }
 
@@ -59,6 +62,8 @@ export function totalsIn(output: string): string | undefined {
 
 export function commitsIn(command: string, output: string): { hash: string; subject: string; branch?: string }[] {
   if (!/\bgit\b[^\n|;&]{0,200}\s(?:commit|cherry-pick|revert)(?![-\w])/.test(command)) return [];
+  // A repository that one command line makes under a temporary folder is an experiment, not the project.
+  if (/\bgit init\b/.test(command) && /\bmktemp\b|\bcd ["']?(?:\/private)?\/tmp\b/.test(command)) return [];
   const made = output.matchAll(/^\[(detached HEAD|\S{1,200}) (?:\(root-commit\) )?([0-9a-f]{7,40})\] (.*)/gm);
   return [...made].map(([, branch, hash = '', subject = '']) => ({ hash, subject, branch }));
 }

@@ -1,14 +1,23 @@
 import type { Journal } from '../journal';
 import type { Fact } from '../ledger';
+import { wordsOf } from '../words';
 import { distinct, itemOf } from './item';
+
+const REPORT_LENGTH = 700;
 
 export function factsOf(journal: Journal): Fact[] {
   const answers = new Set(journal.turns.map(({ answer }) => answer?.line));
+  // In a turn that goes on by itself, the agent's reports come before its last message.
+  const lengths = new Map<number, number>();
+  for (const { line, text } of journal.claims) lengths.set(line, (lengths.get(line) ?? 0) + text.length);
+  for (const [line, length] of lengths) if (length >= REPORT_LENGTH) answers.add(line);
+  const isDisputed = disputedIn(journal);
   const claims = journal.claims.map((claim): Fact => {
     const text = claim.lead ? `${claim.lead}: ${claim.text}` : claim.text;
     const setting = claim.planned ? 'plan' : answers.has(claim.line) ? 'answer' : 'aside';
-    const { kind, worth, lead } = claim;
-    return { ...itemOf(journal, 'fact', text, claim), kind, by: 'agent', worth, lead, setting };
+    const { kind, worth, lead, leans } = claim;
+    const { id, source } = itemOf(journal, 'fact', text, claim);
+    return { id, text, source, kind, by: 'agent', worth, lead, setting, leans, disputed: isDisputed(claim) };
   });
   const answered = journal.turns
     .filter(({ via }) => via === 'answer')
@@ -17,9 +26,7 @@ export function factsOf(journal: Journal): Fact[] {
       return { ...itemOf(journal, 'fact', text, turn), kind: 'decision', by: 'user', worth: 4 };
     });
   const remarks = journal.statements
-    .filter(
-      ({ force, about, text }) => force < 1 && !about && text.length > (force > 0 ? 5 : 11) && !text.endsWith(':'),
-    )
+    .filter(({ force, about, text }) => force < 1 && !about && text.length > 5 && !text.endsWith(':'))
     .map((it): Fact => ({
       ...itemOf(journal, 'fact', it.text, it),
       kind: 'remark',
@@ -27,4 +34,20 @@ export function factsOf(journal: Journal): Fact[] {
       worth: 1 + 4 * it.force,
     }));
   return distinct([...claims, ...answered, ...remarks].sort((a, b) => a.source.line - b.source.line));
+}
+
+/** The turns in which the agent accepted a correction. */
+export function conceded({ claims }: Journal): Set<number> {
+  return new Set(claims.filter(({ concedes }) => concedes).map(({ turn }) => turn));
+}
+
+function disputedIn(journal: Journal): (claim: Journal['claims'][number]) => true | undefined {
+  const turns = conceded(journal);
+  const corrections = new Map(
+    journal.turns.filter(({ number }) => turns.has(number)).map(({ number, text }) => [number - 1, wordsOf(text)]),
+  );
+  return ({ turn, text, planned }) => {
+    const correction = planned ? undefined : corrections.get(turn);
+    return (correction && [...wordsOf(text)].filter((word) => correction.has(word)).length >= 2) || undefined;
+  };
 }

@@ -1,7 +1,10 @@
-import type { Journal, Turn } from '../journal';
+import type { At, Journal, Turn } from '../journal';
 import { closingQuestion } from '../language/claims';
+import { pointsBack } from '../language/prompt';
 import type { Item, Question, Request } from '../ledger';
 import { clip } from '../text';
+import { wordsOf } from '../words';
+import { conceded } from './facts';
 import { itemOf } from './item';
 
 /**
@@ -10,6 +13,8 @@ import { itemOf } from './item';
  */
 export function requestsOf(journal: Journal): Request[] {
   const requests: Request[] = [];
+  const corrections = conceded(journal);
+  const edits = journal.touches.filter(({ action }) => action !== 'read').map(({ line }) => line);
   let open: Request[] = [];
   for (const [index, turn] of journal.turns.entries()) {
     if (asksForWork(turn, open.length > 0)) {
@@ -20,12 +25,22 @@ export function requestsOf(journal: Journal): Request[] {
       open.push(request);
     }
     const next = journal.turns[index + 1];
+    const newest = requests.at(-1);
+    if (newest?.source.line === turn.line && corrections.has(turn.number)) newest.corrects = true;
+    if (newest?.source.line === turn.line && isAcknowledged(turn, journal)) newest.acknowledged = true;
+    if (newest && edits.some((line) => line > turn.line && line < (next?.line ?? Infinity))) newest.worked = true;
     const stopped = next ? next.via === 'prompt' : journal.session.activity !== 'waiting';
     const rests = stopped && (next || journal.session.activity === 'idle');
     const answer = rests && turn.answer && !turn.answer.unfinished ? turn.answer : turn.closing;
     if (answer) open = settle(open, 'done', itemOf(journal, 'outcome', answer.text, answer));
   }
   return requests;
+}
+
+function isAcknowledged({ text, answer, line }: Turn, { runs, touches }: Journal): boolean {
+  if (!answer || answer.text.length > 120 || /[?？]/.test(text)) return false;
+  const between = (it: At): boolean => it.line > line && it.line < answer.line;
+  return answer.line - line <= 6 && !runs.some(between) && !touches.some(between);
 }
 
 function asksForWork(turn: Turn, busy: boolean): boolean {
@@ -36,7 +51,8 @@ function asksForWork(turn: Turn, busy: boolean): boolean {
 function wording({ text, about, via, short }: Turn): string {
   if (!about || (via !== 'refusal' && short === 'rules')) return text;
   if (via === 'refusal') return text.length < 60 ? `${text} (refusing: ${clip(about, 80)})` : text;
-  return short === 'assent' || (text.length < 40 && !text.endsWith('?')) ? `${text} (in reply to: ${about})` : text;
+  const replies = short === 'assent' || /^\d/.test(text) || pointsBack(text) || wordsOf(text).size < 2;
+  return replies && !/\?$|^(?:can|could) /i.test(text) ? `${text} (in reply to: ${about})` : text;
 }
 
 function settle(open: Request[], status: Request['status'], outcome?: Item): Request[] {
@@ -49,7 +65,7 @@ export function goalOf(journal: Journal): Item | undefined {
   const asks = journal.turns.filter(({ short, via }) => !short && via !== 'answer');
   const [first, ...next] = asks.slice(0, 3).filter(({ text }) => text.length >= 20 && !/^\/\S+$/.test(text));
   // A short opening question often only clears the way for the real request.
-  const preliminary = first && first.text.length < 80 && /^(?:do|are|is|have) .*\?$/i.test(first.text);
+  const preliminary = first && first.text.length < 80 && /^(?:do|are|is|have) .*\?/i.test(first.text);
   const turn = (preliminary ? next.find(({ text }) => text.length > 80) : undefined) ?? first ?? asks[0];
   // A bare slash command says less than the plan that came of it.
   const wordless = !turn || /^\/\S+$/.test(turn.text);

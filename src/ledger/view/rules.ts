@@ -1,4 +1,5 @@
 import type { Journal } from '../journal';
+import { pointsBack } from '../language/prompt';
 import type { Request, Rule, RuleEdits } from '../ledger';
 import { itemId } from '../text';
 import { overlap, wordsOf } from '../words';
@@ -7,7 +8,6 @@ import { itemOf } from './item';
 type Said = Journal['statements'][number];
 
 const FORBIDS = /\b(?:not|never|no|avoid|stop|without)\b|n['’]t\b|\bdont\b/i;
-const POINTS_BACK = /\b(?:it|that|this|them)(?:[,.!]|$)/i;
 const FRAMING =
   wordsOf(`always never avoid stop longer anymore forget ignore rule fine okay allowed feel free go ahead said
   earlier actually must ever yet going forward mind changed scratch instead rather keep make sure every`);
@@ -34,8 +34,7 @@ export function rulesOf(
     if (said.force < 1) continue;
     // "Don't set it" says nothing without the offer that it turns down.
     const about =
-      said.about ??
-      (POINTS_BACK.test(said.text) ? journal.turns.find(({ line }) => line === said.line)?.about : undefined);
+      said.about ?? (pointsBack(said.text) ? journal.turns.find(({ line }) => line === said.line)?.about : undefined);
     const text = about ? `${said.text} (in reply to: ${about})` : said.text;
     const rule: Rule = {
       ...itemOf(journal, 'rule', text, said),

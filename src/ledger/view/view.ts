@@ -2,11 +2,11 @@ import type { SessionEvent } from '../events';
 import { mergeTouches, runOf } from '../fold/work';
 import { glance } from '../gauge';
 import { cutAt, type Journal, type RunEntry, type Touch } from '../journal';
-import { sentencesOf } from '../language/sentences';
+import { gistOf } from '../language/sentences';
 import { logsIn } from '../language/shell';
 import type { FileChange, Inheritance, Item, Ledger, RuleEdits, Use } from '../ledger';
 import { isScratch, pathWithin } from '../paths';
-import { clip, oneLine } from '../text';
+import { oneLine } from '../text';
 import { factsOf } from './facts';
 import { distinct, itemOf } from './item';
 import { jobsOf } from './jobs';
@@ -103,14 +103,6 @@ function withoutDeadRules(ledger: Ledger): Ledger {
     goal: goal?.text ? goal : undefined,
     requests: ledger.requests.map(pruned).filter(({ text }) => text),
   };
-}
-
-/** A message's prose; of a long one, how it begins and how it ends. */
-function gistOf(message: string): string {
-  const sentences = sentencesOf(message, false).map(({ text }) => text);
-  const whole = sentences.join(' ') || oneLine(message);
-  if (whole.length <= 400 || sentences.length < 3) return clip(whole, 400);
-  return `${clip(whole, 240)} ${clip(sentences.slice(-2).join(' '), 200)}`;
 }
 
 function withTerminal(journal: Journal, events: SessionEvent[]): RunEntry[] {

@@ -1,0 +1,88 @@
+import assert from 'node:assert/strict';
+import { checkpointOf } from '../../../src/checkpoint/checkpoint';
+import { Story } from '../../harness/story';
+
+const GOAL = 'Fix the CSV export of invoices.';
+const textOf = (story, options = {}) => checkpointOf(story.ledger(), { mode: 'comprehensive', ...options }).text;
+const subtaskOf = (story) => textOf(story).split('### Subtask Specifics')[1];
+const says = (story, text) => story.add({ kind: 'reply', text });
+
+function withChores(story, count) {
+  for (let n = 0; n < count; n++) {
+    story.human(`Move table t${n}a of schema s${n}b to shard h${n}c.`).file(`db/migration${n}.sql`);
+    story.reply(`I chose index i${n}d instead of k${n}e because lookups took ${n + 100} ms.`);
+  }
+  return story;
+}
+
+describe('a checkpoint as a brief', () => {
+  it('puts an answer under the question that it answers, at every budget', () => {
+    const answer = 'Yes, since `flushRows` runs before the lock is released.';
+    const story = withChores(new Story().turn(GOAL), 30).turn('Is the export safe under load?', answer);
+    let shown = 0;
+    for (let budget = 200; budget <= 1200; budget += 50) {
+      const text = textOf(story, { budget });
+      if (!text.includes('flushRows') && !text.includes('safe under load')) continue;
+      assert.match(text, /^- User: Is the export safe under load\? \[L\d+\]\n {2}- Agent: .*flushRows/m);
+      shown++;
+    }
+    assert.ok(shown > 0);
+  });
+
+  it("gives the plan's aim as the goal", () => {
+    const plan = '# Stream the export\n## Goal\nWrite rows as they are read, so that memory stays flat.';
+    const story = new Story().turn('What does the exporter do today?').human('Plan a fix.');
+    const [goal] = textOf(story.add({ kind: 'plan', text: plan, approved: true })).split('### State of Play');
+    assert.match(goal, /Approved plan: Stream the export\. Write rows as they are read/);
+  });
+
+  it('says whether the open request was begun', () => {
+    const story = new Story().turn(GOAL).human('Make the importer accept semicolons.');
+    assert.match(subtaskOf(story), /Do now: answer the user's last message/);
+    assert.match(subtaskOf(story.file('src/importer.ts')), /Do now: finish what the user asked/);
+  });
+
+  it('says that the newest edits are unchecked and uncommitted, until they are not', () => {
+    const story = new Story().human(GOAL).run('npm test').file('src/export.ts');
+    assert.match(subtaskOf(story), /`export.ts`\. No test, build or lint run, and no commit, has been seen since/);
+    assert.match(subtaskOf(story.run('npm test')), /`export.ts`\. No commit has been seen since/);
+    assert.doesNotMatch(subtaskOf(story.run('git commit -am Fix', 0, '[main 1a2b3c4] Fix')), /Last edited/);
+  });
+
+  it('does not call a run passed when a pipe hid its exit code', () => {
+    const text = textOf(new Story().human(GOAL).run('npm test | tail -1', 0, 'Done in 3s'));
+    assert.doesNotMatch(text, /Passed/);
+    assert.match(text, /exit code hidden by a pipe: `npm test \| tail -1`/);
+  });
+
+  it('does not say that nothing is pending while the agent works on after its answer', () => {
+    const story = new Story().human(GOAL).add({ kind: 'process-started', id: 'ci', command: 'npm run ci' });
+    story.reply('The export is fixed, and CI is running.').add({ kind: 'process-ended', id: 'ci', exitCode: 1 });
+    says(story.add({ kind: 'activity', state: 'busy' }), 'CI failed on Windows. Let me fix the line endings:');
+    assert.doesNotMatch(subtaskOf(story), /No request is pending/);
+    assert.match(subtaskOf(story), /CI failed on Windows/);
+  });
+
+  it('names a call that the user rejected without a word', () => {
+    const story = new Story().human(GOAL).add({ kind: 'refusal', call: 'git reset --hard' });
+    assert.match(textOf(story), /rejected this call: `git reset --hard`/);
+  });
+
+  it('does not match a task to lines by a label that they lack', () => {
+    const story = new Story().turn(GOAL).turn('Add a dark theme.', 'The colours live in `theme.css`.').turn('Thanks!');
+    assert.doesNotMatch(textOf(story, { mode: 'focused', task: 'Guard against undefined.' }), /theme/);
+  });
+
+  for (const remark of [
+    'Our auditors read every log line, so card numbers are a problem there.',
+    'Ez a gép közös, a Docker démont hagyd békén.',
+    'Tabs. Everywhere.',
+  ]) {
+    for (const mode of ['focused', 'comprehensive']) {
+      it(`keeps "${remark}" through a long session in ${mode} mode, though no word marks it as a rule`, () => {
+        const story = withChores(new Story().turn(GOAL).turn(remark, 'Understood.'), 80).human('Add a dark theme.');
+        assert.ok(textOf(story, { mode }).includes(remark));
+      });
+    }
+  }
+});
