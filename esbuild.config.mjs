@@ -18,6 +18,15 @@ const buildId = {
   },
 };
 
+/** esbuild copies the whole `vscode` namespace for each file that imports it, which was half of the extension's load. */
+const vscodeOnce = {
+  name: 'vscode-once',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^vscode$/, namespace: 'file' }, ({ path }) => ({ path, namespace: 'once' }));
+    onLoad({ filter: /^vscode$/, namespace: 'once' }, () => ({ contents: "export * from 'vscode';" }));
+  },
+};
+
 /** What the product's bundles and the tests' bundles share. */
 export const bundling = {
   absWorkingDir: root,
@@ -35,7 +44,10 @@ export const bundling = {
 
 export async function buildProduct() {
   const entryPoints = { extension: 'src/editor/extension.ts', worker: 'src/editor/worker/main.ts' };
-  await Promise.all([build({ ...bundling, entryPoints, outdir: 'dist', minify: true }), buildCommandLine()]);
+  await Promise.all([
+    build({ ...bundling, plugins: [buildId, vscodeOnce], entryPoints, outdir: 'dist', minify: true }),
+    buildCommandLine(),
+  ]);
 }
 
 /** Agents wait for these on every turn. Each is built alone, since code shared with other commands comes in many files. */

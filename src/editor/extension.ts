@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { activate as audit } from './audit';
 import { saveAutomatically } from './automatic-saves';
@@ -28,7 +29,9 @@ import { createWorkspace } from './workspace';
 let saveOnClose: (() => Promise<unknown>) | undefined;
 let worker: Connection | undefined;
 
-export function activate(context: vscode.ExtensionContext): void {
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  // Loading this file has held the extension host already.
+  await setImmediate();
   const log = createLog(vscode.window.createOutputChannel('Session Distiller', { log: true }));
   const tracker = new SessionTracker(context, log);
   worker = tracker.worker;

@@ -39,7 +39,7 @@ export interface Commands {
 }
 
 export interface Workspace {
-  /** The projects of this window's folders, each once. */
+  /** The projects of this window's folders, each once. It waits until their settings and trust are mirrored. */
   projects(): Promise<Project[]>;
   /** The settings as the command line sees them, trust included. Without a project, those of the first folder. */
   settings(project?: Project): Promise<Settings>;

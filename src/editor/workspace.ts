@@ -33,7 +33,7 @@ export function createWorkspace(context: vscode.ExtensionContext, log: Log, inWo
     vscode.workspace.onDidGrantWorkspaceTrust(mirror),
   );
   return {
-    projects: () => Promise.resolve(projects()),
+    projects: () => mirroring.then(projects),
     settings: () => mirroring.then(() => currentSettings(report)),
     onChanged: changed.event,
   };

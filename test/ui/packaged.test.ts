@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ClaudeTranscript } from '../harness/claude-transcript';
 import { eventually, until, useEditor } from '../harness/editor';
@@ -9,6 +10,14 @@ describe('the packaged extension, in a clean editor', () => {
   const checkpoint = () => editor.execute('distill.forSubagent', { mode: 'comprehensive' });
   const warnings = async () => (await editor.notifications()).filter((words) => words.includes('of the way there'));
   const hasClass = async (name) => (await editor.statusItem.getAttribute('class')).includes(name);
+  const openSourceOf = (words) =>
+    editor.evaluate(async (vscode, words) => {
+      const document = vscode.workspace.textDocuments.find(({ isUntitled }) => isUntitled);
+      const links = await vscode.commands.executeCommand('vscode.executeLinkProvider', document.uri);
+      const { target } = links.find(({ range }) => document.lineAt(range.start).text.includes(words));
+      await vscode.commands.executeCommand(target.path, ...JSON.parse(decodeURIComponent(target.query)));
+      return vscode.workspace.textDocuments.findLast(({ uri }) => uri.scheme === 'distill').getText();
+    }, words);
   let session;
 
   it('says what to do while there is no session', async () => {
@@ -70,17 +79,7 @@ describe('the packaged extension, in a clean editor', () => {
   });
 
   it("opens a source's turn from the checkpoint", async () => {
-    const opened = await editor.evaluate(async (vscode) => {
-      const { document } = vscode.window.activeTextEditor;
-      const links = await vscode.commands.executeCommand('vscode.executeLinkProvider', document.uri);
-      const { target } = links.find(({ range }) => document.lineAt(range.start).text.includes('Never round'));
-      await vscode.commands.executeCommand(target.path, ...JSON.parse(decodeURIComponent(target.query)));
-      return vscode.window.visibleTextEditors
-        .map((it) => it.document)
-        .find(({ uri }) => uri.scheme === 'distill')
-        .getText();
-    });
-    assert.match(opened, /Fix the invoice totals\. Never round before summing\./);
+    assert.match(await openSourceOf('Never round'), /Fix the invoice totals\. Never round before summing\./);
   });
 
   it('records no command once terminal watching is off', async () => {
@@ -130,5 +129,58 @@ describe('the packaged extension, in a clean editor', () => {
     const checkpointOf = (id) => editor.execute('distill.forSubagent', { session: id, mode: 'comprehensive' });
     await eventually(async () => assert.match(await checkpointOf(session.id), /Keep the totals signed/));
     assert.doesNotMatch(await checkpointOf('other'), /Keep the totals signed/);
+  });
+
+  it('answers a source link from the words that it kept, once the transcript is deleted', async () => {
+    rmSync(session.path);
+    assert.match(await openSourceOf('Never round'), /no longer holds line \d+[^]*Never round before summing/);
+  });
+
+  it('shows what looks like an icon, a command link or a terminal escape as text', async () => {
+    const [title, hostile] = ['$(bug) [a](command:b)', '$(bug) \u001b[31m[a](command:b)'];
+    const asSeen = async (locator) => {
+      assert.equal(await locator.locator('.codicon-bug, a[data-href^="command:b"], a[href^="command:b"]').count(), 0);
+      return (await locator.innerText()).replaceAll('\u200b', '');
+    };
+    await editor.clearNotifications();
+    await editor.configure('distill.context.notify', true);
+    new ClaudeTranscript({ cwd: editor.project, id: 'odd' })
+      .title(hostile)
+      .human(`# ${hostile} is a name.`)
+      .reply('Yes.', 130_000)
+      .save();
+    await editor.status('(bug)');
+    assert.ok((await asSeen(editor.statusItem)).includes(title));
+    assert.ok((await editor.notification('nearing a compaction')).replaceAll('\u200b', '').includes(title));
+    const row = await editor.row(/\(bug\).*77%/);
+    assert.ok((await asSeen(row)).includes(title));
+    for (const target of [editor.statusItem, row]) {
+      const hover = editor.page.locator('.monaco-hover:visible').filter({ hasText: '(command:b)' });
+      await editor.page.mouse.move(700, 700);
+      await hover.waitFor({ state: 'hidden' });
+      await until('the tooltip', async () => (await target.hover(), hover.isVisible()));
+      assert.ok((await asSeen(hover)).includes(title));
+    }
+    await editor.begin('distill.pinSession');
+    await eventually(async () => assert.ok((await asSeen(editor.quickInput)).includes(title)));
+    await editor.execute('workbench.action.closeQuickOpen');
+  });
+
+  it('leaves no hook that fails or speaks once it is uninstalled', async () => {
+    const { connection } = await editor.execute('distill.connect', { agent: 'claude' });
+    await editor.page.goto('about:blank');
+    await editor.uninstall();
+    const commands = Object.values(JSON.parse(readFileSync(connection.file, 'utf8')).hooks)
+      .flat()
+      .flatMap(({ hooks }) => hooks.map(({ command }) => command));
+    assert.ok(commands.length > 0);
+    for (const command of new Set(commands)) {
+      const { status, stdout, stderr } = spawnSync('sh', ['-c', command], { input: '{}', encoding: 'utf8' });
+      assert.deepEqual([status, stdout, stderr], [0, '', '']);
+    }
+    assert.match(
+      spawnSync(join(editor.home, '.distill/bin/distill'), { encoding: 'utf8' }).stderr,
+      /no longer installed/,
+    );
   });
 });

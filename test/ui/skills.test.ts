@@ -8,9 +8,10 @@ import { chat, RELEASE_NOTES, sessionIn, skillText } from '../harness/skills';
 describe('the Skills view', () => {
   const settings = { 'distill.model.provider': 'openai-compatible', 'distill.model.name': 'scripted' };
   let model;
+  let reply = RELEASE_NOTES;
   let transcript;
   before(async () => {
-    model = await startScriptedModel(() => ({ json: RELEASE_NOTES }));
+    model = await startScriptedModel(() => ({ json: reply }));
     settings['distill.model.endpoint'] = `${model.url}/v1`;
   });
   after(() => model.close());
@@ -88,5 +89,40 @@ describe('the Skills view', () => {
     await eventually(() => assert.match(editor.distill(['skills', 'history']).stdout, /Edited ship/));
     await editor.execute('distill.skills.undo', {});
     assert.equal(readFileSync(file('ship'), 'utf8'), before);
+  });
+
+  it('pins, adopts and moves a skill, and undoes the move from its notification', async () => {
+    const own = join(editor.home, '.agents/skills/ship/SKILL.md');
+    await editor.rowMenu(/^ship/, 'Pin Skill');
+    await editor.row(/^ship.*pinned/);
+    await editor.palette('Distill: Adopt Skill');
+    await editor.pick('ship');
+    await eventually(() => assert.match(readFileSync(file('ship'), 'utf8'), /distilled-by: session-distiller/));
+    await editor.rowMenu(/^ship/, 'Move Skill');
+    await editor.row(/^ship.*user · pinned/);
+    assert.deepEqual([existsSync(own), existsSync(file('ship'))], [true, false]);
+    await editor.notification('Moved ship', 'Undo');
+    await editor.row(/^ship.*project · pinned/);
+    assert.deepEqual([existsSync(own), existsSync(file('ship'))], [false, true]);
+  });
+
+  it('merges one skill into another, and restores it from the archive', async () => {
+    await editor.rowMenu(/^ship/, 'Merge Skills');
+    await editor.pick(RELEASE_NOTES.name);
+    await editor.notification(`Merged ship into ${RELEASE_NOTES.name}`);
+    assert.match(readFileSync(file(RELEASE_NOTES.name), 'utf8'), /breaking changes first[^]*Steps of deploy/);
+    await editor.expand(/Archived\s*1/);
+    await editor.rowAction(/^ship.*archived/, 'Restore Skill');
+    await eventually(() => assert.ok(existsSync(file('ship'))));
+  });
+
+  it('reflects again when asked, and a rejected proposal leaves no skill', async () => {
+    reply = { ...RELEASE_NOTES, name: 'tag-version', description: 'Tags a version.', content: '1. Sign the tag.' };
+    await editor.palette('Distill: Reflect on Session');
+    await editor.notification('no new message since the last reflection', 'Reflect on All of It');
+    await eventually(async () => assert.ok((await tabs()).includes('tag-version (proposed)')));
+    await editor.page.locator('.editor-actions [aria-label^="Reject Proposal"]').first().click();
+    await editor.notification('Rejected tag-version');
+    assert.ok(!(await tabs()).includes('tag-version (proposed)') && !existsSync(file('tag-version')));
   });
 });

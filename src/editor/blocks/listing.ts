@@ -40,16 +40,20 @@ export async function listStore(
   };
 }
 
+/** Only the blocks from `from` to `to`, newest first, are opened; `count` is how many there are. */
 export async function listEntry(
   project: Project,
   path: string,
-): Promise<{ refusal?: string; blocks: ListedInStore[]; lifted: ListedInStore[] }> {
+  [from, to]: [number, number],
+): Promise<{ refusal?: string; count: number; blocks: ListedInStore[]; lifted: ListedInStore[] }> {
   const entry = (await listEntries(project)).find((it) => it.path === path);
-  if (!entry) return { blocks: [], lifted: [] };
+  if (!entry) return { count: 0, blocks: [], lifted: [] };
+  const summaries = await summarise(project, newestFirst(blocksOf(entry)).slice(from, to));
   return {
     refusal: entry.refusal,
-    blocks: (await summarise(project, newestFirst(blocksOf(entry)))).map((it) => listedBlock(project, it)),
-    lifted: liftedIn(entry).map((fact) => listedFact(entry, fact)),
+    count: entry.blocks.length,
+    blocks: summaries.map((it) => listedBlock(project, it)),
+    lifted: from === 0 ? liftedIn(entry).map((fact) => listedFact(entry, fact)) : [],
   };
 }
 

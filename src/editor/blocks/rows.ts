@@ -12,19 +12,28 @@ export interface Row extends vscode.TreeItem {
 
 const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
 
+/** The editor takes in all of a row's children at one go, so a long list would hold it up. */
+export const PAGE = 200;
+
+interface Group {
+  id: string;
+  label: string;
+  icon: string;
+  isOpen?: boolean;
+}
+
 /** None for a group that would be empty. */
-export function groupRows(id: string, label: string, icon: string, rows: Row[], isOpen = false): Row[] {
-  if (rows.length === 0) return [];
-  return [
-    {
-      id,
-      label: plainText(label),
-      description: String(rows.length),
-      iconPath: new vscode.ThemeIcon(icon),
-      collapsibleState: isOpen ? Expanded : Collapsed,
-      children: () => rows,
-    },
-  ];
+export function groupRows({ id, label, icon, isOpen }: Group, count: number, children: Row['children']): Row[] {
+  if (count <= 0) return [];
+  const item = treeItemOf({ id, label: plainText(label), description: String(count), icon });
+  return [{ ...item, collapsibleState: isOpen ? Expanded : Collapsed, children }];
+}
+
+export function pagedRows(group: Group, members: ListedInStore[]): Row[] {
+  return groupRows(group, members.length, () => [
+    ...members.slice(0, PAGE).map(leafRow),
+    ...pagedRows({ id: `${group.id}+`, label: 'More', icon: 'ellipsis' }, members.slice(PAGE)),
+  ]);
 }
 
 export function entryRow(entry: ListedInStore, children: Row['children'], isOpen: boolean): Row {

@@ -3,7 +3,7 @@ import { messageOf } from '../../errors';
 import type { Project } from '../../store/project';
 import type { Services } from '../services';
 import { watchFiles } from '../watch-files';
-import { entryRow, groupRows, leafRow, problemRow, type Row } from './rows';
+import { entryRow, groupRows, leafRow, PAGE, pagedRows, problemRow, type Row } from './rows';
 
 /** With more entries than this, they start closed. */
 const OPEN_ENTRIES = 5;
@@ -54,8 +54,10 @@ async function rootRows(services: Services): Promise<Row[]> {
   if (groups.length === 1) return groups.flatMap(({ rows }) => rows);
   const seen = new Set<string>();
   return groups
-    .filter(({ project, rows }) => rows.length > 0 && !seen.has(project.folder) && seen.add(project.folder))
-    .flatMap(({ project, rows }) => groupRows(project.root, project.name, 'root-folder', rows, true));
+    .filter(({ project }) => !seen.has(project.folder) && seen.add(project.folder))
+    .flatMap(({ project, rows }) =>
+      groupRows({ id: project.root, label: project.name, icon: 'root-folder', isOpen: true }, rows.length, () => rows),
+    );
 }
 
 async function projectRows(services: Services, project: Project): Promise<Row[]> {
@@ -63,16 +65,19 @@ async function projectRows(services: Services, project: Project): Promise<Row[]>
   const isOpen = entries.length <= OPEN_ENTRIES;
   return [
     ...entries.map((entry) => entryRow(entry, () => entryChildren(services, project, entry.id), isOpen)),
-    ...groupRows(`${project.root}:snapshots`, 'Snapshots', 'device-camera', snapshots.map(leafRow)),
-    ...groupRows(`${project.root}:pruned`, 'Pruned', 'trash', pruned.map(leafRow)),
+    ...pagedRows({ id: `${project.root}:snapshots`, label: 'Snapshots', icon: 'device-camera' }, snapshots),
+    ...pagedRows({ id: `${project.root}:pruned`, label: 'Pruned', icon: 'trash' }, pruned),
   ];
 }
 
-async function entryChildren({ inWorker }: Services, project: Project, path: string): Promise<Row[]> {
-  const { refusal, blocks, lifted } = await inWorker('listEntry', project, path);
+async function entryChildren(services: Services, project: Project, path: string, from = 0): Promise<Row[]> {
+  const to = from + PAGE;
+  const { refusal, count, blocks, lifted } = await services.inWorker('listEntry', project, path, [from, to]);
+  const older = (): Promise<Row[]> => entryChildren(services, project, path, to);
   return [
-    ...(refusal ? [problemRow(refusal)] : []),
+    ...(refusal && from === 0 ? [problemRow(refusal)] : []),
     ...blocks.map(leafRow),
-    ...groupRows(`${path}:lifted`, 'Lifted Facts', 'lightbulb', lifted.map(leafRow)),
+    ...groupRows({ id: `${path}:${to}`, label: 'Older Blocks', icon: 'history' }, count - to, older),
+    ...pagedRows({ id: `${path}:lifted`, label: 'Lifted Facts', icon: 'lightbulb' }, lifted),
   ];
 }

@@ -7,11 +7,13 @@ const HEAD_START = 1500;
 
 /** True in one window for each occasion, whatever the number of windows and reloads. The focused one is favoured. */
 export async function fallsToThisWindow(
-  { inWorker }: Services,
+  { inWorker, log }: Services,
   duty: Duty,
   { project, key }: WatchedSession,
   ...occasion: unknown[]
 ): Promise<boolean> {
   if (!vscode.window.state.focused) await pause(HEAD_START);
-  return inWorker('claim', project, duty, [key, ...occasion]);
+  const isOurs = await inWorker('claim', project, duty, [key, ...occasion]);
+  if (!isOurs) log.info(`Claimed already, by this window earlier or by another: ${duty}, ${key}`);
+  return isOurs;
 }

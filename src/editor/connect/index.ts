@@ -7,6 +7,7 @@ import { DistillError } from '../../errors';
 import { redact } from '../../secrets/redact';
 import type { Outcome } from '../../workflows/connect';
 import { answered } from '../commands';
+import { plainText } from '../plain-text';
 import type { Services } from '../services';
 import type { Plan } from './work';
 
@@ -51,7 +52,7 @@ async function pick(verb: string, connections: Connection[]): Promise<string> {
   const items = connections.map((connection) => ({
     label: connection.name,
     description: connection.installed ? 'connected' : undefined,
-    detail: connection.problem?.what,
+    detail: connection.problem && plainText(connection.problem.what),
     agent: connection.agent,
   }));
   if (items.length === 0) throw new DistillError('not-found', 'No agent is connected.');
@@ -77,6 +78,6 @@ async function agreed(services: Services, plan: Plan): Promise<Plan> {
 }
 
 function told(outcome: Outcome): Outcome {
-  void vscode.window.showInformationMessage(outcome.message);
+  void vscode.window.showInformationMessage(plainText(outcome.message, 1000));
   return outcome;
 }

@@ -14,7 +14,7 @@ export async function turnAt(location: Location, line: number): Promise<string> 
   const known: string[] = [];
   let steps: { line: number; heading: string; text: string }[] = [];
   let stepsLeft = AROUND;
-  await readSession(location, {
+  const { journal } = await readSession(location, {
     onEvent(event) {
       const step = stepsLeft > 0 ? stepOf(event) : undefined;
       if (!step) return;
@@ -27,6 +27,8 @@ export async function turnAt(location: Location, line: number): Promise<string> 
     },
   });
   if (steps.length === 0) throw new DistillError('not-found', `The transcript has nothing at line ${line}.`);
+  // The journal also knows the secrets of records that are not shown here.
+  known.push(...journal.known);
   const blocks = steps.map((step) => {
     const text = withoutControls(redactedPart(step.text, STEP_LENGTH, 'head', known)).replace(/^/gm, '    ');
     return `${step.line === line ? '▶ ' : ''}L${step.line} ${step.heading}\n${text}\n`;

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { DistillError } from '../../errors';
 import type { SaveJob } from '../../workflows/save/job';
 import type { Report } from '../../workflows/save/report';
+import { plainText } from '../plain-text';
 import type { Services } from '../services';
 import { offerNextStep } from './offer';
 import { askInPreview } from './preview';
@@ -74,7 +75,7 @@ async function run(
         session.address,
         job,
         consent,
-        (message) => progress.report({ message }),
+        (message) => progress.report({ message: plainText(message) }),
         signal,
       );
     });

@@ -2,9 +2,9 @@ import * as vscode from 'vscode';
 import type { Library } from '../../skills/places';
 import type { Reflection, ReflectOptions } from '../../workflows/reflect';
 import { fallsToThisWindow } from '../claims';
-import { plainText } from '../plain-text';
 import type { Services, WatchedSession } from '../services';
 import { registerCuration } from './curation';
+import { tellOf } from './outcome';
 import { editProposal, openProposal } from './review';
 import { createView } from './view';
 
@@ -54,7 +54,6 @@ export function activate(services: Services): void {
 
   commands.register('distill.reflect', async (argument?: unknown) => {
     const session = await sessions.resolve(argument);
-    const isCall = commands.isCall(argument);
     const { reflection, account } = await vscode.window.withProgress(
       {
         location: vscode.ProgressLocation.Notification,
@@ -65,15 +64,17 @@ export function activate(services: Services): void {
         const cancel = new AbortController();
         token.onCancellationRequested(() => cancel.abort());
         await view.survey();
-        return reflectOn(session, isCall && argument.again ? 'again' : 'asked', cancel.signal);
+        return reflectOn(
+          session,
+          (argument as { again?: unknown } | undefined)?.again ? 'again' : 'asked',
+          cancel.signal,
+        );
       },
     );
-    if (isCall) return reflection;
+    if (commands.isCall(argument)) return reflection;
     const waiting = reflection.proposals.find(({ applied }) => !applied);
     if (waiting) await openProposal(services, await libraryOf(session), waiting.id);
-    const message = plainText([account, ...reflection.warnings].join(' '), 800);
-    if (reflection.warnings.length > 0) void vscode.window.showWarningMessage(message);
-    else if (!waiting) void vscode.window.showInformationMessage(message);
+    log.background('Telling of a reflection', () => tellOf(session, reflection, account));
     return reflection;
   });
 

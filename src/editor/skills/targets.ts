@@ -18,6 +18,8 @@ export interface Chosen {
 export interface Wanted {
   kinds: Target['kind'][];
   prompt: string;
+  /** Leaves out of the question what the command would not change. */
+  fits?: (row: SkillRow) => boolean;
   isSingle?: boolean;
 }
 
@@ -27,7 +29,7 @@ const NOUNS = { proposal: 'proposal in the inbox', skill: 'skill', archived: 'ar
 export async function choose(
   { commands }: Services,
   view: SkillsView,
-  { kinds, prompt, isSingle }: Wanted,
+  { kinds, prompt, isSingle, fits = () => true }: Wanted,
   [first, selection]: unknown[],
 ): Promise<Chosen> {
   const [kind = 'skill'] = kinds;
@@ -40,8 +42,8 @@ export async function choose(
     rows.filter(hasTarget).filter(({ target }) => kinds.includes(target.kind));
   let rows = fitting(Array.isArray(selection) && selection.includes(first) && !isSingle ? selection : [first]);
   if (rows.length === 0) {
-    const all = fitting((await view.rows()).flatMap(({ children }) => children ?? []));
-    if (all.length === 0) throw new DistillError('not-found', `There is no ${NOUNS[kind]}.`);
+    const all = fitting((await view.rows()).flatMap(({ children }) => children ?? []).filter(fits));
+    if (all.length === 0) throw new DistillError('not-found', `There is no ${NOUNS[kind]} that this applies to.`);
     const active = first === LOST_ROW ? undefined : vscode.window.activeTextEditor?.document.uri;
     const open = first instanceof vscode.Uri ? first : active;
     rows = all.filter(({ target }) => target.kind === 'proposal' && open?.path.includes(`/${target.name}/`));

@@ -1,9 +1,9 @@
-import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { ClaudeTranscript } from '../../harness/claude-transcript';
 import { inTurns, report } from '../measure';
-import { atRest, processorTime, reportBlocks, times, watchingBlocks } from './probes';
+import { atRest, reportBlocks, times, watchingBlocks } from './probes';
 
 const [OURS, CONTROL] = ['session-distiller.session-distiller', 'session-distiller-tests.control'];
 const IDLE = 5000;
@@ -24,15 +24,15 @@ export async function activation(editor) {
     const aside = join(editor.folder, `sessions-${count}`);
     renameSync(agentFolder, aside);
     return async () => {
-      rmSync(join(editor.home, '.distill'), { recursive: true, force: true, maxRetries: 9 });
-      renameSync(aside, agentFolder);
-      await editor.load();
-      await atRest(editor, 1000);
-      controls.push(await watchingBlocks(editor, () => activate(editor, CONTROL)));
-      const run = await watchingBlocks(editor, () => activate(editor, OURS, 'distill.status'));
       await editor.page.goto('about:blank');
-      renameSync(agentFolder, aside);
-      return run;
+      for (const folder of [agentFolder, join(editor.home, '.distill')]) {
+        rmSync(folder, { recursive: true, force: true, maxRetries: 9 });
+      }
+      cpSync(aside, agentFolder, { recursive: true });
+      await editor.load();
+      await atRest(editor);
+      controls.push(await watchingBlocks(editor, () => activate(editor, CONTROL)));
+      return watchingBlocks(editor, () => activate(editor, OURS, 'distill.status'));
     };
   };
   const [many, few] = await inTurns(3, [withSessions(2000), withSessions(20)]);
@@ -41,19 +41,13 @@ export async function activation(editor) {
   reportBlocks('the activation of an empty extension', controls);
 }
 
-/** Leaves the extension running. */
+/** All that the extension does passes through its worker, whose event loop can be told from the editor's. */
 export async function idle(editor) {
-  const cost = async () => {
-    await atRest(editor, 2000);
-    const before = await processorTime(editor);
-    await pause(IDLE);
-    return ((await processorTime(editor)) - before).toFixed(0);
-  };
-  renameSync(join(editor.folder, 'sessions-20'), join(editor.home, '.claude'));
-  await editor.load();
-  const without = await cost();
-  await activate(editor, OURS, 'distill.status');
-  console.log(`Idle for ${IDLE / 1000} s: ${await cost()} ms of processor time, and ${without} ms before activation`);
+  const busy = () => editor.evaluate(() => globalThis.startedWorker.performance.eventLoopUtilization().active);
+  await atRest(editor, 2000);
+  const before = await busy();
+  await pause(IDLE);
+  console.log(`Idle for ${IDLE / 1000} s, the worker ran for ${((await busy()) - before).toFixed(1)} ms`);
 }
 
 function activate(editor, id, command) {
@@ -61,6 +55,7 @@ function activate(editor, id, command) {
     async (vscode, id, command) => {
       const extension = vscode.extensions.getExtension(id);
       if (extension.isActive) throw new Error(`${id} started before it was measured.`);
+      process.once('worker', (worker) => (globalThis.startedWorker = worker));
       const started = performance.now();
       await extension.activate();
       if (command) await vscode.commands.executeCommand(command, {});

@@ -6,9 +6,8 @@ import { LongSession } from '../long-session';
 import { inTurns, report, timeOf } from '../measure';
 import { atRest, processorTime, reportBlocks, watchingBlocks } from './probes';
 
-const TURNS = 9;
 /** Longer than the rest that the watcher takes after a read. */
-const BETWEEN_TURNS = 400;
+const BETWEEN_TURNS = 300;
 
 /** Turns are appended to watched transcripts, as an agent would, and all that the editor then does is counted. */
 export async function newTurn(editor) {
@@ -26,27 +25,24 @@ export async function newTurn(editor) {
     sessions.push(session);
   }
 
-  async function costOfTurn(session) {
-    const before = await processorTime(editor);
-    session.addTurn();
-    await pause(BETWEEN_TURNS);
-    return (await processorTime(editor)) - before;
-  }
-  const contestants = sessions.map((session) => () => costOfTurn(session));
-  await editor.configure('distill.skills.enabled', false);
-  await atRest(editor);
-  const [large, small] = await inTurns(TURNS, contestants);
-  report('Processor time of a new turn on 100 MB', large, '1 MB', small);
-
-  await editor.configure('distill.skills.enabled', true);
   const threeTurns = (session) => async () => {
     const before = await processorTime(editor);
-    for (let turn = 0; turn < 3; turn++) await costOfTurn(session);
+    for (let turn = 0; turn < 3; turn++) {
+      session.addTurn();
+      await pause(BETWEEN_TURNS);
+    }
     await atRest(editor, 300);
     return (await processorTime(editor)) - before;
   };
-  const [reflectedLarge, reflectedSmall] = await inTurns(3, sessions.map(threeTurns));
-  report('Three turns and the reflection on them, on 100 MB', reflectedLarge, '1 MB', reflectedSmall);
+  for (const [isReflecting, what] of [
+    [false, 'Processor time of three new turns'],
+    [true, 'The same with the reflection on them'],
+  ]) {
+    await editor.configure('distill.skills.enabled', isReflecting);
+    await atRest(editor);
+    const [[, ...large], [, ...small]] = await inTurns(isReflecting ? 4 : 6, sessions.map(threeTurns));
+    report(`${what}, on 100 MB`, large, '1 MB', small);
+  }
 
   const transcript = sessions[0].path;
   await editor.execute('distill.pinSession', { transcript });
@@ -58,5 +54,4 @@ export async function newTurn(editor) {
   };
   const run = await watchingBlocks(editor, () => timeOf(work));
   reportBlocks('turns with the Sessions view open, a checkpoint and a save, on 100 MB', [run]);
-  await editor.execute('workbench.action.closeSidebar');
 }

@@ -7,18 +7,21 @@ import { skillText } from '../../harness/skills';
 import { report, timeOf } from '../measure';
 import { atRest, processorTime, reportBlocks, times, watchingBlocks } from './probes';
 
-/** Each view is drawn anew with everything in one open group, which is the most that it can show at once. */
+/** Everything is in one open group, which is the most that a view shows at once: all skills, and a page of blocks. */
 export async function views(editor) {
   const fillStore = await storeFiller(editor);
+  await editor.execute('distill.sessions.removeView');
+  await editor.execute('workbench.action.closeSidebar');
   const measures = { blocks: [], search: [], skills: [] };
   for (const size of [1000, 100]) {
     fillStore(size);
-    fillLibrary(editor, size / 2);
-    await atRest(editor);
     measures.blocks.push([await drawing(editor, 'distill.blocks', `${size} blocks`)]);
     measures.search.push([await watchingBlocks(editor, () => timeOf(() => searching(editor)))]);
-    measures.skills.push([await drawing(editor, 'distill.skills', new RegExp(`Other\\s*${size / 2}$`))]);
-    await editor.execute('workbench.action.closeSidebar');
+  }
+  fillStore(0);
+  for (const size of [500, 50]) {
+    fillLibrary(editor, size);
+    measures.skills.push([await drawing(editor, 'distill.skills', new RegExp(`Other\\s*${size}$`))]);
   }
   for (const [name, [large, small], tenth] of [
     ['Processor time of the tree of 1,000 blocks', measures.blocks, '100 blocks'],
@@ -30,14 +33,15 @@ export async function views(editor) {
   }
 }
 
-function drawing(editor, view, row) {
+async function drawing(editor, view, row) {
+  await atRest(editor);
   return watchingBlocks(editor, async () => {
     const before = await processorTime(editor);
     await editor.showView(view);
     await editor.row(row);
     await atRest(editor);
     return (await processorTime(editor)) - before;
-  }).finally(() => editor.execute(`${view}.removeView`));
+  }).finally(() => editor.execute('workbench.action.closeSidebar'));
 }
 
 async function searching(editor) {

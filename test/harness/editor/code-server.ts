@@ -1,5 +1,5 @@
 import { execFile, spawn } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import pidtree from 'pidtree';
@@ -55,6 +55,21 @@ export async function installPackage(profile) {
   await run(node, [entry, ...folderFlags(profile), '--install-extension', vsix]);
 }
 
+/** The editor deletes the files only at a later start, which is done here at once. */
+export async function uninstallPackage(profile) {
+  await run(node, [entry, ...folderFlags(profile), '--uninstall-extension', 'session-distiller.session-distiller']);
+  const left = readdirSync(profile.extensions).filter((name) => name.startsWith('session-distiller.'));
+  for (const name of left) rmSync(join(profile.extensions, name), { recursive: true });
+}
+
+/** The extension's log and the extension host's, of every window. */
+export function logsOf(profile) {
+  const logs = join(profile.userData, 'logs');
+  return (existsSync(logs) ? readdirSync(logs, { recursive: true }) : [])
+    .filter((name) => /Session Distiller\.log$|remoteexthost\.log$/.test(name))
+    .map((name) => ({ name, text: readFileSync(join(logs, name), 'utf8') }));
+}
+
 /** A copy, so that a build in the checkout cannot change a running editor. */
 export function installBuild(profile) {
   for (const name of ['package.json', 'dist', 'media']) {
@@ -75,12 +90,9 @@ async function keepEvidence(name, profile, page, output) {
   const folder = join(root, 'out/failures', name.replace(/\W+/g, '-').slice(0, 80));
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, 'editor.log'), output);
-  const logs = join(profile.userData, 'logs');
-  const names = existsSync(logs) ? readdirSync(logs, { recursive: true }) : [];
-  for (const log of names.filter((it) => /Session Distiller\.log$|remoteexthost\.log$/.test(it))) {
-    const text = readFileSync(join(logs, log), 'utf8');
-    writeFileSync(join(folder, log.replace(/[\\/]/g, '-')), text);
-    if (log.includes('Distiller')) console.log(text.slice(-3000));
+  for (const log of logsOf(profile)) {
+    writeFileSync(join(folder, log.name.replace(/[\\/]/g, '-')), log.text);
+    if (log.name.includes('Distiller')) console.log(log.text.slice(-3000));
   }
   await page.screenshot({ path: join(folder, 'screen.png') }).catch((error) => console.log(error.message));
   console.log(`A screenshot and the logs are in ${folder}`);

@@ -1,10 +1,10 @@
 // For the files in test/ui, which drive a real editor from outside.
 import { spawnSync } from 'node:child_process';
-import { cpSync, rmSync } from 'node:fs';
+import { cpSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { cli, root } from '../sandbox';
 import { apiOver } from './api';
-import { installBuild, installPackage, startCodeServer } from './code-server';
+import { installBuild, installPackage, logsOf, startCodeServer, uninstallPackage } from './code-server';
 import { createProfile } from './profile';
 import { TEST_LIMIT, until } from './until';
 import { workbenchOf } from './workbench';
@@ -58,21 +58,39 @@ export async function startEditor({ prepare, settings, env, extensions = [], vsi
   const variables = { ...(typeof env === 'function' ? env(editor) : env), DISTILL_TEST_BRIDGE: socket };
   const { page, host, stop, keepEvidence } = await startCodeServer(profile, { env: variables, untrusted, viewport });
   const api = apiOver(socket);
+  async function load(page) {
+    rmSync(socket, { force: true });
+    await page.goto(`http://${host}/?${new URLSearchParams({ folder: editor.project })}`);
+    await until('the extension host', () => api.evaluate(() => true));
+  }
+  const activate = () =>
+    api.evaluate(async (vscode) => {
+      await vscode.extensions.getExtension('session-distiller.session-distiller').activate();
+    });
   Object.assign(editor, api, workbenchOf(page, api), {
     page,
     keepEvidence,
-    async load() {
-      rmSync(socket, { force: true });
-      await page.goto(`http://${host}/?${new URLSearchParams({ folder: editor.project })}`);
-      await until('the extension host', () => api.evaluate(() => true));
-    },
+    load: () => load(page),
+    uninstall: () => uninstallPackage(profile),
     /** Loads the window anew, with a new extension host, and waits for the extension to start. */
     async reload() {
-      await editor.load();
-      await api.evaluate(async (vscode) => {
-        await vscode.extensions.getExtension('session-distiller.session-distiller').activate();
-      });
+      await load(page);
+      await activate();
     },
+    /** Another window on the project, with an extension host of its own. Each host makes its socket in one place. */
+    async openWindow() {
+      const [aside, own, second] = [`${socket}-first`, `${socket}-second`, await page.context().newPage()];
+      renameSync(socket, aside);
+      await load(second);
+      await activate();
+      renameSync(socket, own);
+      renameSync(aside, socket);
+      return { page: second, ...apiOver(own), ...workbenchOf(second, apiOver(own)) };
+    },
+    logLines: () =>
+      logsOf(profile)
+        .filter(({ name }) => name.includes('Distiller'))
+        .flatMap(({ text }) => text.split('\n')),
     async stop() {
       await stop();
       rmSync(profile.folder, { recursive: true, force: true, maxRetries: 10 });

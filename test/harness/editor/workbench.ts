@@ -100,7 +100,10 @@ export function workbenchOf(page, api) {
       }),
     async notifications() {
       await api.execute('notifications.showList');
-      const words = await notifications.locator('.notification-list-item-message').allTextContents();
+      // A toast can linger beside its row in the list.
+      const words = await page
+        .locator('.notifications-center.visible .notification-list-item-message')
+        .allTextContents();
       await api.execute('notifications.hideList');
       return words;
     },
