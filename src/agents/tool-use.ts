@@ -2,6 +2,7 @@ import type { FileAction, Happening } from '../ledger/events';
 import type { Emit } from './agent';
 import { stringOf } from './json';
 import type { FileEvent } from './patch';
+import { mayHoldSecrets } from './secret-files';
 import { keep, type Waiting } from './waiting';
 
 /** What a tool call sets out to do, whatever the agent names the tool. */
@@ -44,7 +45,10 @@ function happeningsOf(use: ToolUse, { id, succeeded, output, exitCode }: ToolRes
     case 'shell':
       return use.command ? [{ ...use, kind: 'command', exitCode: exitCode ?? null, output }] : [];
     case 'files':
-      return succeeded ? use.files : [];
+      if (!succeeded) return [];
+      return use.files.some(({ action, path }) => action === 'read' && mayHoldSecrets(path))
+        ? [{ kind: 'shown', output }, ...use.files]
+        : use.files;
     case 'subagent':
       return [
         { kind: 'subagent-started', id, task: use.task },

@@ -38,8 +38,6 @@ export function parseEntry(text: string, path: string): Entry {
   const format = typeof data.format === 'object' && data.format ? NaN : Number(data.format ?? FORMAT);
   let refusal = broken;
   if (unclosed) refusal = `The code fence on line ${unclosed} of ${path} is never closed.`;
-  if (text.includes('\r') && !text.includes('\n'))
-    refusal = `${path} ends its lines with CR alone; save it with LF or CRLF.`;
   if (!(format <= FORMAT))
     refusal = `${path} has a newer format than ${FORMAT}; update Session Distiller to change it.`;
   const headings = rows.flatMap((row, index) => {
@@ -77,7 +75,7 @@ export function withoutBlock(text: string, { start, end }: Pick<Span, 'start' | 
 /** Changes only the value of an `updated` line that the front matter already has. */
 export function withUpdated(text: string, path: string, time: number): string {
   const { before, raw, body } = parseFrontMatter(text, path);
-  return before + raw.replace(/^(updated:[ \t]*['"]?)\d{4}-\d\d-\d\d(?=['"]?\s)/m, `$1${dayOf(time)}`) + body;
+  return before + raw.replace(/^(updated:[ \t]*['"]?)\d{4}-\d\d-\d\d(?=['"]?\s)/im, `$1${dayOf(time)}`) + body;
 }
 
 export function inLineBreaksOf(text: string, addition: string): string {

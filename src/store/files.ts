@@ -17,8 +17,14 @@ export async function readExactly(path: string, megabytes: number): Promise<stri
   if (!status.isFile()) throw new DistillError('bad-input', `${path} is not a file.`);
   if (status.size > megabytes * 1e6) throw new DistillError('too-large', `${path} is over ${megabytes} MB.`);
   const bytes = await readBytes(path);
-  if (!bytes || (isUtf8(bytes) && !bytes.includes(0))) return bytes?.toString();
-  throw new DistillError('bad-input', `${path} is not UTF-8 text; save it as UTF-8.`);
+  if (!bytes) return undefined;
+  if (!isUtf8(bytes) || bytes.includes(0)) {
+    throw new DistillError('bad-input', `${path} is not UTF-8 text; save it as UTF-8.`);
+  }
+  if (bytes.includes('\r') && !bytes.includes('\n')) {
+    throw new DistillError('bad-input', `${path} ends its lines with CR alone; save it with LF or CRLF.`);
+  }
+  return bytes.toString();
 }
 
 export function readBytes(path: string): Promise<Buffer | undefined> {

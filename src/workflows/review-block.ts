@@ -35,7 +35,8 @@ export async function reviewBlock(request: SaveRequest, saved: SavedBlock): Prom
   const hasSecret = redact(stored.text) !== stored.text;
   const block =
     missing.length > 0 || hasSecret ? await saveBlock({ ...request, amends: { ...saved, missing } }) : saved;
-  const wasManifestWrong = await withStoreLock(project, () => updateManifest(stored.entry.shelf));
+  const wasManifestWrong =
+    !saved.manifestProblem && (await withStoreLock(project, () => updateManifest(stored.entry.shelf)));
 
   const corrections = [
     files.length > 0 && `Marked ${plural(files.length, 'file')} as no longer on disk.`,

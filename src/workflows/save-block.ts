@@ -74,6 +74,8 @@ export interface SavedBlock {
   missing: string[];
   /** A secret had been typed into the old block. */
   hadSecret: boolean;
+  /** Why the manifest does not list the block. */
+  manifestProblem?: string;
 }
 
 /** The store could not be written. `text` is the new block, to offer to the user. */
@@ -130,7 +132,13 @@ async function store(saving: Saving): Promise<SavedBlock> {
   });
   await settleHistory(project, name, saved.saveId);
   if (amends && live?.saveId === amends.saveId) await removeSave(project, amends.saveId);
-  await updateManifest(shelf);
+  try {
+    await updateManifest(shelf);
+  } catch (error) {
+    // The block is stored by now, and the manifest only lists it.
+    if (!(error instanceof DistillError)) throw error;
+    saved.manifestProblem = error.message;
+  }
   if (live && shelf.isShared && !live.isShared) await removeMoved(live);
   return saved;
 }

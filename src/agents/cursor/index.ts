@@ -36,7 +36,12 @@ async function findTranscripts({ folders }: Scope): Promise<Found[]> {
 
 /** A long slug is cut, and a short hash is added. */
 function isSlugOf(slug: string, folder: string): boolean {
-  const whole = (folder.toLowerCase().match(/[a-z\d]+/g) ?? []).join('-');
+  const [given, whole = ''] = [slug, folder].map((name) =>
+    name
+      .toLowerCase()
+      .match(/[a-z\d]+/g)
+      ?.join('-'),
+  );
   const cut = /^(.{40,})-[\da-f]{7}$/.exec(slug.toLowerCase())?.[1];
-  return slug.toLowerCase() === whole || (cut !== undefined && whole.startsWith(cut));
+  return given === whole || (cut !== undefined && whole.startsWith(cut));
 }

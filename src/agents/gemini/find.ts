@@ -12,7 +12,7 @@ export async function findChats(scope: Scope): Promise<Found[]> {
   const found: Found[] = [];
   for (const project of await pathsIn(join(geminiFolder(), 'tmp'))) {
     // Older versions name the folder by a hash of the project's path, and keep the path nowhere.
-    const hashed = scope.folders?.find((one) => createHash('sha256').update(one).digest('hex') === basename(project));
+    const hashed = scope.folders?.find((one) => hashesOf(one).includes(basename(project)));
     const cwd = (await projectRootOf(project)) ?? hashed;
     if (!ranIn(scope, cwd)) continue;
     const paths = (await pathsIn(join(project, 'chats'))).filter((path) => /^session-.*\.jsonl?$/.test(basename(path)));
@@ -21,6 +21,13 @@ export async function findChats(scope: Scope): Promise<Found[]> {
     found.push(...chats.map((chat) => ({ ...chat, cwd })));
   }
   return found;
+}
+
+/** An editor and a shell can disagree on the case of a drive letter. */
+function hashesOf(folder: string): string[] {
+  const [drive = ''] = /^[a-z]:/i.exec(folder) ?? [];
+  const spellings = new Set([drive.toLowerCase(), drive.toUpperCase()].map((one) => one + folder.slice(drive.length)));
+  return [...spellings].map((spelling) => createHash('sha256').update(spelling).digest('hex'));
 }
 
 export async function projectRootOf(project: string): Promise<string | undefined> {

@@ -20,8 +20,9 @@ export function anchorOf(workstream: string, time: number): string {
 export function parseHeading(text: string): Heading | undefined {
   const [, anchor, year, month, day, workstream = 'main'] = ANCHOR.exec(` ${text}`) ?? [];
   if (!anchor) return undefined;
-  const [, hour = 0, minute = 0] = /[ T](\d\d?):(\d\d)/.exec(text) ?? [];
-  const savedAt = new Date(Number(year), Number(month) - 1, Number(day), Number(hour), Number(minute)).getTime();
+  const [, clock = 0, minute = 0, half] = /[ T](\d\d?):(\d\d)(?::\d\d)?\s?(?:([ap])\.?m\b)?/i.exec(text) ?? [];
+  const hour = half ? (Number(clock) % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : Number(clock);
+  const savedAt = new Date(Number(year), Number(month) - 1, Number(day), hour, Number(minute)).getTime();
   return { anchor, workstream: workstream.toLowerCase(), savedAt };
 }
 

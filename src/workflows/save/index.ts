@@ -57,6 +57,8 @@ export async function saveSession(job: SaveJob): Promise<Report> {
   await step('Write', 'Writing the resume block', async () => {
     await readRepositories(job, report.inventory, report.repositories);
     report.block = await saveBlock(request);
+    if (report.block.manifestProblem)
+      report.notes.push(`The manifest was not updated: ${report.block.manifestProblem}`);
     if (request.isPrivate && settings['store.folder'])
       report.notes.push('The block was not previewed, so it stays private.');
   });

@@ -57,6 +57,7 @@ describe('a planted secret', () => {
     const [todo, job, cron, findings, title, plan, question, commit, named] = plant('a tool').reverse();
     const [, password] = /password is (\S+)/.exec(job);
     return session
+      .human(`Always sign in to the shop with ${password} first.`)
       .compact(plant('a summary').join('\n'))
       .todos({ [`Rotate ${todo}`]: 'in_progress' })
       .background(`npm run serve ${job}`)

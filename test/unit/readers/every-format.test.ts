@@ -1,8 +1,11 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { agentById } from '../../../src/agents/list';
+import { findSessions, openSession } from '../../../src/workflows/open';
 import { eventsOf, only } from '../../harness/events';
+import { filesBelow } from '../../harness/exits';
 import { useSandbox } from '../../harness/sandbox';
+import { madeUpSecrets } from '../../harness/secrets';
 import { PROMPT, REPLY, samples, SUMMARY } from './samples';
 
 const COMMAND = 'npm test';
@@ -10,11 +13,10 @@ const COMMAND = 'npm test';
 describe('every transcript format', () => {
   const sandbox = useSandbox();
 
-  function install(sample) {
-    for (const [name, text] of Object.entries(sample.beside(sandbox.project)))
-      sandbox.write(join(sandbox.home, name), text);
-    const bytes = sample.encode(sample.records(sandbox.project, COMMAND));
-    return sandbox.write(join(sandbox.home, sample.place(sandbox.project)), bytes);
+  function install(sample, folder = sandbox.project) {
+    for (const [name, text] of Object.entries(sample.beside(folder))) sandbox.write(join(sandbox.home, name), text);
+    const bytes = sample.encode(sample.records(folder, COMMAND));
+    return sandbox.write(join(sandbox.home, sample.place(folder)), bytes);
   }
 
   for (const sample of samples) {
@@ -40,6 +42,35 @@ describe('every transcript format', () => {
       assert.deepEqual([found, more], [{ agent: sample.agent, path, id: 's1', cwd: sandbox.project }, []]);
       assert.ok(modifiedAt > 0);
       assert.deepEqual(await find(`${sandbox.project}-two`), []);
+    });
+
+    for (const [recorded, opened] of [
+      ['C:\\Code\\My Shop', 'file:///c%3A/Code/My%20Shop'],
+      ['c:\\Code\\My Shop', 'C:\\Code\\My Shop'],
+      ['/srv/my shop/магазин 店', `vscode-remote://ssh-remote%2Bbox${encodeURI('/srv/my shop/магазин 店')}`],
+    ]) {
+      it(`${sample.name}: recorded in ${recorded}, is found from ${opened.slice(0, 13)}…`, async () => {
+        const path = install(sample, recorded);
+        assert.deepEqual(
+          (await findSessions({ folders: [opened] })).map((found) => found.path),
+          [path],
+        );
+      });
+    }
+
+    it(`${sample.name}: keeps no secret in the ledger or the cache, even one that is named after its use`, async () => {
+      const secrets = madeUpSecrets().filter(({ text }) => !/["\\\n]/.test(text));
+      const bare = secrets.find(({ kind }) => kind === 'variable').value;
+      const records = JSON.stringify(sample.records(sandbox.project, `deploy ${secrets[0].text}`))
+        .replaceAll(PROMPT, `Always log in as shop with ${bare} first.`)
+        .replaceAll(REPLY, `The cause was ${secrets.map(({ text }) => text).join(' and ')} here.`);
+      const { ledger } = await openSession({ path: sandbox.write('session', sample.encode(JSON.parse(records))) });
+      const kept = JSON.stringify([ledger, filesBelow(join(sandbox.home, '.distill'))]);
+      assert.match(kept, /log in as shop with \[REDACTED\] first/);
+      assert.deepEqual(
+        secrets.filter(({ value }) => kept.includes(value)),
+        [],
+      );
     });
 
     if (hasResults) {

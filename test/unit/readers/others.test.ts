@@ -156,3 +156,21 @@ describe('what is particular to each format', () => {
     assert.equal(inflate(frames, 5).end, 'limit');
   });
 });
+
+describe("a secret that an agent's read tool showed", () => {
+  const sandbox = useSandbox();
+
+  it('is redacted when a reply repeats it bare', () => {
+    const read = { status: 'completed', input: { filePath: '/work/shop/.env' }, output: 'DB_PASSWORD=quince-77x' };
+    const messages = [
+      { info: { role: 'user' }, parts: [{ type: 'text', text: 'Why does the log-in fail?' }] },
+      { info: { role: 'assistant' }, parts: [{ type: 'tool', tool: 'read', state: read }] },
+      { info: { role: 'assistant' }, parts: [{ type: 'text', text: 'The root cause is that quince-77x expired.' }] },
+    ];
+    const path = sandbox.write(
+      'export.json',
+      JSON.stringify({ info: { id: 's1', directory: '/work/shop' }, messages }),
+    );
+    assert.match(sandbox.distill(['show', '--transcript', path, 'L4']).stdout, /that \[REDACTED\] expired/);
+  });
+});

@@ -132,7 +132,7 @@ export const piMessage = (role, fields, more) => ({
   message: { role, ...fields },
   ...more,
 });
-const dashed = (cwd) => cwd.slice(1).replaceAll(/[^a-z\d]+/gi, '-');
+const dashed = (cwd) => cwd.replace(/^\//, '').replaceAll(/\W+/g, '-');
 const document = ([record]) => JSON.stringify(record, null, 2);
 const codexPlace = () => '.codex/sessions/2026/03/03/rollout-2026-03-03T09-00-00-s1.jsonl';
 const framedLines = (records) => zstdFrames(records.map((record) => jsonLines([record])));
@@ -173,7 +173,8 @@ export const samples = [
   ].map((sample) => {
     const storage = '.local/share/code-server/User/workspaceStorage/-1f';
     const place = () => `${storage}/chatSessions/s1.${sample.ending}`;
-    const beside = (cwd) => ({ [`${storage}/workspace.json`]: JSON.stringify({ folder: `file://${cwd}` }) });
+    const uriOf = (cwd) => `file:///${cwd.split(/[\\/]/).filter(Boolean).map(encodeURIComponent).join('/')}`;
+    const beside = (cwd) => ({ [`${storage}/workspace.json`]: JSON.stringify({ folder: uriOf(cwd) }) });
     return { ...sample, agent: 'vscode', place, beside, compactsAt: 80_000 };
   }),
   ...[

@@ -65,6 +65,20 @@ describe('an entry as people save it', () => {
     });
   }
 
+  it('is dated by its heading, on a clock of 12 hours or of 24', () => {
+    const hourOf = (time) => new Date(parseEntry(HEADING.replace('09:00', time), 'x.md').blocks[0].savedAt).getHours();
+    assert.deepEqual(['14:30', '2:30 PM', '2:30:15 p.m.', '12:05am', '9:00 among'].map(hourOf), [14, 14, 14, 0, 9]);
+  });
+
+  it('is saved beside a manifest that cannot be read, which is named and left whole', async () => {
+    const session = start();
+    const manifest = sandbox.write(join(session.project.folder, 'MANIFEST.md'), '# Manifest\r### project\r');
+    const { file, manifestProblem } = await session.save();
+    assert.match(read(file), /Answer in French/);
+    assert.match(manifestProblem, /MANIFEST\.md ends its lines with CR alone/);
+    assert.equal(read(manifest), '# Manifest\r### project\r');
+  });
+
   it('is named when it cannot be read and a snapshot is resumed in its place', async () => {
     const session = start().request('Add paging.');
     await takeSnapshot(session);
@@ -119,7 +133,7 @@ describe('an entry as people save it', () => {
     const blocksIn = (text) =>
       parseEntry(text, 'x.md').blocks.map(({ start, end }) => text.slice(start, end).replaceAll('\r', '').trimEnd());
     const property = fc.property(document, (text) => {
-      fc.pre(!parseEntry(text, 'x.md').refusal);
+      fc.pre(!parseEntry(text, 'x.md').refusal && (text.includes('\n') || !text.includes('\r')));
       const after = withBlock(text, block);
       assert.ok(after.startsWith(text));
       assert.deepEqual(blocksIn(after), [...blocksIn(text), block.trimEnd()]);
