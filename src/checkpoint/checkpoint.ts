@@ -5,7 +5,8 @@ import { leaningTowards, narrowedTo } from './focus';
 import { bullets, markOf, SECTIONS, type Line } from './line';
 import { code } from './markdown';
 import { storyLines } from './story-lines';
-import { goalLines, ruleLines, statusLines, taskLines } from './task-lines';
+import { statusLines } from './status-lines';
+import { goalLines, ruleLines, taskLines } from './task-lines';
 import { workLines } from './work-lines';
 
 export const MODES = ['focused', 'comprehensive', 'minimal'] as const;
@@ -29,13 +30,13 @@ export function checkpointOf(
   { mode, task, budget }: { mode: Mode; task?: string; budget?: number },
 ): Checkpoint {
   const limit = budget === undefined ? LIMITS[mode] : { tokens: budget };
-
+  const bytes = limit.bytes ?? limit.tokens * 4;
   const all = [
     ...goalLines(ledger),
     ...ruleLines(ledger),
-    ...taskLines(ledger, task),
+    ...taskLines(ledger, task, bytes),
     ...storyLines(ledger, !!task),
-    ...workLines(ledger, limit.bytes ?? limit.tokens * 4),
+    ...workLines(ledger, bytes),
     ...statusLines(ledger, !!task),
   ];
   const { text, tokens, leftOut } =

@@ -17,7 +17,7 @@ const ONE_JOB =
  * the same. Many conditions have no telling word in any language. What marks them is that they are said early and
  * once, and that the work never takes their words up.
  */
-export function possibleConstraints({ facts, requests, goal }: Ledger): Set<string> {
+export function possibleConstraints({ facts, requests }: Ledger): Set<string> {
   const remarks = facts.filter(
     ({ kind, text }) => kind === 'remark' && text.length <= 220 && /\S\s+\S|[^ -~]/.test(text),
   );
@@ -51,7 +51,6 @@ export function possibleConstraints({ facts, requests, goal }: Ledger): Set<stri
   };
   let used = 0;
   const likely = remarks
-    .filter(({ source, text }) => source.line !== goal?.source.line || !goal.text.slice(0, 420).includes(text))
     .map((remark) => ({ remark, score: likelihood(remark) }))
     .filter(({ score }) => score >= LEAST_LIKELIHOOD)
     .sort((a, b) => b.score - a.score)

@@ -27,11 +27,11 @@ export function narrowedTo(task: string | undefined, lines: Line[], ledger: Ledg
   return lines.filter((line) => kept.has(line));
 }
 
-function currentSubject({ requests, goal }: Ledger): string {
+function currentSubject({ requests, goal, lastSaid }: Ledger): string {
   const open = requests.filter(({ status }) => status === 'open');
   const current = (open.length > 0 ? open : requests.slice(-1)).map(({ text }) => text).join(' ');
   // A short request leaves unsaid what it is part of.
-  return current.length < 100 ? `${current} ${clip(goal?.text ?? '', 120)}` : current;
+  return current.length < 100 ? `${current} ${clip(lastSaid?.text ?? goal?.text ?? '', 240)}` : current;
 }
 
 /** From 0 to 2: how many of the subject's words a line has, the rarer ones counting for more. */

@@ -46,7 +46,8 @@ export function bullets(lines: Line[], ledger: Ledger): string {
     const indent = first.answers && shown.has(first.answers) && first.answers.group === group ? '  ' : '';
     const words = run.map((line, index) => {
       const previous = run[index - 1];
-      const lead = line.lead && line.lead !== previous?.lead ? `${line.lead}: ` : '';
+      const isSaid = line.lead === previous?.lead || previous?.text.startsWith(line.lead ?? '');
+      const lead = line.lead && !isSaid ? `${line.lead}: ` : '';
       return `${previous ? jointOf(previous, line) : ''}${lead}${line.text}`;
     });
     text += `${indent}- ${first.label ? `${first.label}: ` : ''}${words.join('')}${markOf(run.at(-1)?.source, ledger)}\n`;
@@ -74,7 +75,8 @@ function runsOf(lines: Line[]): [Line, ...Line[]][] {
 function jointOf(previous: Line, line: Line): string {
   if (line.joint) return line.joint;
   if (/[.!?…。]["')]?$/.test(previous.text)) return ' ';
-  return previous.lead === line.lead ? '; ' : '. ';
+  const isList = line.lead && previous.lead === line.lead && !previous.text.includes('; ');
+  return isList ? '; ' : '. ';
 }
 
 export function markOf(source: Source | undefined, { session }: Ledger): string {

@@ -13,7 +13,7 @@ const SETTING = { answer: 3.2, plan: 3.2, aside: 1.25 };
 /** An obstacle stays when the work moves on, and a result is overtaken. */
 const LASTING = new Set<FactKind>(['gotcha', 'dead-end', 'link']);
 const PROGRESS =
-  /\b(?:so far|still (?:running|in|pending)|pending|remaining|green|pass(?:es|ed)?|waiting|in progress)\b/i;
+  /\b(?:so far|still (?:running|in|pending)|pending|remaining|green|complete|pass(?:es|ed)?|waiting|in progress)\b/i;
 
 /** The ledger's facts in their order, each with its use to a successor. */
 export function rankedFacts(ledger: Ledger): RankedFact[] {
@@ -35,7 +35,7 @@ export function rankedFacts(ledger: Ledger): RankedFact[] {
     }
     const request = ledger.requests.at(-1 - turns);
     const later = messagesAfter.get(source.line) ?? 0;
-    const fading = 0.87 + (setting === 'aside' ? 0.25 : 0) - (LASTING.has(kind) ? 0.36 : 0);
+    const fading = 0.87 + (setting === 'aside' ? 0.25 : 0) - (LASTING.has(kind) || setting === 'plan' ? 0.36 : 0);
     // A long message must not crowd out the rest.
     const share = (sizes.get(source.line) ?? 1) ** -0.36;
     const standing = SETTING[setting] * share * (1 + turns) ** -fading * (1 + later) ** -0.14;
@@ -48,17 +48,21 @@ export function rankedFacts(ledger: Ledger): RankedFact[] {
         [request?.worked, 1.2],
         [request?.corrects, 1.75],
         [fact.disputed, 0.5],
+        [turns > 0 && /\bif you want\b/i.test(text), 0.3],
+        [turns > 2 && !request?.worked && /^(?:what|how|is|does)\b/i.test(request?.text ?? ''), 0.6],
         [words.size < 6, 0.75],
-        [setting === 'aside' && later > 1 && PROGRESS.test(text), 0.7],
+        [(setting === 'aside' ? later > 1 : turns > 1 && words.size < 10) && PROGRESS.test(text), 0.5],
       )
     );
   };
   return ledger.facts.map((fact) => ({ ...fact, weight: weigh(fact) }));
 }
 
-/** A past request is worth keeping as far as it steered the work, and little where it only asked to be told something. */
-export function requestWeight({ text, corrects, status }: Request, age: number): number {
+/** A past request is worth keeping as far as it steered the work, and little where it only asked to be told something or was
+ * banter. `answered` has the words of the agent's messages. */
+export function requestWeight({ text, corrects, status }: Request, age: number, answered: ReadonlySet<string>): number {
   const own = text.replace(/ \(in reply to: .*/, '');
+  const words = wordsOf(own);
   const factor = product(
     [/\b(?:only|not|never|no|without|always|just|should|want|let['’]?s|keep)\b|n['’]t\b/i.test(own), 1.8],
     [/^(?:no|but|actually|wait|sorry)\b/i.test(own), 1.6],
@@ -66,7 +70,8 @@ export function requestWeight({ text, corrects, status }: Request, age: number):
     [corrects, 1.1],
     [/[?？]\W*$/.test(own) && !/\b(?:can|could) (?:you|we)\b/i.test(own), 0.6],
     [/\b(?:check|explain|look|show|summari[sz]e|review|tell me)\b/i.test(own), 0.7],
-    [wordsOf(own).size < 3, 0.33],
+    [words.size < 3, 0.33],
+    [words.size < 8 && overlap(words, answered) < 0.35, 0.4],
     [pointsBack(own), 0.85],
     [own !== text, 0.85],
     [status === 'superseded', 0.8],

@@ -10,6 +10,7 @@ import { whereabouts } from './whereabouts';
 const GROUP = 'Recorded by tools';
 /** The bytes of a budget that go to what was said, before files and commits have a claim to any. */
 const WORDS_FIRST = 3000;
+const SKIPS_HOOKS = /\bgit commit (?:-\w+ )*--no-verify\b/;
 const LASTING = /(?<=^|[;&] ?)(?:git (?:push|stash(?! list)|reset|rebase|tag \w)|gh pr merge)[^;&|\n>]*(?<! 2)/m;
 
 /** What the tools recorded: the only lines that are facts rather than someone's words. */
@@ -37,7 +38,14 @@ export function workLines(ledger: Ledger, bytes: number): Line[] {
     })),
     ...ledger.todos
       .filter(({ status }) => status === 'done')
-      .map(({ text, source }) => ({ label: 'Todos ticked off', text: inline(text), run: 'done', source, weight: 0.8 })),
+      .map(({ text, source }) => ({
+        label: 'Todos ticked off',
+        text: inline(text),
+        run: 'done',
+        joint: '; ',
+        source,
+        weight: 0.8,
+      })),
     ...ledger.processes.slice(-5).map(({ text, outputFile, source }) => ({
       label: 'Started and not seen to end',
       text: `${code(clip(text, 140))}${outputFile ? `, output in ${code(outputFile)}` : ''}`,
@@ -117,7 +125,7 @@ function commitLines({ commits }: Ledger): Omit<Line, 'section'>[] {
       text: inline(clip(text, 72)),
       joint: ' ',
       needs: [line],
-      weight: 1.5 + 3 / (1 + later),
+      weight: 1 + 3 / (1 + later),
       whole: false,
     };
     return text ? [line, subject] : [line];
@@ -129,22 +137,24 @@ function actionLines({ commands }: Ledger): Omit<Line, 'section'>[] {
   const lasting = commands
     .filter(({ exitCode }) => exitCode === 0)
     .flatMap(({ source }) => {
-      const step = LASTING.exec(source.quote)?.[0].trim();
+      const step = SKIPS_HOOKS.test(source.quote) ? 'git commit --no-verify' : LASTING.exec(source.quote)?.[0].trim();
       return step ? [{ label: 'Ran', text: code(clip(step, 140)), source, weight: 3 }] : [];
     });
   const others = distinct(
     commands.filter((it) => it.exitCode === 0 && !it.check && it.text.length < 120 && !/\bgit |\bgh /.test(it.text)),
   );
   const minor = others.slice(-8).map(({ text, source }) => ({ label: 'Ran', text: code(text), source, weight: 0.5 }));
-  return [...lasting.slice(-8), ...minor]
+  return [...[...new Map(lasting.map((it) => [it.text, it])).values()].slice(-8), ...minor]
     .sort((a, b) => a.source.line - b.source.line)
     .map((it) => ({ ...it, run: 'ran', joint: ', ' }));
 }
 
+type FileLine = Omit<Line, 'section'> & { label: string };
+
 /** Files that share a folder share a bullet. */
 function fileLines(ledger: Ledger): Omit<Line, 'section'>[] {
   const deleted = ledger.files.filter(({ action }) => action === 'deleted').slice(-50);
-  const lines = [...ledger.files, ...ledger.scratch.slice(-4)].flatMap((file, index) => {
+  const lines = [...ledger.files, ...ledger.scratch.slice(-4)].flatMap((file, index): FileLine[] => {
     const path = shortPath(file.text, ledger);
     const cut = Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1;
     const change = ledger.files[index];
@@ -158,7 +168,7 @@ function fileLines(ledger: Ledger): Omit<Line, 'section'>[] {
       run: 'files',
       joint: ', ',
       source: file.source,
-      weight: 2,
+      weight: change ? 2 : 0.8,
       whole: true,
     };
     const symbols = (gone || path.endsWith('.md') ? undefined : change)?.symbols
@@ -170,7 +180,8 @@ function fileLines(ledger: Ledger): Omit<Line, 'section'>[] {
       ? [line, { ...line, text: `(defining ${symbols})`, joint: ' ', needs: [line], weight: 1.2, whole: false }]
       : [line];
   });
-  return lines.sort((a, b) => (a.label < b.label ? -1 : a.label > b.label ? 1 : 0));
+  const named = new Map(lines.map((line) => [line.needs ? line : `${line.label} ${line.text}`, line]));
+  return [...named.values()].sort((a, b) => (a.label < b.label ? -1 : a.label > b.label ? 1 : 0));
 }
 
 export function lastChecks({ commands, failures }: Ledger): Run[] {

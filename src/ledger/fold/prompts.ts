@@ -1,6 +1,6 @@
 import type { Happening } from '../events';
 import type { At, Journal, Turn } from '../journal';
-import { closingQuestion } from '../language/claims';
+import { closingQuestion } from '../language/offers';
 import { shortReplyKind, statementsOf, type Statement } from '../language/prompt';
 import { clip, oneLine } from '../text';
 import { append, kept, keptLine } from './keep';

@@ -16,16 +16,16 @@ export interface Claim {
   leans?: true;
 }
 
-const PLEASANTRY = pattern`^(?:(?:perfect|good observation|great|excellent|good|nice|ok(?:ay)?|alright|sure|got it|understood|right|yes|
+const PLEASANTRY = pattern`^(?:(?:perfect|good observation|great|excellent|good|nice|ok(?:ay)?|alright|sure|got it|understood|right|
   ah|i see|interesting|thanks|(?:you['’]re|you are) (?:absolutely )?(?:right|correct)|
-  (?:good|great|excellent|fair) (?:point|catch|question|idea|call|news|find))(?:[!.,:]| [-–—])\s*)+`;
+  (?:good|great|excellent|fair) (?:point|catch|question|idea|call|news|find))(?:[!.,:]| [-–—])\s*(?:and )?)+`;
 
 const NARRATION = pattern`^(?:(?:now|next|first|then|so|but|also|finally|actually|wait|meanwhile|while [\w ]{1,30},),? ){0,2}
   (?:let me|let['’]s|i(?:['’]ll| will| need to| should| want to|['’]m going to| am going to|['’]m (?:\w+ )?\w+ing)|
   (?:checking|running|reading|looking|updating|adding|waiting|launching|committing|verifying|writing|starting)\b|
   (?:now|and|first),? (?:add|update|run|fix|create|check|remove|replace)\b|step \d)`;
 
-const SMALL_TALK = pattern`^(?:let me know|feel free|hope th|anything else|is there anything|here(?:['’]s| is| are)\b.{0,50}[:.]$|
+export const SMALL_TALK = pattern`^(?:let me know|feel free|hope th|anything else|is there anything|here(?:['’]s| is| are)\b.{0,50}[:.]$|
   (?:now )?i (?:now )?(?:have|understand|see) (?:a |the |enough|what|how|all|every).{0,50}$)`;
 
 const CUES: [FactKind, RegExp][] = [
@@ -43,7 +43,7 @@ const CUES: [FactKind, RegExp][] = [
   [
     'gotcha',
     pattern`\b(?:caveat|gotcha|limitation|beware|workaround|note that|blocker|block(?:s|ed)\b|denied|lacks?\b|sandbox|
-      not (?:writable|supported|available|allowed|installed)|can(?:['’]t|not)\b|mismatch|only works|broken|permission)|制限|注意|壊れ|失敗|エラー|できな|无法|错误`,
+      not (?:writable|supported|available|allowed|installed)|can(?:['’]t|not)\b|mismatch|only works|broken|permission)|制限|注意|壊れ|できな|无法`,
   ],
   [
     'next',
@@ -131,18 +131,4 @@ export function announcesWork(message: string): boolean {
   if (message.length > 700 || message.trimEnd().endsWith('```')) return false;
   const last = sentencesOf(message).at(-1)?.text.replace(PLEASANTRY, '') ?? '';
   return /[:：]$/.test(last) || (NARRATION.test(last) && !SMALL_TALK.test(last));
-}
-
-const OFFER = /^(?:if you(?: want|['’]d like| would like)|i can (?:also|now)|say the word)/i;
-
-/** The question or offer that a message ends on, with the options listed beside it. */
-export function closingQuestion(message: string): { text: string; options: string[] } | undefined {
-  const sentences = sentencesOf(message).slice(-8);
-  const at = sentences.findLastIndex(({ text }) => /[?？]$/.test(text) || OFFER.test(text));
-  const question = sentences[at];
-  const after = sentences.slice(at + 1);
-  if (!question || after.filter(({ listed }) => !listed).length > 1 || SMALL_TALK.test(question.text)) return undefined;
-  const chooses = /\b(?:which|options?|prefer)\b/i.test(question.text);
-  const near = after.length === 0 && chooses ? sentences.slice(0, at) : after;
-  return { text: question.text, options: near.filter(({ listed }) => listed).map(({ text }) => text) };
 }

@@ -8,7 +8,7 @@ export type Block =
   | { kind: 'code'; lines: string[]; depth: number };
 
 const BULLET = /^(?:[-*+•]|(\d{1,3})[.)])\s+(?:\[[ xX]\]\s+)?/;
-const HEADING = /^(?:#{1,6}\s+(.+)|\*\*([^*]{2,80}[^*.!?])\*\*:?)$/;
+const HEADING = /^(?:#{1,6}\s+(\S.*)|\*\*([^*]{2,80}[^*.!?])\*\*:?)$/;
 const FENCE = /^(?:```|~~~)/;
 
 /** A message's blocks, without its quotations and rules. `depth` is the indentation. */

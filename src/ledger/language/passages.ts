@@ -19,6 +19,8 @@ interface Branch {
 }
 
 const DEEPEST = 6;
+/** A list of more items is data, as a table is. */
+const LONGEST_LIST = 14;
 /** The lengths up to which a list, a list item and a run of sentences are quoted whole. */
 const WHOLE = { list: 400, item: 260, prose: 340 };
 const LEANS_BACK =
@@ -32,7 +34,7 @@ export function passagesOf(message: string): Passage[] {
     const isHeading = branch.block.kind === 'heading';
     const title = isHeading ? asLead(textOf(branch.block)) : undefined;
     if (!title || branch.under.length > 0) addBranch(passages, branch, isHeading ? undefined : heading);
-    if (isHeading) heading = branch.under.length > 0 && !message.includes(`# ${title}`) ? undefined : title;
+    if (isHeading) heading = branch.under.length > 0 ? undefined : title;
   }
   return passages;
 }
@@ -68,6 +70,8 @@ function addBranch(passages: Passage[], { block, under }: Branch, lead: string |
   }
   const parts = thoughtsOf(block.text, block.kind === 'item');
   const opening = under.length > 0 ? parts.pop() : undefined;
+  // What it introduced was a quotation, which is not kept.
+  if (!opening && block.kind === 'paragraph' && /^.{0,60}[:：]$/.test(parts.at(-1)?.text ?? '')) parts.pop();
   const title = block.kind === 'item' ? /^\*\*([^*]{2,100})\*\*/.exec(block.text)?.[1] : undefined;
   for (const [index, part] of parts.entries()) {
     const own = index > 0 && title ? plain(title).replace(/[.:]$/, '') : lead;
@@ -83,7 +87,9 @@ function addBranch(passages: Passage[], { block, under }: Branch, lead: string |
   }
   const inner = asLead(opening.text);
   if (!inner || (whole === opening.text && block.kind === 'item')) passages.push({ ...opening, lead, form: 'prose' });
+  const first = passages.length;
   for (const branch of under) addBranch(passages, branch, inner ?? lead);
+  if (under.length > LONGEST_LIST) for (const passage of passages.slice(first)) passage.form = 'table';
 }
 
 /** A paragraph that opens with "That…" stays with the one before it. */

@@ -3,7 +3,7 @@ import { pattern } from './patterns';
 /** What a program prints and a person rarely types. */
 const PRINTED = pattern`^\s*(?:[$#%❯➜⏺⎿│├└╭╰━─×✓✔✖✗⚠+@{}<\[]|at \S+[ :(]|\w{0,30}(?:error|warning|fatal|hint|exception|note)(?:\[\w+\])?:|\d{2,4}[-:/]\d\d|
   \S{1,200}:\d+[: ]|//|/\*)|[{};]\s*$`;
-const ALIGNED = /\S(?: {3}|\t)|\w:\d+:\d|^\s*(?:\/|\d+m?s$|\S*[/\\=_]\S*$)|\b[0-9a-f]{12}/;
+const ALIGNED = /\S(?: {3}|\t)|\w:\d+:\d|^\s*(?:\/|\d+m?s$|[^\s/\\=_]*[/\\=_]\S*$)|\b[0-9a-f]{12}/;
 const MARKUP = /^\s*(?:(?:[-*+•]|\d{1,3}[.)]|#{1,6})\s+[\p{L}*`]|```|~~~|\|)/u;
 const PERSONAL =
   /^(?!\s).*(?:\b(?:I|we|me|my|our|please|pls|never|always|don['’]?t|do not|from now on)\b|(?![a-z])\p{L})/iu;

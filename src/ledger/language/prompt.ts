@@ -18,6 +18,8 @@ const POLITE_ORDER =
 const DESCRIBES_THE_WORK = /^(?:so |and |ok,? )?the .{1,40} (?:should|will)\b|^no,/i;
 const TENTATIVE =
   /\b(?:i think|probably|must be (?:\w+ing|the|a|why)\b|(?:after|once) you(?:['’]ve)? \w+ed)\b|^can we\b/i;
+/** "Never edit them." is a rule only together with the sentence before it. */
+const LACKS_SUBJECT = /^(?:same|they|these|those|it|that)\b|^.{0,40}\b(?:it|them|those|there)(?: \w+){0,2}[.!]?$/i;
 const RULE_LIST = /\b(?:rules?|constraints?|conventions?|guidelines?|preferences?|restrictions?)$/i;
 const ASSENT = pattern`^(?:(?:y|yes|yeah|yep|yup|ok(?:ay)?|sure|please|pls|go(?: ahead| on| for it)?|do (?:it|that|so|this|them|both)|
   continue|proceed|carry on|keep going|resume|try again|retry|sounds good|lgtm|let['’]?s|next|and|now|
@@ -34,15 +36,21 @@ export function statementsOf(message: string): Statement[] {
   );
   // A long brief describes one piece of work, so its "must" and "should" say less about the work after it.
   const dilution = sentences.length > 25 ? 0.35 : 0;
-  return sentences.map((sentence) => {
+  const statements: Statement[] = [];
+  for (const sentence of sentences) {
     const force = Math.round(Math.max(0, forceOf(sentence) - dilution) * 100) / 100;
-    return {
-      text: sentence.text,
+    const previous = statements.at(-1);
+    const needsSubject = force >= 1 && !sentence.listed && LACKS_SUBJECT.test(sentence.text);
+    const joins = needsSubject && previous && previous.force < 1 && previous.text.length < 200;
+    const text = joins ? `${statements.pop()?.text} ${sentence.text}` : sentence.text;
+    statements.push({
+      text,
       force,
-      ...(FOR_ONE_TASK.test(sentence.text) ? { forOneTask: true } : {}),
-      ...(LIFTS.test(sentence.text) && !sentence.text.endsWith('?') ? { lifts: true } : {}),
-    };
-  });
+      ...(FOR_ONE_TASK.test(sentence.text) && { forOneTask: true }),
+      ...(LIFTS.test(sentence.text) && !text.endsWith('?') && { lifts: true }),
+    });
+  }
+  return statements;
 }
 
 /** "Tabs. Everywhere." is one statement. */

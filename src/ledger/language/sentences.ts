@@ -63,8 +63,15 @@ export function gistOf(message: string): string {
   return `${clip(opening.join(' '), 260)} … ${clip(ending.join(' '), 260)}`;
 }
 
+/** A text of at most about `length`, cut at the end of a sentence where it has one. */
+export function abridged(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const opening = within(splitSentences(text), length).join(' ');
+  return opening.length > length ? clip(opening, length) : `${opening} …`;
+}
+
 /** As many of the first sentences as fit, and at least one. */
-export function within(sentences: string[], length: number): string[] {
+function within(sentences: string[], length: number): string[] {
   let used = 0;
   const over = sentences.findIndex((text) => (used += text.length + 1) > length);
   return over < 0 ? sentences : sentences.slice(0, Math.max(1, over));

@@ -31,7 +31,7 @@ const LIMITS = /\b(?:only|not|never|no|without|always)\b|n['’]t\b/i;
 /** How much a claim's own words promise a successor, whatever their age: about 1 for a passing remark. */
 export function worthOf({ text, lead, form, stressed, place, cue, leadCue, narrated, leans }: Reading): number {
   const specifics = Math.min(3, text.match(SPECIFIC)?.length ?? 0);
-  const kind = cue ? KIND[cue] : KIND[leadCue ?? 'result'] ** 0.6;
+  const kind = KIND[cue ?? leadCue ?? 'result'];
   const wording = product(
     [stressed, 2.1],
     [LIMITS.test(text), 1.15],

@@ -1,5 +1,5 @@
 import type { At, Journal, Turn } from '../journal';
-import { closingQuestion } from '../language/claims';
+import { closingQuestion } from '../language/offers';
 import { pointsBack } from '../language/prompt';
 import type { Item, Question, Request } from '../ledger';
 import { clip } from '../text';

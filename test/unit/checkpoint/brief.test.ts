@@ -33,7 +33,7 @@ describe('a checkpoint as a brief', () => {
     const plan = '# Stream the export\n## Goal\nWrite rows as they are read, so that memory stays flat.';
     const story = new Story().turn('What does the exporter do today?').human('Plan a fix.');
     const [goal] = textOf(story.add({ kind: 'plan', text: plan, approved: true })).split('### State of Play');
-    assert.match(goal, /Approved plan: Stream the export\. Write rows as they are read/);
+    assert.match(goal, /Approved plan: Stream the export.*\n- Its aim: Write rows as they are read/);
   });
 
   it('says whether the open request was begun', () => {
@@ -44,8 +44,8 @@ describe('a checkpoint as a brief', () => {
 
   it('says that the newest edits are unchecked and uncommitted, until they are not', () => {
     const story = new Story().human(GOAL).run('npm test').file('src/export.ts');
-    assert.match(subtaskOf(story), /`export.ts`\. No test, build or lint run, and no commit, has been seen since/);
-    assert.match(subtaskOf(story.run('npm test')), /`export.ts`\. No commit has been seen since/);
+    assert.match(subtaskOf(story), /`src\/export.ts`\. No test, build, lint or commit has been seen since/);
+    assert.match(subtaskOf(story.run('npm test')), /`src\/export.ts`\. No commit has been seen since/);
     assert.doesNotMatch(subtaskOf(story.run('git commit -am Fix', 0, '[main 1a2b3c4] Fix')), /Last edited/);
   });
 
@@ -61,6 +61,28 @@ describe('a checkpoint as a brief', () => {
     says(story.add({ kind: 'activity', state: 'busy' }), 'CI failed on Windows. Let me fix the line endings:');
     assert.doesNotMatch(subtaskOf(story), /No request is pending/);
     assert.match(subtaskOf(story), /CI failed on Windows/);
+  });
+
+  it('says that an offer still needs consent, until the user takes a side', () => {
+    const offered = () => new Story().turn(GOAL, 'The fix is to quote every cell. Want me to do that?');
+    assert.match(
+      subtaskOf(offered().human('Since when is it broken?')),
+      /no yes or no seen: The fix is to quote every cell\./,
+    );
+    for (const side of ['Yes, please.', 'No.']) assert.doesNotMatch(subtaskOf(offered().human(side)), /Offered/);
+  });
+
+  it('quotes a long open request whole where the budget has room', () => {
+    const steps = Array.from({ length: 20 }, (_, n) => `Row ${n} has the total ${n * 7} in the second export.`);
+    const subtask = subtaskOf(new Story().turn(GOAL).human(steps.join(' ')));
+    for (const step of steps) assert.ok(subtask.includes(step), step);
+  });
+
+  it('leaves out the commentary of a finished turn, but not its obstacles', () => {
+    const story = says(new Story().human(GOAL), 'The two exports are still open in the queue.');
+    says(story, 'The queue cannot be paused from a script.').reply('Both exports were sent.');
+    assert.doesNotMatch(textOf(story), /still open/);
+    assert.match(textOf(story), /cannot be paused/);
   });
 
   it('names a call that the user rejected without a word', () => {

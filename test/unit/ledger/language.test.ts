@@ -32,6 +32,7 @@ describe("quoting an agent's message", () => {
       'Timings:\n| Step | Before | After |\n|---|---|---|\n| parse | 9 s | 2 s |',
       'Timings: parse: 9 s (Before), 2 s (After)',
     ],
+    ['a yes that is the answer', 'Yes, but only on Windows machines.', 'Yes, but only on Windows machines.'],
     ['a command with its introduction', 'Recover with:\n```sh\nmake reset\n```', 'Recover with: `make reset`'],
   ]) {
     it(`keeps ${name}, also with CRLF`, () => {
@@ -84,6 +85,11 @@ describe('reading a prompt', () => {
   it("keeps the user's own rule before, between and after logs", () => {
     const rules = ['Never deploy on your own.', "Please don't touch the lease file.", 'Answer in French.'];
     assert.deepEqual(rulesIn(rules.join(`\n\n${LOG}\n\n`)), rules);
+  });
+
+  it('quotes a rule with the sentence that says what it is about', () => {
+    const rule = 'The files in gen/ come from the schema. Never edit them.';
+    assert.deepEqual(rulesIn(`Fix the build. ${rule}`), [rule]);
   });
 
   it('does not take a list of terse rules for a log', () => {

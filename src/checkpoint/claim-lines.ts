@@ -1,0 +1,58 @@
+import type { Fact, Ledger } from '../ledger/ledger';
+import { runOf, STORY, type Exchange, type Exchanges } from './exchanges';
+import type { Line } from './line';
+import { inline } from './markdown';
+import type { RankedFact } from './ranking';
+import { goesOn, lastWords } from './status-lines';
+
+export const LESSONS = "Decisions and findings, in the agent's words";
+export const PLAN = 'The approved plan';
+export const PROGRESS = "Progress on it, in the agent's words";
+
+const LESSON_KINDS = new Set<Fact['kind']>(['decision', 'dead-end', 'gotcha']);
+/** What the agent says on its way is replaced by its answer, unless it is of these kinds or of this worth. */
+const OUTLASTS_ANSWER = { kinds: new Set<Fact['kind']>([...LESSON_KINDS, 'cause', 'link']), worth: 4 };
+/** The worth of a sentence that names nothing and reports nothing. */
+const LEAST_PROGRESS = 1.4;
+const ONLY_ASKS = /^(?!.*\b(?:can|could) (?:you|we)\b).*[?？]/i;
+const AIM = /\b(?:goal|aim|objective|purpose)\b/i;
+
+/** The agent's words: under the open request, in their past exchange, or among the lessons. */
+export function claimLines(ledger: Ledger, facts: RankedFact[], exchanges: Exchanges, named: boolean): Line[] {
+  const quotedWhole = named ? undefined : lastWords(ledger)?.source;
+  const planned = facts.filter(({ setting, source }) => setting === 'plan' && source.line === ledger.plan?.source.line);
+  const aim = planned.find(({ text }) => AIM.test(text.slice(0, 30))) ?? planned[0];
+  const resumedAfter = goesOn(ledger) ? (ledger.requests.at(-1)?.outcome?.source.line ?? 0) : Infinity;
+
+  return facts.flatMap((fact): Line | [] => {
+    const { by, lead, text, source, weight, setting, kind, worth, disputed, leans } = fact;
+    if (by !== 'agent' || (quotedWhole && runOf(source) === runOf(quotedWhole))) return [];
+    const own = inline(lead ? text.slice(lead.length + 2) : text);
+    const words = { lead: lead && inline(lead), text: own, run: runOf(source), source, weight };
+    if (fact === aim) return { text: own, source, section: 'goal', label: 'Its aim', weight: 14, general: true };
+    if (setting === 'plan') return { ...words, section: 'distillation', group: PLAN };
+
+    const exchange = exchanges.at(source);
+    const inHand = exchange?.request.status === 'open' || (exchange && source.line > resumedAfter);
+    if (inHand && !named) return worth < LEAST_PROGRESS ? [] : { ...words, section: 'subtask', group: PROGRESS };
+    if (setting === 'aside' && exchange?.request.status === 'done' && !inHand) {
+      if (!OUTLASTS_ANSWER.kinds.has(kind) && worth < OUTLASTS_ANSWER.worth) return [];
+    }
+    if (LESSON_KINDS.has(kind) && setting !== 'answer' && !disputed && !leans) {
+      return { ...words, section: 'distillation', group: LESSONS };
+    }
+    return inExchange({ ...words, section: 'state', group: STORY, label: 'Agent', role: 'answer' }, fact, exchange);
+  });
+}
+
+/** A question and the opening of its answer are shown together or not at all. */
+function inExchange(line: Line, { source, text, leans }: Fact, exchange: Exchange | undefined): Line {
+  if (!exchange?.head) return line;
+  const { head, before, request } = exchange;
+  const { outcome } = request;
+  const answers = outcome?.source.line === source.line && text.endsWith(outcome.text) && ONLY_ASKS.test(request.text);
+  line.answers = head;
+  if (answers) head.needs = [...(head.needs ?? []), line];
+  if (answers || leans) line.needs = before ? [head, before] : [head];
+  return line;
+}

@@ -1,0 +1,59 @@
+import { pointsBack } from '../ledger/language/prompt';
+import { abridged } from '../ledger/language/sentences';
+import type { Fact, Ledger, Request, Source } from '../ledger/ledger';
+import { wordsIn } from '../ledger/words';
+import type { Line } from './line';
+import { inline } from './markdown';
+import { ageIn, requestWeight } from './ranking';
+
+export const STORY = 'Past exchanges, oldest first';
+/** Of a longer request, the rest is offered as remarks. */
+export const LONGEST_REQUEST = 380;
+
+export interface Exchange {
+  request: Request;
+  /** The request's line. An open request and the goal are shown elsewhere, and have none. */
+  head?: Line;
+  /** The line of the request before, where this one cannot be understood without it. */
+  before?: Line;
+}
+
+export interface Exchanges {
+  heads: Line[];
+  /** The exchange in which something was said, unless that was in an earlier session. */
+  at(source: Source): Exchange | undefined;
+}
+
+export function exchangesOf(ledger: Ledger, facts: Fact[]): Exchanges {
+  const age = ageIn(ledger);
+  const answered = new Set(facts.filter(({ by }) => by === 'agent').flatMap((fact) => [...wordsIn(fact)]));
+  const all: Exchange[] = [];
+  for (const request of ledger.requests) {
+    const { source, status, text, worked } = request;
+    const leans = pointsBack(text) && text.length < 100 && !text.includes('(in reply to: ');
+    const before = leans ? all.at(-1)?.head : undefined;
+    const head: Line = {
+      section: 'state',
+      group: STORY,
+      label: status === 'done' && worked ? 'User (done)' : 'User',
+      text: inline(abridged(text, LONGEST_REQUEST)),
+      run: runOf(source),
+      source,
+      weight: requestWeight(request, age(source), answered),
+      needs: before && [before],
+    };
+    all.push(status === 'open' || text === ledger.goal?.text ? { request } : { request, head, before });
+  }
+  return {
+    heads: all.flatMap(({ head }) => head ?? []),
+    at: (source) => {
+      const exchange = source.session === ledger.session.id ? all.at(-1 - age(source)) : undefined;
+      return exchange?.request.source.session === source.session ? exchange : undefined;
+    },
+  };
+}
+
+/** What was said in one message shares a bullet. */
+export function runOf({ session, line }: Source): string {
+  return `${session} ${line}`;
+}

@@ -1,0 +1,38 @@
+import { pointsBack } from '../ledger/language/prompt';
+import { abridged } from '../ledger/language/sentences';
+import type { Item, Ledger } from '../ledger/ledger';
+import { possibleConstraints } from './constraints';
+import { LONGEST_REQUEST, runOf, STORY, type Exchanges } from './exchanges';
+import type { Line } from './line';
+import { inline } from './markdown';
+import type { RankedFact } from './ranking';
+
+export const REMARKS = 'The user also said, and it may still apply';
+export const ANSWERS = "The user's answers to the agent's questions";
+
+/** The user's sentences that no other line quotes, and those that may be constraints whether one does or not. */
+export function remarkLines(ledger: Ledger, facts: RankedFact[], exchanges: Exchanges): Line[] {
+  const constraints = possibleConstraints(ledger);
+  return facts.flatMap((fact): Line | [] => {
+    const { id, by, kind, source, weight, worth } = fact;
+    if (by !== 'user') return [];
+    const words = { text: inline(fact.text), source, weight };
+    if (kind !== 'remark') return { ...words, section: 'distillation', group: ANSWERS, weight: Math.max(weight, 2.6) };
+
+    const { request, head, before } = exchanges.at(source) ?? {};
+    const isIn = (item: Item | undefined, length: number): boolean =>
+      item?.source.line === source.line && abridged(item.text, length).includes(fact.text);
+    if (isIn(ledger.goal, LONGEST_REQUEST) || (request?.status === 'open' && isIn(request, Infinity))) return [];
+    const partOf = head && isIn(request, LONGEST_REQUEST) ? head : undefined;
+    const binds = constraints.has(id);
+    const leans = pointsBack(fact.text);
+    if (partOf && binds && leans) Object.assign(partOf, { tier: 1, general: true });
+    if (partOf && (!binds || leans)) return [];
+
+    const line = { ...words, run: runOf(source), partOf, tier: binds ? 1 : 2, general: binds || worth >= 2.5 };
+    // Words that point back are understood only in their place in the conversation.
+    return binds && !leans
+      ? { ...line, section: 'distillation', group: REMARKS }
+      : { ...line, section: 'state', group: STORY, label: head?.label ?? 'User', needs: before && [before] };
+  });
+}

@@ -1,0 +1,135 @@
+import { lastOfferIn } from '../ledger/language/offers';
+import type { Item, Ledger } from '../ledger/ledger';
+import { pathWithin } from '../ledger/paths';
+import { clip } from '../ledger/text';
+import type { Line } from './line';
+import { code, inline } from './markdown';
+import { failureText, lastChecks, shortPath } from './work-lines';
+
+type Step = Omit<Line, 'section'>;
+
+/** How far the work has come, what stands in its way, and how to tell that it is done. */
+export function statusLines(ledger: Ledger, named: boolean): Line[] {
+  const steps: Step[] = [
+    ...(named ? [] : [...standingOffer(ledger), ...lastMoves(ledger)]),
+    ...ledger.todos
+      .filter(({ status }) => status !== 'done')
+      .map(({ text, source, status }) => ({
+        label: status === 'in-progress' ? 'In progress' : 'To do',
+        text: inline(text),
+        source,
+        run: 'todos',
+        joint: '; ',
+        whole: true,
+        weight: 6,
+        general: !named,
+      })),
+    ...ledger.questions.map(({ text, options, source }) => {
+      const listed = options.length > 0 ? ` Options: ${options.map((it) => inline(clip(it, 140))).join('; ')}` : '';
+      return { label: 'Waiting for the user', text: inline(text) + listed, source, weight: 10, general: !named };
+    }),
+    ...openFailures(ledger),
+    ...wayToCheck(ledger, named),
+  ];
+  return steps.map((step) => ({ ...step, section: 'subtask', group: 'Where it stands' }));
+}
+
+/** True while the agent works on after its answer, as it does when a background job wakes it. */
+export function goesOn({ requests, lastSaid, session, processes, subagents }: Ledger): boolean {
+  const answered = requests.at(-1)?.outcome?.source.line ?? Infinity;
+  const running = [...processes, ...subagents.filter(({ findings }) => findings === undefined)];
+  return lineOf(lastSaid) > answered && (session.activity === 'busy' || running.some((it) => lineOf(it) > answered));
+}
+
+/** The agent's newest message, where it belongs to work in hand and is short enough to be quoted whole. */
+export function lastWords(ledger: Ledger): Item | undefined {
+  const { lastSaid, requests } = ledger;
+  const last = requests.at(-1);
+  const isCurrent = (last?.status === 'open' || goesOn(ledger)) && lineOf(lastSaid) > lineOf(last);
+  return isCurrent && lastSaid && lastSaid.source.quote.length <= 440 ? lastSaid : undefined;
+}
+
+function lineOf(item: Item | undefined): number {
+  return item?.source.line ?? 0;
+}
+
+/** A recent offer that the user's later messages have passed over, so that it still needs their consent. */
+function standingOffer({ conversation, requests, files, session, questions }: Ledger): Step[] {
+  const offer = questions.length > 0 ? undefined : lastOfferIn(conversation, session.turns - 3);
+  if (!offer || lineOf(files.at(-1)) > offer.line || lineOf(requests.at(-1)) < offer.line) return [];
+  const source = { agent: session.agent, session: session.id, line: offer.line, quote: offer.text };
+  return [{ label: 'Offered, with no yes or no seen', text: inline(offer.text), source, weight: 9, general: true }];
+}
+
+/** The agent's last words, edits and commands, in the order in which they came. */
+function lastMoves(ledger: Ledger): Step[] {
+  const said = lastWords(ledger);
+  const since = Math.max(lineOf(ledger.lastSaid), lineOf(ledger.files.at(-1)));
+  const failed = new Set(ledger.failures.map(lineOf));
+  const commands = (ledger.steps ?? []).filter((it) => lineOf(it) > since && !it.check && !failed.has(lineOf(it)));
+  const moves: Step[] = [
+    ...(said
+      ? [{ label: 'The agent said', text: inline(said.text), source: said.source, weight: 12, general: true }]
+      : []),
+    ...lastEdits(ledger),
+    ...commands.map(({ text, source }, index) => ({
+      label: 'Then ran',
+      text: code(clip(text, 160)),
+      run: 'steps',
+      joint: ', ',
+      source,
+      weight: index === commands.length - 1 ? 5 : 1.5,
+    })),
+  ];
+  return moves.sort((a, b) => (a.source?.line ?? 0) - (b.source?.line ?? 0));
+}
+
+/** The newest edits, where no commit of the session has followed them. */
+function lastEdits(ledger: Ledger): Step[] {
+  const { files, commands, commits, session, requests } = ledger;
+  const own = ({ source }: Item): boolean => source.session === session.id && !source.origin;
+  const checked = lineOf(commands.findLast((it) => it.check && own(it)));
+  const since = Math.max(lineOf(commits.findLast(own)), lineOf(requests.at(-2)));
+  const recent = files.filter(
+    (it) => own(it) && it.action !== 'deleted' && pathWithin(it.text, session.cwd) && lineOf(it) > since,
+  );
+  const last = recent.at(-1);
+  if (!last) return [];
+  const unchecked = recent.filter((it) => lineOf(it) > checked);
+  const others = unchecked.slice(-3, -1).map(({ text }) => code(text.replace(/^.*[\\/]/, '')));
+  const unseen = unchecked.length > 0 ? 'No test, build, lint or commit' : 'No commit';
+  const text = `${[...others, code(shortPath(last.text, ledger))].join(', ')}. ${unseen} has been seen since.`;
+  return [{ label: 'Last edited', text, source: last.source, weight: 8, whole: true, general: true }];
+}
+
+function openFailures({ failures, requests, lastSaid }: Ledger): Step[] {
+  const open = failures.filter(({ status }) => status === 'open').slice(-4);
+  return open.flatMap((failure): Step | [] => {
+    const { source, check } = failure;
+    const general = !!source.origin || source.line > lineOf(check ? requests.at(-3) : lastSaid);
+    // The agent has dealt with a one-off command's failure once it has gone on to another request.
+    if (!general && !check && source.line < lineOf(requests.at(-1))) return [];
+    const text = failureText(failure);
+    return {
+      role: 'failure',
+      label: 'Failed when last run',
+      text,
+      source,
+      weight: general ? 14 : 1.5,
+      whole: true,
+      general,
+    };
+  });
+}
+
+/** A failing check says when the work is done. One that passed proves nothing new, and is only the way to test. */
+function wayToCheck(ledger: Ledger, named: boolean): Step[] {
+  const failing = ledger.failures.findLast(({ status, check }) => status === 'open' && check);
+  const check = failing ?? lastChecks(ledger).findLast(({ text }) => /test|spec|\bcheck/.test(text));
+  const asksOnly = !named && ledger.requests.every(({ status, text }) => status !== 'open' || text.includes('?'));
+  if (!check || asksOnly || check.text.length > 140) return [];
+  const words = failing
+    ? { label: 'Done when', text: `${code(check.text)} passes.` }
+    : { label: 'Test with', text: code(check.text) };
+  return [{ ...words, source: check.source, weight: 4, whole: true, general: true }];
+}

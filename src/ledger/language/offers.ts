@@ -1,0 +1,37 @@
+import type { Message } from '../ledger';
+import { clip } from '../text';
+import { wordsOf } from '../words';
+import { SMALL_TALK } from './claims';
+import { pointsBack } from './prompt';
+import { sentencesOf } from './sentences';
+
+const ASKS_LEAVE = /\b(?:want me to|would you like me to|shall I|should I)\b(?!.* or )/i;
+const TAKES_A_SIDE = /^\W*(?:y|yes|yeah|yep|ok|okay|sure|go|do|please|let['’]?s|no|nope|not|don['’]?t|skip|\d)\b/i;
+const OFFER = /^(?:if you(?: want|['’]d like| would like)|i can (?:also|now)|say the word)/i;
+
+/** The question or offer that a message ends on, with the options listed beside it. */
+export function closingQuestion(message: string): { text: string; options: string[] } | undefined {
+  const sentences = sentencesOf(message).slice(-8);
+  const at = sentences.findLastIndex(({ text }) => /[?？]$/.test(text) || OFFER.test(text));
+  const question = sentences[at];
+  const after = sentences.slice(at + 1);
+  if (!question || after.filter(({ listed }) => !listed).length > 1 || SMALL_TALK.test(question.text)) return undefined;
+  const chooses = /\b(?:which|options?|prefer)\b/i.test(question.text);
+  const near = after.length === 0 && chooses ? sentences.slice(0, at) : after;
+  return { text: question.text, options: near.filter(({ listed }) => listed).map(({ text }) => text) };
+}
+
+/** The newest offer to act from turn `since` on, unless the message after it took a side. */
+export function lastOfferIn(conversation: Message[], since: number): { text: string; line: number } | undefined {
+  const at = conversation.findLastIndex(
+    ({ role, turn, text }) => role === 'agent' && turn >= since && ASKS_LEAVE.test(closingQuestion(text)?.text ?? ''),
+  );
+  const [message, reply] = [conversation[at], conversation[at + 1]];
+  if (!message || reply?.role !== 'human' || TAKES_A_SIDE.test(reply.text)) return undefined;
+  const sentences = sentencesOf(message.text).map(({ text }) => text);
+  const last = sentences.findLastIndex((text) => ASKS_LEAVE.test(text));
+  const offer = sentences[last] ?? '';
+  // "Want me to do that?" needs the proposal before it.
+  const from = pointsBack(offer) || wordsOf(offer).size < 3 ? Math.max(0, last - 1) : last;
+  return { text: clip(sentences.slice(from, last + 1).join(' '), 360), line: message.line };
+}
