@@ -55,17 +55,14 @@ const QUICK_COMMANDS = ['hook', 'status'];
 
 async function buildCommandLine() {
   const programs = await Promise.all([undefined, ...QUICK_COMMANDS].map(programOf));
-  const start = `#!/usr/bin/env node
-const name = process.argv[2];
-require(${JSON.stringify(QUICK_COMMANDS)}.includes(name) ? \`./chunks/\${name}/main.js\` : './chunks/all/main.js');
-`;
   rmSync(join(root, 'dist/chunks'), { recursive: true, force: true });
   rmSync(join(root, 'dist/cli.js'), { force: true });
   for (const { path, code } of programs.flat()) {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, code);
   }
-  writeFileSync(join(root, 'dist/cli.js'), start, { mode: 0o755 });
+  const define = { QUICK_COMMANDS: JSON.stringify(QUICK_COMMANDS) };
+  await build({ ...bundling, entryPoints: ['src/cli/start.ts'], outfile: 'dist/cli.js', minify: true, define });
 }
 
 /**

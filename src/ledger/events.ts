@@ -29,8 +29,11 @@ export type Happening =
       cwd?: string;
       by?: 'user';
     }
-  /** A file tool that succeeded. `added` is the new text, of which the first few kilobytes are enough. */
-  | { kind: 'file'; path: string; action: FileAction; added?: string; by?: 'subagent' }
+  /**
+   * A file tool that succeeded. `added` is the new text, of which the first few kilobytes are enough, and
+   * `replaced` the text that stood in its place, where the two may share lines.
+   */
+  | { kind: 'file'; path: string; action: FileAction; added?: string; replaced?: string; by?: 'subagent' }
   /** What a read or a search showed, where that may name secrets. It is searched for them, and never kept. */
   | { kind: 'shown'; output: string }
   /** A call of any tool that has no event of its own. */

@@ -11,6 +11,8 @@ import type { Compaction, ContextUse, Message, Seed, SessionFacts } from './ledg
 export interface Journal extends Lists {
   session: SessionFacts;
   context?: ContextUse;
+  /** The lines that the newest edit added. */
+  lastEdit?: At & { readonly text: string };
   /** One-way fingerprints of the secrets seen so far. */
   known: string[];
 }
@@ -121,6 +123,7 @@ export function cutAt(journal: Journal, from: number): Journal {
   return {
     session: { ...journal.session, turns: undone ? undone.number - 1 : journal.session.turns },
     context: journal.context && used !== undefined ? { ...journal.context, used } : journal.context,
+    lastEdit: earlier(journal.lastEdit),
     known: journal.known,
     turns: before(journal.turns).map((turn) => ({
       ...turn,

@@ -13,6 +13,8 @@ export interface Ledger {
   lastSaid?: Item;
   facts: Fact[];
   files: FileChange[];
+  /** The lines that the newest edit added, where they are known. */
+  lastEdit?: Item;
   reads: Item[];
   commits: Commit[];
   /** The folders that commands ran in. With `files`, they give the repositories touched. */

@@ -14,7 +14,7 @@ import { digestOf } from './digest';
 import type { Outline, Progress } from './progress';
 import { build, seal, unseal } from './seal';
 
-export const CACHE_LIMITS = { bytes: 200 * 1024 * 1024, files: 500 };
+const CACHE_LIMITS = { bytes: 200 * 1024 * 1024, files: 500 };
 
 /** Undefined when there is no cache, or it is damaged or another build's. */
 export function loadProgress(location: Location): Progress | undefined {

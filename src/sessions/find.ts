@@ -34,7 +34,8 @@ export async function widenScope(scope: Scope): Promise<Scope> {
     folders.add(folder);
     if (!isAbsolute(folder)) continue;
     const real = realPathOf(folder);
-    folders.add(real);
+    // A Mac may store an accent as two characters, which an agent records as one.
+    folders.add(real).add(real.normalize('NFC'));
     for (const tree of await worktreesOf(real)) folders.add(tree);
   }
   return { ...scope, folders: [...folders] };

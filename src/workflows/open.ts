@@ -1,12 +1,10 @@
 import type { Agent, Location, Skipped } from '../agents/agent';
 import { DistillError } from '../errors';
 import { glance, ledgerOf } from '../ledger';
-import type { SessionEvent } from '../ledger/events';
 import type { Ledger } from '../ledger/ledger';
 import { itemId, oneLine } from '../ledger/text';
 import { redact } from '../secrets/redact';
 import { follow, type FollowOptions } from '../sessions/follower';
-import { readSession } from '../sessions/read';
 import { changeRuleEdits, ruleEditsOf } from '../sessions/rule-edits';
 import { terminalEventsOf } from '../sessions/terminal-log';
 import { inheritanceFor } from '../store/inheritance';
@@ -65,11 +63,4 @@ export async function editRules(
     dropped: [...new Set(drop ? [...dropped, drop] : dropped)].filter((id) => id !== newId),
   }));
   return openSession(session.location, { evenIfDeleted: true, cwd: session.project.root });
-}
-
-/** The events of one record, read afresh from the transcript. They are raw: redact before showing them. */
-export async function eventsAt(location: Location, line: number): Promise<SessionEvent[]> {
-  const events: SessionEvent[] = [];
-  await readSession(location, { onEvent: (event) => event.line === line && events.push(event) });
-  return events;
 }

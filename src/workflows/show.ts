@@ -5,7 +5,7 @@ import type { Item, Ledger } from '../ledger/ledger';
 export function wordsAt(ledger: Ledger, line: number): string {
   const messages = ledger.conversation.filter((it) => it.line === line).map(({ text }) => text);
   const { goal, plan, requests, rules, facts, todos, files, reads, scratch, commits, commands, failures } = ledger;
-  const { processes, schedulers, subagents, questions, steps, refusals } = ledger;
+  const { processes, schedulers, subagents, questions, steps, refusals, lastEdit } = ledger;
   const items = [
     goal,
     plan,
@@ -24,6 +24,7 @@ export function wordsAt(ledger: Ledger, line: number): string {
     questions,
     steps,
     refusals,
+    lastEdit,
   ];
   const here = (item: Item | undefined): item is Item =>
     item?.source.line === line && item.source.session === ledger.session.id && !item.source.origin;

@@ -43,9 +43,10 @@ function intentOf(name: string, input: JsonObject, row: JsonObject, emit: Emit):
     case 'Edit':
     case 'MultiEdit':
     case 'NotebookEdit': {
-      const edits = stringsOf(objectsOf(input.edits).map((edit) => edit.new_string));
-      const added = (text('new_string', 'new_source') || edits.join('\n')).slice(0, ADDED_LENGTH);
-      return { kind: 'file', path: text('file_path', 'notebook_path'), action: 'edited', added };
+      const edits = (key: string): string => stringsOf(objectsOf(input.edits).map((edit) => edit[key])).join('\n');
+      const added = (text('new_string', 'new_source') || edits('new_string')).slice(0, ADDED_LENGTH);
+      const replaced = (text('old_string') || edits('old_string')).slice(0, ADDED_LENGTH * 4);
+      return { kind: 'file', path: text('file_path', 'notebook_path'), action: 'edited', added, replaced };
     }
     case 'TodoWrite':
       if (Array.isArray(input.todos)) emit(todosOf(input.todos, 'content'));

@@ -64,7 +64,9 @@ export function finishQuietCall(call: Call, opening: string, emit: Emit): void {
   if (call.kind !== 'file' || !call.path) return;
   const written = opening.startsWith('File created') ? 'created' : 'edited';
   const action = call.action === 'written' ? written : call.action;
-  emit({ kind: 'file', path: call.path, action, added: call.added }, call.time);
+  // Of a file that was written over, no line is known to be new.
+  const replaced = action === 'edited' && (call.action === 'written' ? call.added : call.replaced);
+  emit({ kind: 'file', path: call.path, action, added: call.added, ...(replaced && { replaced }) }, call.time);
 }
 
 function readShell(

@@ -43,7 +43,7 @@ export type Call = { id: string; name: string; time?: number; showsSecrets?: tru
 /** What is kept of a call's input until its result says whether it worked. */
 export type Intent =
   | { kind: 'shell'; command: string; cwd?: string }
-  | { kind: 'file'; path: string; action: 'read' | 'edited' | 'written'; added?: string }
+  | { kind: 'file'; path: string; action: 'read' | 'edited' | 'written'; added?: string; replaced?: string }
   | { kind: 'question'; questions: Asked[] }
   | { kind: 'plan'; text: string }
   | { kind: 'subagent'; task: string }

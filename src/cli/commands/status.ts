@@ -36,5 +36,5 @@ function describe(agentName: string, status: Status): string {
 
 /** `toLocaleString` would load the locale data, which takes longer than the rest of this command. */
 function grouped(count: number): string {
-  return String(Math.round(count)).replace(/\B(?=(?:\d{3})+$)/g, ',');
+  return String(Math.round(count)).replace(/\B(?=(?:\d{3}){1,7}$)/g, ',');
 }

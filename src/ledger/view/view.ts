@@ -48,6 +48,7 @@ export function ledgerOf(
   );
   const temporary = ({ text }: Item): boolean => isScratch(text, journal.session.cwd);
   const todos = journal.todoLists.at(-1);
+  const edit = journal.lastEdit && { ...journal.lastEdit };
   const plan = journal.plans.at(-1);
   const said = journal.messages.findLast(({ role }) => role === 'agent');
   const ledger: Ledger = {
@@ -62,6 +63,7 @@ export function ledgerOf(
     lastSaid: said && itemOf(journal, 'said', gistOf(said.text), said, said.text),
     facts: factsOf(journal),
     files: changes.filter((it) => !temporary(it)),
+    lastEdit: edit?.text ? itemOf(journal, 'edit', edit.text, edit) : undefined,
     scratch: changes.filter((it) => temporary(it) && it.action !== 'deleted'),
     reads: touches.filter(({ action }) => action === 'read').map((it) => itemOf(journal, 'read', it.path, it)),
     commits: journal.commits.map((it) => ({

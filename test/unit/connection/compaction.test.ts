@@ -90,10 +90,18 @@ describe('The hooks around a compaction', () => {
 
   it("answers with the rules, and leaves a large session's snapshot to a process of its own", async () => {
     const transcript = large();
+    // The process must be over before its folder is removed, and this mark is the last thing that it does.
+    const mark = join(sandbox.folder, 'over');
+    const probe = sandbox.write(
+      'probe.cjs',
+      `const leaveMark = () => require('fs').writeFileSync(${JSON.stringify(mark)}, '');
+      if (process.argv.includes('--detached')) process.once('beforeExit', () => process.on('exit', leaveMark));`,
+    );
     const { stdout } = sandbox.distill(['hook', 'claude'], {
       input: JSON.stringify(payloadOf(transcript, 'PreCompact')),
+      env: { ...process.env, NODE_OPTIONS: `--require ${probe}` },
     });
-    await until('the prepared text', () => existsSync(cacheFileOf({ path: transcript.path }, 'prepared')));
+    await until('the detached process to end', () => existsSync(mark));
     assert.match(stdout, /Never edit the vendor folder/);
     assert.equal((await snapshots()).length, 1);
     assert.equal(await takePrepared({ path: transcript.path }, 'claude'), await after(transcript));

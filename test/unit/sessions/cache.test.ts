@@ -129,6 +129,17 @@ describe('The session cache', () => {
     assert.equal(files().length, 1);
   });
 
+  it('leaves the status as it is when the compiled code beside it is damaged', () => {
+    const path = variedSession().save();
+    const status = () => sandbox.distill(['status', '--transcript', path]).stdout;
+    const expected = status();
+    const code = join(folder(), '../code');
+    const compiled = readdirSync(code).map((name) => join(code, name));
+    for (const file of compiled) writeFileSync(file, readFileSync(file).fill(7, 100));
+    assert.ok(compiled.length > 0 && expected.includes('tokens in use'));
+    assert.deepEqual([status(), status()], [expected, expected]);
+  });
+
   it('costs only speed when it cannot be written', async () => {
     sandbox.write(join(sandbox.home, '.distill/cache'), 'in the way');
     const path = variedSession().save();

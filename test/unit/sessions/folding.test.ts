@@ -97,6 +97,17 @@ describe('Folding events', () => {
     assert.equal(ledgerOf(journal, {}, outcome.source.line).requests[0].status, 'open');
   });
 
+  it("gives the newest edit's new lines, redacted, and none after an edit that adds nothing or a rewind", () => {
+    const edit = (added, replaced?) => ({ kind: 'file', path: '/a.ts', action: 'edited', added, replaced });
+    const last = (...happenings) => ledgerOf(journalOf(happenings)).lastEdit?.text;
+    const change = edit(`if (a) {\n  retry();\n  DB_PASSWORD=${PASSWORD}\n}`, 'if (a) {\r\n}');
+    assert.equal(last(edit('first'), change), 'retry(); ; DB_PASSWORD=[REDACTED]');
+    assert.equal(last(change, edit(undefined)), undefined);
+    assert.equal(last(change, { kind: 'retraction', from: 1 }), undefined);
+    const long = 'const unchanged = 1;\n'.repeat(400);
+    assert.equal(last(edit(long, `// gone\n${long}`)), undefined);
+  });
+
   it('takes out a password that was used bare before anything named it', async () => {
     const transcript = new ClaudeTranscript().human(`Try ${PASSWORD} there.`).reply(`I decided on ${PASSWORD} for it.`);
     const earlier = await readSession({ path: transcript.save() });
