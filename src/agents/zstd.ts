@@ -21,6 +21,7 @@ export function inflate(frames: Buffer, limit: number): { bytes: Buffer; end: 'w
       stream.push(frames.subarray(start, start + PIECE));
     }
   } catch {
+    // The caller counts the damage, and what came before it is still good.
     return { bytes: Buffer.concat(parts), end: 'damaged' };
   }
   return { bytes: Buffer.concat(parts), end: length > limit ? 'limit' : 'whole' };

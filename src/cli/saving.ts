@@ -115,7 +115,10 @@ async function preview(job: SaveJob): Promise<Result> {
 
 async function takePlan(job: SaveJob, wish: Wish, id: string, isFromAgent: boolean): Promise<void> {
   const plan = await pendingPlan(job.session, job.kind, id);
-  if ((wish.sync && wish.sync !== plan.sync) || (wish.message && redact(wish.message) !== plan.message)) {
+  if (
+    (wish.sync && wish.sync !== plan.sync) ||
+    (wish.message && redact(wish.message, job.session.known) !== plan.message)
+  ) {
     throw new DistillError('usage', `Plan ${id} was previewed with other options; leave them out, or make a new plan.`);
   }
   if (isFromAgent && isUnanswered(job.session, plan)) {

@@ -51,7 +51,7 @@ export interface PlanOptions {
   signal?: AbortSignal;
 }
 
-export const MOST_CHANGES = 5000;
+const MOST_CHANGES = 5000;
 const VISITED: Hold = { kind: 'visited', reason: 'the session did not work in this repository' };
 
 export async function planRepository(state: RepositoryState, options: PlanOptions): Promise<RepositoryPlan> {

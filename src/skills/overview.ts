@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import { clip, plural } from '../ledger/text';
 import { type ArchivedSkill, listArchived } from './archive';
 import { listProposals, type Proposal } from './inbox';
@@ -50,8 +49,6 @@ export async function overviewOf(library: Library, now = Date.now()): Promise<Ov
       flags.push({ kind: 'missing', detail: `It names what is not there: ${clip(missing.join(', '), 300)}.` });
     }
     listed.push({ ...skill, pinned, loads, flags });
-    // A large library must not hold up the editor.
-    await setImmediate();
   }
   return {
     inbox: await listProposals(library),

@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import { blockLines } from '../checkpoint/block/lines';
 import { plainText, SAVE_MARK } from '../checkpoint/block/format';
 import { outline } from '../checkpoint/block/outline';
@@ -27,10 +26,7 @@ export async function searcherOf(project: Project): Promise<(query: string, limi
   const snapshots = (await listSnapshots(project)).flatMap((snapshot) =>
     linesAndFacts(snapshot.ledger).map(({ text }): Hit => ({ name: snapshotName(snapshot), kind: 'snapshot', text })),
   );
-  const stored: Hit[][] = [];
-  // Redacting a large store in one go would hold up the editor.
-  for (const entry of await listEntries(project)) stored.push(await setImmediate(linesOf(entry)));
-  const lines = [...stored.flat(), ...snapshots];
+  const lines = [...(await listEntries(project)).flatMap(linesOf), ...snapshots];
   const lowered = lines.map(({ name, text }) => `${text} ${name}`.toLowerCase());
 
   return (query, limit = 20) => {

@@ -14,5 +14,8 @@ export function portable(text: string, root: string): string {
 
 function pathPattern(folder: string): RegExp {
   const literal = folder.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-  return new RegExp(`(?<![\\w./-])${literal}(?:([\\\\/])(?=[^\\s\`'"])|(?![\\w-]|\\.\\w))`, 'g');
+  return new RegExp(
+    `(?<![\\w./-])${literal}(?:([\\\\/])(?=[^\\s\`'"])|(?![\\w-]|\\.\\w))`,
+    /^[a-z]:/i.test(folder) ? 'gi' : 'g',
+  );
 }

@@ -17,7 +17,7 @@ import { updateManifest } from '../store/manifest';
 import { parseBlockName, slugOf } from '../store/names';
 import type { Project } from '../store/project';
 import { loadSettings } from '../store/settings';
-import { rewriteEntry, shelvesOf, withStoreLock } from '../store/shelves';
+import { rewriteEntry, shelvesOf, withStoreLock, type EntryFile, type EntryPlace } from '../store/shelves';
 
 const DAY = 86_400_000;
 
@@ -62,26 +62,49 @@ export async function restorableBlocks(project: Project): Promise<Version[]> {
 export function restoreVersions(project: Project, versions: Version[]): Promise<void> {
   return withStoreLock(project, async () => {
     const [own, shared] = await shelvesOf(project);
-    for (const { name, text, saveId, isShared } of versions) {
+    const entries = await listEntries(project);
+    const byEntry = new Map<string, { place: EntryPlace; restored: Version[] }>();
+    for (const version of versions) {
       // In the private store, lines that came with the repository would pass for the user's own.
-      const shelf = isShared ? shared : own;
-      if (!shelf) throw new DistillError('settings', `${name} was shared; set distill.store.folder to restore it.`);
-      const elsewhere = (await listBlocks(project)).filter(
-        (block) => block.name === name && !block.isShared && isShared,
-      );
-      await rewriteEntry(entryFor(await listEntries(project), shelf, name), async (entry) => {
-        const [live] = newestFirst(blocksOf(entry).filter((block) => block.name === name));
-        if (live) await keepVersion(project, live, 'replaced');
-        return withBlock(entry.text || newEntry(entry.slug, Date.now()), text, live);
-      });
-      for (const block of elsewhere) {
-        await keepVersion(project, block, 'replaced');
-        await removeMoved(block);
+      const shelf = version.isShared ? shared : own;
+      if (!shelf) {
+        throw new DistillError('settings', `${version.name} was shared; set distill.store.folder to restore it.`);
       }
-      await settleHistory(project, name, saveId);
-      await updateManifest(shelf);
+      const place = entryFor(entries, shelf, version.name);
+      if (!byEntry.get(place.path)?.restored.push(version)) byEntry.set(place.path, { place, restored: [version] });
+    }
+    for (const { place, restored } of byEntry.values()) {
+      await rewriteEntry(place, (entry) => withVersions(project, entry, restored));
+    }
+    const sharedNames = new Set(versions.filter(({ isShared }) => isShared).map(({ name }) => name));
+    for (const block of entries.flatMap(blocksOf).filter(({ name, isShared }) => !isShared && sharedNames.has(name))) {
+      await keepVersion(project, block, 'replaced');
+      await removeMoved(block);
+    }
+    for (const { name, saveId } of versions) await settleHistory(project, name, saveId);
+    for (const shelf of new Set([...byEntry.values()].map(({ place }) => (place.shelf.isShared ? shared : own)))) {
+      if (shelf) await updateManifest(shelf);
     }
   });
+}
+
+async function withVersions(project: Project, entry: EntryFile, versions: Version[]): Promise<string> {
+  const wanted = new Map(versions.map(({ name, text }) => [name, text]));
+  const newest = new Map(
+    newestFirst(blocksOf(entry))
+      .toReversed()
+      .map((block) => [block.name, block]),
+  );
+  let text = entry.text || newEntry(entry.slug, Date.now());
+  // From the end, so that the places of the earlier blocks still hold.
+  for (const live of [...newest.values()].sort((one, other) => other.start - one.start)) {
+    const restored = wanted.get(live.name);
+    if (restored === undefined) continue;
+    await keepVersion(project, live, 'replaced');
+    text = withBlock(text, restored, live);
+  }
+  for (const [name, restored] of wanted) if (!newest.has(name)) text = withBlock(text, restored);
+  return text;
 }
 
 /** A bare name keeps the block in its entry. Its history goes with it, and its session goes on saving to it. */

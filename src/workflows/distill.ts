@@ -9,7 +9,7 @@ const LONGEST_TASK = 4000;
 
 /** `mode` is unchecked text: an unknown one is refused by name. Without it, the setting decides. */
 export async function distill(
-  { ledger, project }: OpenSession,
+  { ledger, project, known }: OpenSession,
   options: { mode?: string; task?: string; budget?: number },
 ): Promise<Checkpoint & { mode: Mode }> {
   const named = options.mode ?? (await loadSettings(project))['checkpoint.mode'];
@@ -19,7 +19,11 @@ export async function distill(
     throw new DistillError('too-large', `A task can have at most ${LONGEST_TASK} characters.`);
   }
   const { budget } = options;
-  const checkpoint = checkpointOf(ledger, { mode, budget, task: redact(oneLine(options.task ?? '')) || undefined });
+  const checkpoint = checkpointOf(ledger, {
+    mode,
+    budget,
+    task: redact(oneLine(options.task ?? ''), known) || undefined,
+  });
   const needed = Math.max(checkpoint.tokens, Math.ceil(Buffer.byteLength(checkpoint.text) / 4));
   if (budget !== undefined && !(needed <= budget)) {
     throw new DistillError('usage', `A budget of ${budget} tokens is too small: the headings alone take ${needed}.`);

@@ -21,6 +21,8 @@ export interface OpenSession {
   ledger: Ledger;
   project: Project;
   skipped: Skipped;
+  /** Fingerprints of the session's secrets, for redacting text that comes from elsewhere, such as a note. */
+  known?: readonly string[];
 }
 
 export interface OpenOptions extends FollowOptions {
@@ -39,7 +41,7 @@ export async function openSession(location: Location, options: OpenOptions = {})
   const own = ledgerOf(journal, { terminal, ruleEdits }, options.before);
   const inherited = own.seeds.length > 0 ? await inheritanceFor(own, project) : undefined;
   const ledger = inherited ? ledgerOf(journal, { terminal, ruleEdits, inherited }, options.before) : own;
-  return { agent, location, ledger, project, skipped: structuredClone(skipped) };
+  return { agent, location, ledger, project, skipped: structuredClone(skipped), known: [...journal.known] };
 }
 
 /** Adds a rule, drops one by its id, or with both rewords one. Returns the session as it then stands. */
@@ -47,7 +49,7 @@ export async function editRules(
   session: OpenSession,
   { add, drop }: { add?: string; drop?: string },
 ): Promise<OpenSession> {
-  const text = add === undefined ? undefined : oneLine(redact(add));
+  const text = add === undefined ? undefined : oneLine(redact(add, session.known));
   if (text === '') throw new DistillError('usage', 'A rule needs some words.');
   if (text && text.length > RULE_LENGTH)
     throw new DistillError('too-large', `A rule can have at most ${RULE_LENGTH} characters.`);

@@ -6,8 +6,7 @@ import { blockLines } from '../checkpoint/block/lines';
 import { lastingLines, merge, writtenOf } from '../checkpoint/block/merge';
 import { DistillError, messageOf } from '../errors';
 import type { SyncOutcome } from '../git/outcome';
-import type { Ledger } from '../ledger/ledger';
-import { redact } from '../secrets/redact';
+import { redact, redactKnownIn } from '../secrets/redact';
 import { addApprovals } from '../store/approvals';
 import {
   blocksOf,
@@ -24,7 +23,6 @@ import { keepVersion, settleHistory } from '../store/history';
 import { withLifted, withSuperseded } from '../store/lifted';
 import { manifestFile, updateManifest } from '../store/manifest';
 import { parseBlockName } from '../store/names';
-import type { Project } from '../store/project';
 import {
   newSaveId,
   removeSave,
@@ -39,10 +37,11 @@ import { rewriteEntry, shelvesOf, withStoreLock, type EntryFile } from '../store
 import { surroundingsOf } from '../store/surroundings';
 import { chooseWorkstream } from '../store/workstream';
 import type { Inventory } from './inventory';
+import type { OpenSession } from './open';
 import { workOf } from './snapshot';
 
 export interface SaveRequest {
-  session: { ledger: Ledger; project: Project };
+  session: Pick<OpenSession, 'ledger' | 'project' | 'known'>;
   inventory: Inventory;
   outcomes?: SyncOutcome[];
   name?: string;
@@ -214,9 +213,12 @@ async function replaceBlock(
 }
 
 function freshLines({ session, inventory, outcomes, amends }: SaveRequest, note?: Note): BlockLine[] {
-  return blockLines(session.ledger, { inventory, outcomes, note, missing: amends?.missing });
+  const lines = blockLines(session.ledger, { inventory, outcomes, note, missing: amends?.missing });
+  // A commit's subject or a gate's output can repeat a secret that only the session names.
+  if (session.known?.length) redactKnownIn(lines, session.known);
+  return lines;
 }
 
-function noteOf({ note }: SaveRequest, time: number): Note | undefined {
-  return note?.trim() ? { text: redact(note), time } : undefined;
+function noteOf({ note, session }: SaveRequest, time: number): Note | undefined {
+  return note?.trim() ? { text: redact(note, session.known), time } : undefined;
 }

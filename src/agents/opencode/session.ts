@@ -76,7 +76,7 @@ function readTool(part: JsonObject, emit: Emit): void {
   const input = objectOf(state.input);
   const metadata = objectOf(state.metadata);
   const name = stringOf(part.tool) ?? '';
-  const feedback = /The user rejected .*? with the following feedback: ([^]+)/.exec(
+  const feedback = /The user rejected .{0,200}? with the following feedback: ([^]+)/.exec(
     stringOf(state.error)?.slice(0, 10_000) ?? '',
   )?.[1];
   if (feedback) return emit({ kind: 'human', text: feedback, via: 'refusal', about: stringOf(input.command) ?? name });

@@ -3,7 +3,7 @@ import { DistillError, messageOf } from '../../errors';
 import { front } from '../front';
 import { type Backend, type Completion, type Prompt, readReply } from './backend';
 
-export const KEY_VARIABLE = 'DISTILL_MODEL_API_KEY';
+const KEY_VARIABLE = 'DISTILL_MODEL_API_KEY';
 
 /** A model behind the Chat Completions protocol, such as Ollama's or llama.cpp's. */
 export function endpointBackend(address: string, model: string): Backend {

@@ -33,7 +33,7 @@ export async function dryRun(job: SaveJob): Promise<Prepared & { id: string }> {
     choices: prepared.preview.repositories.map(({ choice }) => choice),
   };
   const id = createHash('sha256').update(JSON.stringify(agreed)).digest('hex').slice(0, 12);
-  const [note, message] = [job.note, job.message].map((text) => text && redact(text));
+  const [note, message] = [job.note, job.message].map((text) => text && redact(text, session.known));
   const earlier = await readPlan(session);
   // Showing the same plan again does not take back an answer that the person has given.
   const line = earlier?.id === id ? earlier.line : session.ledger.session.lines;

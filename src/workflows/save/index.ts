@@ -1,7 +1,7 @@
 import { isConnected } from '../../connection/status';
 import { messageOf } from '../../errors';
 import type { SyncOutcome } from '../../git/outcome';
-import { redact } from '../../secrets/redact';
+import { redact, redactKnownIn } from '../../secrets/redact';
 import { leaveHandoff } from '../../store/handoff';
 import { parseBlockName } from '../../store/names';
 import { takeInventory, type Inventory } from '../inventory';
@@ -44,6 +44,7 @@ export async function saveSession(job: SaveJob): Promise<Report> {
   await step('Sync', 'Looking at the repositories', async () => {
     if (job.sync === 'none') report.steps.Sync = { status: 'skipped', reason: 'distill.save.sync is none' };
     else report.repositories = await syncRepositories(job);
+    for (const { problems } of report.repositories) redactKnownIn(problems, session.known ?? []);
   });
 
   const request: SaveRequest = {

@@ -84,7 +84,7 @@ async function firstChoice(job: SaveJob, plan: RepositoryPlan, changed: Map<stri
   return {
     root,
     files: ticked.map(({ path }) => path),
-    message: job.message ? redact(job.message) : await draft(),
+    message: job.message ? redact(job.message, job.session.known) : await draft(),
     push: plan.push !== undefined && !plan.push.hold,
   };
 }

@@ -91,7 +91,8 @@ function keepAnswers(preview: Preview, before: Preview, answers: Choice[]): void
     const answer = answers.find(({ root }) => root === plan.state.root);
     const offered = before.repositories.find((one) => one.choice.root === choice.root)?.choice;
     if (!answer || !offered) continue;
-    choice.files = choice.files.filter((path) => answer.files.includes(path) || !offered.files.includes(path));
+    const [answered, shown] = [new Set(answer.files), new Set(offered.files)];
+    choice.files = choice.files.filter((path) => answered.has(path) || !shown.has(path));
     choice.message = answer.message || choice.message;
     choice.push &&= answer.push || !offered.push;
   }

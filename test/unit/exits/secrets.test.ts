@@ -16,6 +16,8 @@ describe('a planted secret', () => {
   const server = useModelServer();
   const planted = new Map();
   let seed = 0;
+  /** Named once in the transcript, and used bare before and after that. */
+  let password;
 
   /** A new secret of each kind. Any nine characters of one in a row count as a leak. */
   function plant(place) {
@@ -55,7 +57,7 @@ describe('a planted secret', () => {
         .bash(`make step-${at}`, `Error: ${filler}${text} ${filler}`, 1);
     }
     const [todo, job, cron, findings, title, plan, question, commit, named] = plant('a tool').reverse();
-    const [, password] = /password is (\S+)/.exec(job);
+    [, password] = /password is (\S+)/.exec(job);
     return session
       .human(`Always sign in to the shop with ${password} first.`)
       .compact(plant('a summary').join('\n'))
@@ -90,7 +92,12 @@ describe('a planted secret', () => {
     };
     const session = ['--transcript', transcript];
     await run('rules', ...session, 'add', `Log in with ${plant('an added rule').at(-2)} only.`);
-    await run('wrap-up', ...session, '--yes', '--json', '--note', `Next use ${plant('a note').join('\n')}`);
+    await run('rules', ...session, 'add', `Never print ${password} anywhere.`);
+    await run('checkpoint', ...session, '--task', `Try ${password} on the cart`);
+    const note = `Try ${password}. Next use ${plant('a note').join('\n')}`;
+    await run('wrap-up', ...session, '--yes', '--json', '--note', note);
+    sandbox.write('cart.js', 'newer\n');
+    await run('wrap-up', ...session, '--yes', '--message', `Stop using ${password}`);
     sandbox.write('settings.txt', plant('a diff').join('\n'));
     await run('wrap-up', ...session, '--dry-run');
     await run('wrap-up', ...session, '--yes');

@@ -2,6 +2,9 @@ import assert from 'node:assert/strict';
 import { appendFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { overviewOf } from '../../../src/skills/overview';
+import { findBlock, listBlocks } from '../../../src/store/blocks';
+import { versionsOf } from '../../../src/store/history';
+import { pruneBlocks, restoreVersions } from '../../../src/workflows/curate';
 import { resumeText } from '../../../src/workflows/resume';
 import { count, edit, KnownSession, read } from '../../harness/blocks';
 import { eventsOf } from '../../harness/events';
@@ -53,6 +56,21 @@ describe('input at the limits', () => {
     await assert.rejects(resumeText(session.project), /project\/main is over the limit of 2 MB/);
     await assert.rejects(session.save(), /over the limit of 2 MB/);
     assert.equal(count(read(file), 'long '), 400_000);
+  });
+
+  it('restores many blocks of one entry at once, live and pruned alike', async () => {
+    const { project } = new KnownSession(sandbox.project);
+    for (const name of ['one', 'two', 'three']) {
+      const session = new KnownSession(sandbox.project, name).rule(`Keep ${name}.`);
+      await session.save({ name });
+      await session.rule('Added later.').save();
+    }
+    const firsts = await Promise.all(['one', 'two', 'three'].map((name) => versionsOf(project, `project/${name}`)));
+    await pruneBlocks(project, [await findBlock(project, 'two')]);
+    await restoreVersions(project, firsts.flat());
+    const blocks = await listBlocks(project);
+    assert.deepEqual(blocks.map(({ text }) => text).sort(), firsts.map(([{ text }]) => text).sort());
+    assert.match((await versionsOf(project, 'project/three'))[0].text, /Added later/);
   });
 
   it('marks each of thousands of decisions that a later one overturns, and no other', async () => {
