@@ -21,6 +21,7 @@ import { showStatusBar } from './status/status-bar';
 import { warnOfCompactions } from './status/warnings';
 import { AgentTerminals } from './terminals/agent-terminals';
 import { recordTerminals } from './terminals/record';
+import { activate as tour } from './tour';
 import { handOver } from './typing/hand-over';
 import { Typist } from './typing/typist';
 import type { Connection } from './worker/connection';
@@ -75,6 +76,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     audit,
     doctor,
     chat,
+    tour,
   };
   for (const [name, start] of Object.entries(features)) log.background(`Starting ${name}`, () => start(services));
 }

@@ -19,8 +19,8 @@ export interface Services {
   inWorker: Connection['call'];
   /** Adds to the list that a click on the status bar opens. Lower `order` comes first. */
   addAction: (action: Action) => void;
-  /** Adds rows under each session in the Sessions view. Call the result to have them drawn again. */
-  addSessionRows: (rows: (session: WatchedSession) => Row[] | Promise<Row[]>) => () => void;
+  /** Adds rows under each session in the Sessions view. */
+  addSessionRows: (rows: (session: WatchedSession) => Row[] | Promise<Row[]>) => void;
 }
 
 /** Lines are redacted, and go to the Session Distiller output channel. */
@@ -41,8 +41,8 @@ export interface Commands {
 export interface Workspace {
   /** The projects of this window's folders, each once. It waits until their settings and trust are mirrored. */
   projects(): Promise<Project[]>;
-  /** The settings as the command line sees them, trust included. Without a project, those of the first folder. */
-  settings(project?: Project): Promise<Settings>;
+  /** The settings as the command line sees them, trust included. */
+  settings(): Promise<Settings>;
   /** Fires once new settings, folders or trust are mirrored. */
   onChanged: vscode.Event<void>;
 }

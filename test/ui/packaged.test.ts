@@ -120,6 +120,13 @@ describe('the packaged extension, in a clean editor', () => {
     await editor.execute('workbench.action.closeQuickOpen');
   });
 
+  it('takes its keys while a terminal, where agents run, has the focus', async () => {
+    await editor.page.locator('.terminal-wrapper.active .xterm').click();
+    await editor.page.keyboard.press('ControlOrMeta+Alt+Shift+A');
+    await eventually(async () => assert.match((await editor.picks()).join(), /Distill for Subagent/));
+    await editor.execute('workbench.action.closeQuickOpen');
+  });
+
   it('asks which session was meant when a redraw has lost the clicked row', async () => {
     new ClaudeTranscript({ cwd: editor.project, id: 'other' }).title('Receipts').human('Print receipts.').save();
     await editor.status('Receipts');
@@ -156,10 +163,13 @@ describe('the packaged extension, in a clean editor', () => {
     assert.ok((await asSeen(row)).includes(title));
     for (const target of [editor.statusItem, row]) {
       const hover = editor.page.locator('.monaco-hover:visible').filter({ hasText: '(command:b)' });
-      await editor.page.mouse.move(700, 700);
-      await hover.waitFor({ state: 'hidden' });
-      await until('the tooltip', async () => (await target.hover(), hover.isVisible()));
-      assert.ok((await asSeen(hover)).includes(title));
+      await eventually(async () => {
+        await editor.page.mouse.move(700, 700);
+        await hover.waitFor({ state: 'hidden' });
+        await target.hover();
+        await hover.waitFor({ timeout: 10_000 });
+        assert.ok((await asSeen(hover)).includes(title));
+      });
     }
     await editor.begin('distill.pinSession');
     await eventually(async () => assert.ok((await asSeen(editor.quickInput)).includes(title)));

@@ -2,12 +2,12 @@ import * as vscode from 'vscode';
 import { messageOf } from '../../errors';
 import type { Project } from '../../store/project';
 import type { Services } from '../services';
+import { whenSettled } from '../settled';
 import { watchFiles } from '../watch-files';
 import { entryRow, groupRows, leafRow, PAGE, pagedRows, problemRow, type Row } from './rows';
 
 /** With more entries than this, they start closed. */
 const OPEN_ENTRIES = 5;
-const SETTLING_MS = 300;
 
 /** Shows the Resume Blocks view, and gives the function that draws it again. */
 export function showTree(services: Services): () => void {
@@ -22,12 +22,7 @@ export function showTree(services: Services): () => void {
     },
   });
 
-  let timer: NodeJS.Timeout | undefined;
-  function refresh(): void {
-    clearTimeout(timer);
-    timer = setTimeout(() => changed.fire(), SETTLING_MS);
-  }
-
+  const refresh = whenSettled(context, () => changed.fire());
   watchFiles(services, 'the store', refresh, async () =>
     (await Promise.all((await workspace.projects()).map((project) => inWorker('storePatterns', project)))).flat(),
   );
@@ -38,7 +33,6 @@ export function showTree(services: Services): () => void {
     view.onDidChangeVisibility(({ visible }) => visible && refresh()),
     vscode.window.onDidChangeWindowState(({ focused }) => focused && view.visible && refresh()),
     sessions.onTurnEnded(() => view.visible && refresh()),
-    new vscode.Disposable(() => clearTimeout(timer)),
   );
   return refresh;
 }

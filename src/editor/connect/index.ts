@@ -42,9 +42,9 @@ export function activate(services: Services): void {
 
   services.addAction({
     label: '$(plug) Connect an Agent…',
-    detail: 'Have its rules and state come back by themselves after a compaction',
+    detail: 'Restore its rules and state after each compaction',
     command: 'distill.connect',
-    order: 80,
+    order: 65,
   });
 }
 

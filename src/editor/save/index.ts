@@ -51,7 +51,7 @@ async function run(
   if (!options && note === undefined) return undefined;
   // The session may have gone on while the note was typed.
   const session = await services.sessions.resolve({ location });
-  const settings = await services.workspace.settings(session.project);
+  const settings = await services.workspace.settings();
   if (underWay.has(key)) throw new DistillError('conflict', 'This session is being saved already.');
   underWay.add(key);
   try {

@@ -109,7 +109,7 @@ function fileRow({ location, project }: WatchedSession, { text: path, action }: 
     description: plainText([folder, action].filter(Boolean).join(' · ')),
     tooltip: path,
     iconPath: vscode.ThemeIcon.File,
-    accessibilityInformation: { label: `${action} file ${path}` },
+    accessibilityInformation: { label: [`${action} file ${basename(path)}`, folder].filter(Boolean).join(' in ') },
     command: uri && action !== 'deleted' ? { title: 'Open', command: 'vscode.open', arguments: [uri] } : undefined,
   };
 }

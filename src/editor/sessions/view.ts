@@ -1,10 +1,15 @@
+import { setTimeout as pause } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { messageOf } from '../../errors';
 import { plural } from '../../ledger/text';
 import type { Log, Row, Services } from '../services';
+import { paced } from './paced';
 import { outlineRows, sessionRow } from './rows';
 import type { SessionTracker } from './tracker';
 import type { WatchedSession } from './watched';
+
+/** A worker that was busy with something else must not hold the view back for long. */
+const LONGEST_COST = 500;
 
 type RowSource = Parameters<Services['addSessionRows']>[0];
 
@@ -13,6 +18,8 @@ export class SessionsView implements vscode.TreeDataProvider<Row> {
   private readonly sources: RowSource[] = [
     async (session) => outlineRows(session, await this.tracker.worker.call('outlineOf', session.address)),
   ];
+  /** How long the rows under a session last took, in milliseconds. */
+  private cost = 0;
   readonly onDidChangeTreeData = this.changed.event;
 
   constructor(
@@ -20,16 +27,20 @@ export class SessionsView implements vscode.TreeDataProvider<Row> {
     private readonly tracker: SessionTracker,
     private readonly log: Log,
   ) {
+    // The editor asks for the rows later, so the last drawing stands in for this one when the pace is set.
+    const redraw = paced(0, async () => {
+      this.changed.fire();
+      await pause(this.cost);
+    });
     context.subscriptions.push(
       this.changed,
-      tracker.onChanged(() => this.changed.fire()),
+      tracker.onChanged(redraw),
       vscode.window.createTreeView('distill.sessions', { treeDataProvider: this, showCollapseAll: true }),
     );
   }
 
-  addRows(source: RowSource): () => void {
+  addRows(source: RowSource): void {
     this.sources.push(source);
-    return () => this.changed.fire();
   }
 
   getTreeItem(row: Row): Row {
@@ -61,7 +72,7 @@ export class SessionsView implements vscode.TreeDataProvider<Row> {
   }
 
   private async rowsUnder(session: WatchedSession): Promise<Row[]> {
-    const rows: Row[] = [];
+    const [rows, start]: [Row[], number] = [[], performance.now()];
     for (const source of this.sources) {
       try {
         rows.push(...(await source(session)).map((row) => belongingTo(session, row)));
@@ -69,6 +80,7 @@ export class SessionsView implements vscode.TreeDataProvider<Row> {
         this.log.warn(`Drawing a session's rows: ${messageOf(error)}`);
       }
     }
+    this.cost = Math.min(performance.now() - start, LONGEST_COST);
     return rows;
   }
 }

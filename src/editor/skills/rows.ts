@@ -30,7 +30,10 @@ export function rowsOf(shelves: Shelf[]): SkillRow[] {
     const rows = shelves.flatMap((shelf) => shelf[group].map((listed) => rowOf(listed, shelf.library)));
     const children = [...new Map(rows.map((row) => [row.id, row])).values()];
     if (children.length === 0) return [];
-    return [{ id: label, label, description: String(children.length), collapsibleState, children }];
+    const accessibilityInformation = { label: `${label}: ${children.length}` };
+    return [
+      { id: label, label, description: String(children.length), accessibilityInformation, collapsibleState, children },
+    ];
   });
 }
 

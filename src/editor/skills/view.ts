@@ -1,7 +1,9 @@
 import * as vscode from 'vscode';
 import { plural } from '../../ledger/text';
 import type { Library } from '../../skills/places';
+import type { Project } from '../../store/project';
 import type { Services } from '../services';
+import { whenSettled } from '../settled';
 import { watchFiles } from '../watch-files';
 import { rowsOf, type Shelf, type SkillRow } from './rows';
 
@@ -11,10 +13,8 @@ export interface SkillsView {
   refresh(): void;
   isVisible(): boolean;
   /** Reads the sessions that are not watched, for their skill loads and evidence. */
-  survey(): Promise<void>;
+  survey(signal?: AbortSignal): Promise<void>;
 }
-
-const SETTLE_MS = 200;
 
 /** The library is read only while the view is drawn; the badge needs the inbox alone. */
 export function createView(services: Services): SkillsView {
@@ -28,12 +28,15 @@ export function createView(services: Services): SkillsView {
       getChildren: (row) => (row ? row.children : rows()),
     },
   });
-  let timer: NodeJS.Timeout | undefined;
+  const refresh = whenSettled(context, () => {
+    changed.fire();
+    log.background('Counting proposals', showBadge);
+  });
   let isSurveyed = false;
 
   async function libraries(): Promise<Library[]> {
     const projects = await workspace.projects();
-    return Promise.all(projects.map(async (project) => ({ project, settings: await workspace.settings(project) })));
+    return Promise.all(projects.map((project) => libraryOf(services, project)));
   }
 
   async function rows(): Promise<SkillRow[]> {
@@ -42,24 +45,16 @@ export function createView(services: Services): SkillsView {
     return rowsOf(shelves);
   }
 
-  function refresh(): void {
-    clearTimeout(timer);
-    timer = setTimeout(() => {
-      changed.fire();
-      log.background('Counting proposals', showBadge);
-    }, SETTLE_MS);
-  }
-
   async function showBadge(): Promise<void> {
     const inboxes = await Promise.all((await libraries()).map((library) => inWorker('waitingProposals', library)));
     const value = inboxes.flat().length;
     tree.badge = { value, tooltip: `${plural(value, 'proposed skill')} to review` };
   }
 
-  async function survey(): Promise<void> {
+  async function survey(signal?: AbortSignal): Promise<void> {
     isSurveyed = true;
     const cli = context.asAbsolutePath('dist/cli.js');
-    for (const { root } of await workspace.projects()) await inWorker('surveyWith', cli, root);
+    for (const { root } of await workspace.projects()) await inWorker('surveyWith', cli, root, signal);
     refresh();
   }
 
@@ -74,9 +69,12 @@ export function createView(services: Services): SkillsView {
     changed,
     tree.onDidChangeVisibility(onShown),
     vscode.window.onDidChangeWindowState(({ focused }) => focused && refresh()),
-    new vscode.Disposable(() => clearTimeout(timer)),
   );
   watchFiles(services, 'skills', refresh, async () => inWorker('libraryPatterns', await libraries()));
   onShown();
   return { libraries, rows, refresh, survey, isVisible: () => tree.visible };
+}
+
+export async function libraryOf({ workspace }: Services, project: Project): Promise<Library> {
+  return { project, settings: await workspace.settings() };
 }

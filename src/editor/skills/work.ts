@@ -1,7 +1,8 @@
-import { execFile } from 'node:child_process';
+import { execFile, type ExecFileException } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { promisify } from 'node:util';
+import { DistillError } from '../../errors';
 import { listArchived } from '../../skills/archive';
 import { noteChange } from '../../skills/changes';
 import { readCursor } from '../../skills/cursor';
@@ -35,7 +36,7 @@ export async function reflectOn(
 
 /** Known without the ledger. A rewind takes turns back, and then only the ledger can tell. */
 export async function mayBeDue(library: Library, ledger: WatchedSession['ledger']): Promise<boolean> {
-  const gathered = ledger.session.turns - (await readCursor(library, ledger as Parameters<typeof readCursor>[1])).turns;
+  const gathered = ledger.session.turns - (await readCursor(library, ledger)).turns;
   return gathered <= 0 || gathered >= library.settings['skills.minUserMessages'];
 }
 
@@ -44,9 +45,12 @@ export async function observeSession(library: Library, address: Address): Promis
 }
 
 /** Another process reads the sessions that are not watched, which would hold up the watched ones here. */
-export async function surveyWith(cli: string, cwd: string): Promise<void> {
+export async function surveyWith(cli: string, cwd: string, signal?: AbortSignal): Promise<void> {
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' };
-  await promisify(execFile)(process.execPath, [cli, 'skills', 'list'], { cwd, env, maxBuffer: 2 ** 26 });
+  const options = { cwd, env, signal, maxBuffer: 2 ** 26 };
+  await promisify(execFile)(process.execPath, [cli, 'skills', 'list'], options).catch((error: ExecFileException) => {
+    throw new DistillError(signal?.aborted ? 'cancelled' : 'failed', error.stderr?.trim() || error.message);
+  });
 }
 
 export async function draftSkill(library: Library, address: Address): Promise<Proposal> {

@@ -49,7 +49,7 @@ export function showStatusBar(
       .sort((a, b) => a.order - b.order)
       .map(({ label, detail, command }) => ({ label, description: detail, command }));
     const title = session ? plainText(`${session.agent.name}: ${titleOf(session)}`, 80) : 'Session Distiller';
-    const placeHolder = session && suggestionFor(session);
+    const placeHolder = (session && suggestionFor(session)) ?? 'Pick an action';
     if (session && milestones.delete(session.key)) draw();
     const choice = await vscode.window.showQuickPick(choices, { title, placeHolder });
     if (choice) await vscode.commands.executeCommand(choice.command);

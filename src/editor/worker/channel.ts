@@ -42,6 +42,10 @@ export class Channel<Theirs extends Handlers> {
 
   readonly call = ((name, ...args) => this.ask(name, args)) as Call<Theirs>;
 
+  get isWaiting(): boolean {
+    return this.waiting.size > 0;
+  }
+
   /** For when the other thread has gone. */
   fail(error: Error): void {
     for (const caller of this.waiting.values()) caller.reject(error);

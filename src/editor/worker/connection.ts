@@ -1,3 +1,4 @@
+import { setTimeout as pause } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import type { Scope } from '../../agents/agent';
 import { DistillError, messageOf } from '../../errors';
@@ -5,6 +6,8 @@ import type { ModelCalls } from '../models/host-calls';
 import type { News } from '../sessions/watcher';
 import { Channel, type Call } from './channel';
 import type { WorkerCalls } from './main';
+
+const GRACE = 2000;
 
 /** What the worker can ask of the extension host. */
 export type HostCalls = ModelCalls & { tell: (news: News) => void };
@@ -31,8 +34,11 @@ export class Connection {
     await watching;
   }
 
+  /** Work that was just cancelled gets a moment to end its child processes and give up its locks. */
   async stop(): Promise<void> {
     this.isStopped = true;
+    const deadline = Date.now() + GRACE;
+    while (this.running?.channel.isWaiting && Date.now() < deadline) await pause(20);
     await this.running?.worker.terminate();
   }
 

@@ -18,10 +18,8 @@ import type { HostCalls } from './connection';
 
 export type WorkerCalls = typeof calls;
 
-const unanswered = (call: Promise<unknown>): void => void call.catch((error: unknown) => log('The editor', error));
-
 const calls = {
-  ...sessionCalls((news): void => unanswered(host.call('tell', news))),
+  ...sessionCalls((news): void => void host.call('tell', news)),
   ...blocks,
   ...connect,
   ...distill,
@@ -34,12 +32,15 @@ const calls = {
   mirrorSettings,
 };
 
+// It would otherwise end the thread, and with it any save that is under way.
+process.on('unhandledRejection', (error) => void log('Work that nobody waited for', error));
+
 if (!parentPort) throw new Error('This file runs only as a worker thread.');
 const host: Channel<HostCalls> = new Channel(parentPort, calls);
 
 useFront({
   ask: (question) => host.call('askConsent', question),
-  log: (line) => unanswered(host.call('log', line)),
+  log: (line) => void host.call('log', line),
   endpointKey: () => host.call('endpointKey'),
   editorModel: (name) => ({ name, complete: (prompt, signal) => host.call('complete', name, prompt, signal) }),
 });

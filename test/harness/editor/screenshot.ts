@@ -27,12 +27,8 @@ async function main() {
     await editor.configure('workbench.colorTheme', 'Light Modern');
     await until('the light theme', () => editor.page.locator('.monaco-workbench.vs').isVisible());
     await editor.execute('notifications.hideList');
-    // The editor learns of extensions' walkthroughs only once one has been asked for.
-    await until('the walkthrough', async () => {
-      await editor.execute('workbench.action.openWalkthrough', 'session-distiller.session-distiller#start');
-      await editor.page.getByText('Brief a subagent').first().waitFor({ timeout: 3000 });
-      return true;
-    });
+    await editor.execute('distill.takeTour');
+    await editor.page.getByText('Brief a subagent').first().waitFor();
     await editor.statusItem.hover();
     await editor.page
       .getByText(/tokens in use/)
