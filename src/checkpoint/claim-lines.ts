@@ -10,8 +10,7 @@ export const PLAN = 'The approved plan';
 export const PROGRESS = "Progress on it, in the agent's words";
 
 const LESSON_KINDS = new Set<Fact['kind']>(['decision', 'dead-end', 'gotcha']);
-/** What the agent says on its way is replaced by its answer, unless it is of these kinds or of this worth. */
-const OUTLASTS_ANSWER = { kinds: new Set<Fact['kind']>([...LESSON_KINDS, 'cause', 'link']), worth: 4 };
+const PASSING_STATE = /\b(?:still|so far|pending|waiting|in progress|remain(?:s|ing)?)\b/i;
 /** The worth of a sentence that names nothing and reports nothing. */
 const LEAST_PROGRESS = 1.4;
 const ONLY_ASKS = /^(?!.*\b(?:can|could) (?:you|we)\b).*[?？]/i;
@@ -35,14 +34,18 @@ export function claimLines(ledger: Ledger, facts: RankedFact[], exchanges: Excha
     const exchange = exchanges.at(source);
     const inHand = exchange?.request.status === 'open' || (exchange && source.line > resumedAfter);
     if (inHand && !named) return worth < LEAST_PROGRESS ? [] : { ...words, section: 'subtask', group: PROGRESS };
-    if (setting === 'aside' && exchange?.request.status === 'done' && !inHand) {
-      if (!OUTLASTS_ANSWER.kinds.has(kind) && worth < OUTLASTS_ANSWER.worth) return [];
-    }
+    if (setting === 'aside' && exchange?.request.status === 'done' && !inHand && isOvertaken(fact)) return [];
     if (LESSON_KINDS.has(kind) && setting !== 'answer' && !disputed && !leans) {
       return { ...words, section: 'distillation', group: LESSONS };
     }
     return inExchange({ ...words, section: 'state', group: STORY, label: 'Agent', role: 'answer' }, fact, exchange);
   });
+}
+
+/** What the agent announced on its way, or said of a passing state, is replaced by its answer. */
+function isOvertaken({ kind, text, worth, announces }: Fact): boolean {
+  if (LESSON_KINDS.has(kind) || kind === 'cause' || kind === 'link') return false;
+  return worth < 2 || (worth < 4 && !!announces) || PASSING_STATE.test(text);
 }
 
 /** A question and the opening of its answer are shown together or not at all. */

@@ -86,7 +86,7 @@ function lastMoves(ledger: Ledger): Step[] {
 
 /** The newest edits, where no commit of the session has followed them. */
 function lastEdits(ledger: Ledger): Step[] {
-  const { files, commands, commits, session, requests } = ledger;
+  const { files, commands, commits, session, requests, lastEdit } = ledger;
   const own = ({ source }: Item): boolean => source.session === session.id && !source.origin;
   const checked = lineOf(commands.findLast((it) => it.check && own(it)));
   const since = Math.max(lineOf(commits.findLast(own)), lineOf(requests.at(-2)));
@@ -94,12 +94,27 @@ function lastEdits(ledger: Ledger): Step[] {
     (it) => own(it) && it.action !== 'deleted' && pathWithin(it.text, session.cwd) && lineOf(it) > since,
   );
   const last = recent.at(-1);
-  if (!last) return [];
+  // A commit that Save Session made has no line, only its time.
+  if (!last || commits.some(({ source }) => source.origin && (source.time ?? 0) >= (last.source.time ?? Infinity)))
+    return [];
   const unchecked = recent.filter((it) => lineOf(it) > checked);
   const others = unchecked.slice(-3, -1).map(({ text }) => code(text.replace(/^.*[\\/]/, '')));
   const unseen = unchecked.length > 0 ? 'No test, build, lint or commit' : 'No commit';
   const text = `${[...others, code(shortPath(last.text, ledger))].join(', ')}. ${unseen} has been seen since.`;
-  return [{ label: 'Last edited', text, source: last.source, weight: 8, whole: true, general: true }];
+  const edited = {
+    label: 'Last edited',
+    text,
+    run: 'edit',
+    source: last.source,
+    weight: 8,
+    whole: true,
+    general: true,
+  };
+  if (unchecked.length === 0 || lastEdit?.source.line !== last.source.line) return [edited];
+  return [
+    edited,
+    { ...edited, text: `The last edit added ${code(lastEdit.text)}`, weight: 5, general: false, needs: [edited] },
+  ];
 }
 
 function openFailures({ failures, requests, lastSaid }: Ledger): Step[] {

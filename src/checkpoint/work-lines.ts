@@ -10,7 +10,7 @@ import { whereabouts } from './whereabouts';
 const GROUP = 'Recorded by tools';
 /** The bytes of a budget that go to what was said, before files and commits have a claim to any. */
 const WORDS_FIRST = 3000;
-const SKIPS_HOOKS = /\bgit commit (?:-\w+ )*--no-verify\b/;
+const SKIPS_HOOKS = /^(?=[^]*\bgit commit )[^]* --no-verify\b/;
 const LASTING = /(?<=^|[;&] ?)(?:git (?:push|stash(?! list)|reset|rebase|tag \w)|gh pr merge)[^;&|\n>]*(?<! 2)/m;
 
 /** What the tools recorded: the only lines that are facts rather than someone's words. */

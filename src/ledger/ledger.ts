@@ -123,6 +123,8 @@ export interface Fact extends Item {
   setting?: 'answer' | 'plan' | 'aside';
   /** It cannot be understood without the words before it. */
   leans?: true;
+  /** It tells what the agent was about to do. */
+  announces?: true;
   /** The user's next message spoke of it, and the agent gave way. */
   disputed?: true;
 }

@@ -1,6 +1,6 @@
 import type { Happening } from '../events';
 import type { At, Journal, Turn } from '../journal';
-import { closingQuestion } from '../language/offers';
+import { closingQuestion, questionAnsweredBy } from '../language/offers';
 import { shortReplyKind, statementsOf, type Statement } from '../language/prompt';
 import { clip, oneLine } from '../text';
 import { append, kept, keptLine } from './keep';
@@ -24,7 +24,10 @@ export function foldHuman(journal: Journal, event: Extract<Happening, { kind: 'h
   const statements = statementsOf(own);
   const number = ++journal.session.turns;
   const short = OUR_REMINDER.test(whole) ? 'thanks' : shortKind(own, statements);
-  const about = event.about ? keptLine(journal, event.about, 200) : own.length < 80 ? lastOffer(journal) : undefined;
+  const last = journal.messages.at(-1);
+  const said = last?.role === 'agent' ? last.text.slice(-1500) : '';
+  const about = event.about ? keptLine(journal, event.about, 300) : own.length < 80 ? offerIn(said) : undefined;
+  const asked = event.via === 'prompt' && statements[0] ? questionAnsweredBy(statements[0].text, said) : undefined;
   const text = requestText(own.trim() ? own : whole, statements);
 
   const turn: Turn = {
@@ -57,7 +60,7 @@ export function foldHuman(journal: Journal, event: Extract<Happening, { kind: 'h
       time: at.time,
       ...statement,
       turn: number,
-      about: event.via === 'answer' ? about : undefined,
+      about: event.via === 'answer' ? about : statement === statements[0] ? asked : undefined,
     };
     const repeated = statement.force >= 1 ? journal.statements.findIndex((it) => it.text === statement.text) : -1;
     // A rule said over and over is kept at its first place, which a rewind cannot reach, and at its newest.
@@ -83,8 +86,7 @@ function requestText(text: string, statements: Statement[]): string {
   return all.length <= 600 || prose.length < 2 ? clip(all, 600) : `${clip(all, 420)} ${clip(prose.at(-1) ?? '', 180)}`;
 }
 
-function lastOffer(journal: Journal): string | undefined {
-  const last = journal.messages.at(-1);
-  const question = last?.role === 'agent' ? closingQuestion(last.text.slice(-1500)) : undefined;
+function offerIn(message: string): string | undefined {
+  const question = closingQuestion(message);
   return question && clip(question.text.replace(/^If you(?: want|['’]d like| would like), /i, ''), 160);
 }

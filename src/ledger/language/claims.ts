@@ -14,6 +14,8 @@ export interface Claim {
   concedes?: true;
   /** It cannot be understood without the words before it. */
   leans?: true;
+  /** It tells what the agent is about to do. */
+  announces?: true;
 }
 
 const PLEASANTRY = pattern`^(?:(?:perfect|good observation|great|excellent|good|nice|ok(?:ay)?|alright|sure|got it|understood|right|
@@ -119,7 +121,7 @@ function claimOf(passage: Passage, place: Reading['place']): Claim | undefined {
   const leans = !lead && LEANS.test(text);
   const worth = worthOf({ text, lead, form, stressed, place, cue, leadCue, narrated, leans });
   const kind = cue && !narrated ? cue : (cue ?? leadCue) === 'next' ? 'next' : 'result';
-  return { text, lead, kind, worth, leans: leans || undefined };
+  return { text, lead, kind, worth, leans: leans || undefined, announces: narrated || undefined };
 }
 
 function cueIn(text: string): FactKind | undefined {

@@ -1,11 +1,13 @@
 import type { Message } from '../ledger';
 import { clip } from '../text';
-import { wordsOf } from '../words';
+import { overlap, wordsOf } from '../words';
 import { SMALL_TALK } from './claims';
 import { pointsBack } from './prompt';
 import { sentencesOf } from './sentences';
 
 const ASKS_LEAVE = /\b(?:want me to|would you like me to|shall I|should I)\b(?!.* or )/i;
+const CHOOSES =
+  /^(?:no|both|neither|either|option \w|(?:the )?(?:first|second|third|last|former|latter)|[\dA-D](?=[.,)]|$))\b/i;
 const TAKES_A_SIDE = /^\W*(?:y|yes|yeah|yep|ok|okay|sure|go|do|please|let['’]?s|no|nope|not|don['’]?t|skip|\d)\b/i;
 const OFFER = /^(?:if you(?: want|['’]d like| would like)|i can (?:also|now)|say the word)/i;
 
@@ -19,6 +21,14 @@ export function closingQuestion(message: string): { text: string; options: strin
   const chooses = /\b(?:which|options?|prefer)\b/i.test(question.text);
   const near = after.length === 0 && chooses ? sentences.slice(0, at) : after;
   return { text: question.text, options: near.filter(({ listed }) => listed).map(({ text }) => text) };
+}
+
+/** The question that a message closed on, with its options, where these few words answer it. */
+export function questionAnsweredBy(words: string, message: string): string | undefined {
+  const question = words.length <= 40 && !/[?？]$/.test(words) ? closingQuestion(message) : undefined;
+  if (!question) return undefined;
+  const whole = [question.text, question.options.map((it) => clip(it, 80)).join('; ')].join(' ').trim();
+  return CHOOSES.test(words) || overlap(wordsOf(words), wordsOf(whole)) >= 0.5 ? clip(whole, 320) : undefined;
 }
 
 /** The newest offer to act from turn `since` on, unless the message after it took a side. */

@@ -18,8 +18,8 @@ const POLITE_ORDER =
 const DESCRIBES_THE_WORK = /^(?:so |and |ok,? )?the .{1,40} (?:should|will)\b|^no,/i;
 const TENTATIVE =
   /\b(?:i think|probably|must be (?:\w+ing|the|a|why)\b|(?:after|once) you(?:['’]ve)? \w+ed)\b|^can we\b/i;
-/** "Never edit them." is a rule only together with the sentence before it. */
-const LACKS_SUBJECT = /^(?:same|they|these|those|it|that)\b|^.{0,40}\b(?:it|them|those|there)(?: \w+){0,2}[.!]?$/i;
+/** "Never edit them." says something only together with the sentence before it. */
+const LACKS_SUBJECT = /^(?:same|they|these|those|it|that)\b|^[^,:;?]{0,30}\b(?:it|them|those)\b[^,:;?]{0,24}$/i;
 const RULE_LIST = /\b(?:rules?|constraints?|conventions?|guidelines?|preferences?|restrictions?)$/i;
 const ASSENT = pattern`^(?:(?:y|yes|yeah|yep|yup|ok(?:ay)?|sure|please|pls|go(?: ahead| on| for it)?|do (?:it|that|so|this|them|both)|
   continue|proceed|carry on|keep going|resume|try again|retry|sounds good|lgtm|let['’]?s|next|and|now|
@@ -40,12 +40,13 @@ export function statementsOf(message: string): Statement[] {
   for (const sentence of sentences) {
     const force = Math.round(Math.max(0, forceOf(sentence) - dilution) * 100) / 100;
     const previous = statements.at(-1);
-    const needsSubject = force >= 1 && !sentence.listed && LACKS_SUBJECT.test(sentence.text);
-    const joins = needsSubject && previous && previous.force < 1 && previous.text.length < 200;
+    const needsSubject = !sentence.listed && LACKS_SUBJECT.test(sentence.text);
+    const joins = needsSubject && previous && previous.force < 1 && previous.text.length < (force < 1 ? 120 : 200);
     const text = joins ? `${statements.pop()?.text} ${sentence.text}` : sentence.text;
     statements.push({
       text,
-      force,
+      force: joins ? Math.max(force, previous.force) : force,
+      ...(joins && previous.lifts && { lifts: true }),
       ...(FOR_ONE_TASK.test(sentence.text) && { forOneTask: true }),
       ...(LIFTS.test(sentence.text) && !text.endsWith('?') && { lifts: true }),
     });

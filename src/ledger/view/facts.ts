@@ -15,16 +15,17 @@ export function factsOf(journal: Journal): Fact[] {
   const claims = journal.claims.map((claim): Fact => {
     const text = claim.lead ? `${claim.lead}: ${claim.text}` : claim.text;
     const setting = claim.planned ? 'plan' : answers.has(claim.line) ? 'answer' : 'aside';
-    const { kind, worth, lead, leans } = claim;
+    const { kind, worth, lead, leans, announces } = claim;
     const { id, source } = itemOf(journal, 'fact', text, claim);
-    return { id, text, source, kind, by: 'agent', worth, lead, setting, leans, disputed: isDisputed(claim) };
+    return { id, text, source, kind, by: 'agent', worth, lead, setting, leans, announces, disputed: isDisputed(claim) };
   });
-  const answered = journal.turns
-    .filter(({ via }) => via === 'answer')
-    .map((turn): Fact => {
-      const text = turn.about ? `${turn.about} → ${turn.text}` : turn.text;
-      return { ...itemOf(journal, 'fact', text, turn), kind: 'decision', by: 'user', worth: 4 };
-    });
+  const byTool = journal.turns.filter(({ via }) => via === 'answer');
+  const toolLines = new Set(byTool.map(({ line }) => line));
+  const inPrompts = journal.statements.filter(({ about, force, line }) => about && force < 1 && !toolLines.has(line));
+  const answered = [...byTool, ...inPrompts].map((answer): Fact => {
+    const text = answer.about ? `${answer.about} → ${answer.text}` : answer.text;
+    return { ...itemOf(journal, 'fact', text, answer), kind: 'decision', by: 'user', worth: 4 };
+  });
   const remarks = journal.statements
     .filter(({ force, about, text }) => force < 1 && !about && text.length > 5 && !text.endsWith(':'))
     .map((it): Fact => ({

@@ -21,15 +21,20 @@ export function rulesOf(
   edits: RuleEdits | undefined,
 ): Rule[] {
   const rules = new Map(inherited.map((rule) => [rule.id, { rule: { ...rule }, topic: topicOf(rule.text) }]));
+  const active = new Set([...rules.values()].filter(({ rule }) => rule.status === 'active'));
   for (const said of journal.statements) {
-    if (said.force < 1 && !said.lifts && said.text.length > 80) continue;
+    // An ordinary sentence can end only a rule that was tied to a task: "Commit it" after "Don't commit yet".
+    const isOrdinary = said.force < 1 && !said.lifts;
+    if (isOrdinary && said.text.length > 80) continue;
+    const exposed = [...active].filter(({ rule }) => !isOrdinary || rule.scope === 'task');
+    if (exposed.length === 0 && said.force < 1) continue;
     const topic = topicOf(said.text);
-    for (const earlier of rules.values()) {
+    for (const earlier of exposed) {
       const { rule } = earlier;
       const together = rule.source.line === said.line && rule.source.session === journal.session.id;
-      if (rule.status === 'active' && !together && overturns(said, topic, rule, earlier.topic)) {
-        rule.status = rule.scope === 'task' ? 'ended' : 'revoked';
-      }
+      if (together || !overturns(said, topic, rule, earlier.topic)) continue;
+      rule.status = rule.scope === 'task' ? 'ended' : 'revoked';
+      active.delete(earlier);
     }
     if (said.force < 1) continue;
     // "Don't set it" says nothing without the offer that it turns down.
@@ -42,8 +47,11 @@ export function rulesOf(
       status: 'active',
     };
     if (rule.scope === 'task' && taskIsOver(said.line, requests)) rule.status = 'ended';
+    const [repeated, entry] = [rules.get(rule.id), { rule, topic }];
+    if (repeated) active.delete(repeated);
+    if (rule.status === 'active') active.add(entry);
     rules.delete(rule.id);
-    rules.set(rule.id, { rule, topic });
+    rules.set(rule.id, entry);
   }
 
   const all = new Map([...rules].map(([id, { rule }]) => [id, rule]));
@@ -63,6 +71,7 @@ function topicOf(text: string): Set<string> {
 /** Losing a rule is worse than keeping a dead one, so each test asks for most of the rule's own words. */
 function overturns(said: Said, topic: Set<string>, rule: Rule, ruleTopic: Set<string>): boolean {
   const covered = overlap(ruleTopic, topic);
+  if (covered === 0 && !LANGUAGE.test(rule.text)) return false;
   const onPoint = overlap(topic, ruleTopic);
   const flips = FORBIDS.test(said.text) !== FORBIDS.test(rule.text);
   if (said.forOneTask && rule.scope === 'lasting') return false;

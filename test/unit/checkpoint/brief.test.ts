@@ -49,6 +49,11 @@ describe('a checkpoint as a brief', () => {
     assert.doesNotMatch(subtaskOf(story.run('git commit -am Fix', 0, '[main 1a2b3c4] Fix')), /Last edited/);
   });
 
+  it('quotes what an unchecked edit added', () => {
+    const story = new Story().human(GOAL).file('src/export.ts', 'edited', 'cell = quote(cell);');
+    assert.match(subtaskOf(story), /The last edit added `cell = quote\(cell\);`/);
+  });
+
   it('does not call a run passed when a pipe hid its exit code', () => {
     const text = textOf(new Story().human(GOAL).run('npm test | tail -1', 0, 'Done in 3s'));
     assert.doesNotMatch(text, /Passed/);

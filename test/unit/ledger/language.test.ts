@@ -92,6 +92,33 @@ describe('reading a prompt', () => {
     assert.deepEqual(rulesIn(`Fix the build. ${rule}`), [rule]);
   });
 
+  for (const [question, prompt, decision] of [
+    [
+      'Should the week start on Monday or Sunday?',
+      'Monday. Then show the times in a table, with one row for each of the seven days.',
+      'Should the week start on Monday or Sunday? → Monday.',
+    ],
+    [
+      'Which do you prefer?\n1. Drop short rows\n2. Pad short rows',
+      'The second one.',
+      'Which do you prefer? Drop short rows; Pad short rows → The second one.',
+    ],
+    ['Should the week start on Monday or Sunday?', 'Add a dark theme.', undefined],
+  ]) {
+    it(`${decision ? 'keeps' : 'does not take'} "${prompt.slice(0, 17)}" as the answer to the question before it`, () => {
+      const { facts } = new Story().turn('Print the week.', question).human(prompt).ledger();
+      assert.deepEqual(
+        textsOf(facts.filter(({ by, kind }) => by === 'user' && kind === 'decision')),
+        decision ? [decision] : [],
+      );
+    });
+  }
+
+  it('keeps a remark about "it" with the sentence that names it', () => {
+    const prompt = 'Add a CSV export. The auditors need it by Friday noon.';
+    assert.deepEqual(textsOf(statementsOf(prompt)), [prompt]);
+  });
+
   it('does not take a list of terse rules for a log', () => {
     const lines = ['a few things', 'use pnpm, not npm', 'no semicolons', 'never edit dist/', 'ask before deleting'];
     assert.deepEqual(textsOf(statementsOf(lines.join('\n'))), lines);
