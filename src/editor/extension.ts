@@ -55,6 +55,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     },
     addAction: (action) => void actions.push(action),
     addSessionRows: (rows) => view.addRows(rows),
+    redrawSessions: view.redraw,
   };
 
   const features: Record<string, (services: Services) => unknown> = {

@@ -21,6 +21,8 @@ export interface Services {
   addAction: (action: Action) => void;
   /** Adds rows under each session in the Sessions view. */
   addSessionRows: (rows: (session: WatchedSession) => Row[] | Promise<Row[]>) => void;
+  /** For a change to what a session knows that its transcript does not show. */
+  redrawSessions: () => void;
 }
 
 /** Lines are redacted, and go to the Session Distiller output channel. */

@@ -5,7 +5,7 @@ import type { Services } from './services';
 export function watchFiles(
   { context, workspace, log }: Services,
   what: string,
-  changed: () => void,
+  changed: (file?: vscode.Uri) => void,
   patterns: () => Promise<[folder: string, glob: string][]>,
 ): void {
   let watchers: vscode.Disposable[] = [];

@@ -23,7 +23,12 @@ export function showTree(services: Services): () => void {
   });
 
   const refresh = whenSettled(context, () => changed.fire());
-  watchFiles(services, 'the store', refresh, async () =>
+  function onWritten(file?: vscode.Uri): void {
+    refresh();
+    // A rule that is edited in a block holds for the session that saved it.
+    if (file?.path.endsWith('.md')) services.redrawSessions();
+  }
+  watchFiles(services, 'the store', onWritten, async () =>
     (await Promise.all((await workspace.projects()).map((project) => inWorker('storePatterns', project)))).flat(),
   );
   context.subscriptions.push(

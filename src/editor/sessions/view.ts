@@ -21,20 +21,20 @@ export class SessionsView implements vscode.TreeDataProvider<Row> {
   /** How long the rows under a session last took, in milliseconds. */
   private cost = 0;
   readonly onDidChangeTreeData = this.changed.event;
+  /** The editor asks for the rows later, so the last drawing stands in for this one when the pace is set. */
+  readonly redraw = paced(0, async () => {
+    this.changed.fire();
+    await pause(this.cost);
+  });
 
   constructor(
     context: vscode.ExtensionContext,
     private readonly tracker: SessionTracker,
     private readonly log: Log,
   ) {
-    // The editor asks for the rows later, so the last drawing stands in for this one when the pace is set.
-    const redraw = paced(0, async () => {
-      this.changed.fire();
-      await pause(this.cost);
-    });
     context.subscriptions.push(
       this.changed,
-      tracker.onChanged(redraw),
+      tracker.onChanged(this.redraw),
       vscode.window.createTreeView('distill.sessions', { treeDataProvider: this, showCollapseAll: true }),
     );
   }
