@@ -13,6 +13,7 @@ const LESSON_KINDS = new Set<Fact['kind']>(['decision', 'dead-end', 'gotcha']);
 const PASSING_STATE = /\b(?:still|so far|pending|waiting|in progress|remain(?:s|ing)?)\b/i;
 /** The worth of a sentence that names nothing and reports nothing. */
 const LEAST_PROGRESS = 1.4;
+const SHORTEST_LESSON = 36;
 const ONLY_ASKS = /^(?!.*\b(?:can|could) (?:you|we)\b).*[?？]/i;
 const AIM = /\b(?:goal|aim|objective|purpose)\b/i;
 
@@ -35,10 +36,11 @@ export function claimLines(ledger: Ledger, facts: RankedFact[], exchanges: Excha
     const inHand = exchange?.request.status === 'open' || (exchange && source.line > resumedAfter);
     if (inHand && !named) return worth < LEAST_PROGRESS ? [] : { ...words, section: 'subtask', group: PROGRESS };
     if (setting === 'aside' && exchange?.request.status === 'done' && !inHand && isOvertaken(fact)) return [];
-    if (LESSON_KINDS.has(kind) && setting !== 'answer' && !disputed && !leans) {
+    if (LESSON_KINDS.has(kind) && setting !== 'answer' && !leans && text.length >= SHORTEST_LESSON) {
       return { ...words, section: 'distillation', group: LESSONS };
     }
-    return inExchange({ ...words, section: 'state', group: STORY, label: 'Agent', role: 'answer' }, fact, exchange);
+    const label = disputed ? 'Agent, before the user objected' : 'Agent';
+    return inExchange({ ...words, section: 'state', group: STORY, label, role: 'answer' }, fact, exchange);
   });
 }
 

@@ -47,7 +47,7 @@ export function rankedFacts(ledger: Ledger): RankedFact[] {
         [outcomes.has(text), 1.3],
         [request?.worked, 1.2],
         [request?.corrects, 1.75],
-        [fact.disputed, 0.5],
+        [fact.disputed, 0.6],
         [turns > 0 && /\bif you want\b/i.test(text), 0.3],
         [turns > 2 && !request?.worked && /^(?:what|how|is|does)\b/i.test(request?.text ?? ''), 0.6],
         [words.size < 6, 0.75],

@@ -125,7 +125,7 @@ export interface Fact extends Item {
   leans?: true;
   /** It tells what the agent was about to do. */
   announces?: true;
-  /** The user's next message spoke of it, and the agent gave way. */
+  /** The user's next message doubted the answer that it is part of, or made the agent give way. */
   disputed?: true;
 }
 

@@ -1,23 +1,27 @@
 import type { Journal } from '../journal';
 import type { Fact } from '../ledger';
-import { wordsOf } from '../words';
 import { distinct, itemOf } from './item';
 
 const REPORT_LENGTH = 700;
+const DOUBTS =
+  /^.{0,40}\b(?:are (?:you|we) (?:sure|certain|confident)|that['’]?s (?:not (?:right|true|correct)|wrong))\b/i;
 
 export function factsOf(journal: Journal): Fact[] {
   const answers = new Set(journal.turns.map(({ answer }) => answer?.line));
   // In a turn that goes on by itself, the agent's reports come before its last message.
   const lengths = new Map<number, number>();
-  for (const { line, text } of journal.claims) lengths.set(line, (lengths.get(line) ?? 0) + text.length);
+  for (const { line, text, announces } of journal.claims) {
+    lengths.set(line, (lengths.get(line) ?? 0) + (announces ? -REPORT_LENGTH : text.length));
+  }
   for (const [line, length] of lengths) if (length >= REPORT_LENGTH) answers.add(line);
-  const isDisputed = disputedIn(journal);
+  const objected = disputedTurns(journal);
   const claims = journal.claims.map((claim): Fact => {
     const text = claim.lead ? `${claim.lead}: ${claim.text}` : claim.text;
     const setting = claim.planned ? 'plan' : answers.has(claim.line) ? 'answer' : 'aside';
     const { kind, worth, lead, leans, announces } = claim;
     const { id, source } = itemOf(journal, 'fact', text, claim);
-    return { id, text, source, kind, by: 'agent', worth, lead, setting, leans, announces, disputed: isDisputed(claim) };
+    const disputed = (setting === 'answer' && objected.has(claim.turn)) || undefined;
+    return { id, text, source, kind, by: 'agent', worth, lead, setting, leans, announces, disputed };
   });
   const byTool = journal.turns.filter(({ via }) => via === 'answer');
   const toolLines = new Set(byTool.map(({ line }) => line));
@@ -42,13 +46,9 @@ export function conceded({ claims }: Journal): Set<number> {
   return new Set(claims.filter(({ concedes }) => concedes).map(({ turn }) => turn));
 }
 
-function disputedIn(journal: Journal): (claim: Journal['claims'][number]) => true | undefined {
-  const turns = conceded(journal);
-  const corrections = new Map(
-    journal.turns.filter(({ number }) => turns.has(number)).map(({ number, text }) => [number - 1, wordsOf(text)]),
-  );
-  return ({ turn, text, planned }) => {
-    const correction = planned ? undefined : corrections.get(turn);
-    return (correction && [...wordsOf(text)].filter((word) => correction.has(word)).length >= 2) || undefined;
-  };
+/** The turns whose next message doubted the agent, or corrected it. */
+function disputedTurns(journal: Journal): Set<number> {
+  const corrections = conceded(journal);
+  const objections = journal.turns.filter(({ number, text }) => corrections.has(number) || DOUBTS.test(text));
+  return new Set(objections.map(({ number }) => number - 1));
 }

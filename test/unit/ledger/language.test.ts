@@ -60,12 +60,18 @@ describe("quoting an agent's message", () => {
     fc.assert(property, { seed: 6, numRuns: 400 });
   });
 
-  it('marks as disputed only what a correction spoke of', () => {
-    const story = new Story()
-      .turn('How are invoices rounded?', 'Invoices are rounded per line.\n\nTaxes come from the `rates` table.')
-      .turn('No, invoices are rounded once, on the total.', "You're right: the total alone is rounded.");
-    assert.deepEqual(textsOf(story.ledger().facts.filter((it) => it.disputed)), ['Invoices are rounded per line.']);
-  });
+  for (const [objection, reply] of [
+    ['The total alone is rounded.', "You're right, I misread the code."],
+    ['Are you sure?', 'Looking again, the total alone is rounded.'],
+  ]) {
+    it(`marks the answer before "${objection}" as disputed, and no other`, () => {
+      const story = new Story()
+        .turn('Where do taxes come from?', 'Taxes come from the `rates` table.')
+        .turn('How are invoices rounded?', 'Invoices are rounded per line.')
+        .turn(objection, reply);
+      assert.deepEqual(textsOf(story.ledger().facts.filter((it) => it.disputed)), ['Invoices are rounded per line.']);
+    });
+  }
 });
 
 describe('reading a prompt', () => {
