@@ -51,7 +51,10 @@ export function checkpointOf(
 function render(lines: Line[], leftOut: number, ledger: Ledger, mode: Mode): string {
   const { cwd, branch, turns } = ledger.session;
   const place = `${cwd ? ` in ${code(clip(cwd, 200))}` : ''}${branch ? `, branch ${code(clip(branch, 100))}` : ''}`;
-  const head = `## Context Checkpoint\nAs of turn ${turns}${place}. Later lines outrank earlier ones; the agent's words are unverified.\n`;
+  const committedOn = ledger.commits.at(-1)?.branch;
+  const moved =
+    branch && committedOn && committedOn !== branch ? ` (last commit on ${code(clip(committedOn, 100))})` : '';
+  const head = `## Context Checkpoint\nAs of turn ${turns}${place}${moved}. The task is at the end. Later lines outrank earlier ones; the agent's words are unverified.\n`;
   const sections = Object.entries(SECTIONS).map(([section, title]) => {
     const own = lines.filter((line) => line.section === section && !(line.partOf && lines.includes(line.partOf)));
     const groups = [...new Set(own.map(({ group }) => group))];

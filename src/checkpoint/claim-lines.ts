@@ -14,7 +14,6 @@ const PASSING_STATE = /\b(?:still|so far|pending|waiting|in progress|remain(?:s|
 /** The worth of a sentence that names nothing and reports nothing. */
 const LEAST_PROGRESS = 1.4;
 const SHORTEST_LESSON = 36;
-const ONLY_ASKS = /^(?!.*\b(?:can|could) (?:you|we)\b).*[?？]/i;
 const AIM = /\b(?:goal|aim|objective|purpose)\b/i;
 
 /** The agent's words: under the open request, in their past exchange, or among the lessons. */
@@ -55,7 +54,8 @@ function inExchange(line: Line, { source, text, leans }: Fact, exchange: Exchang
   if (!exchange?.head) return line;
   const { head, before, request } = exchange;
   const { outcome } = request;
-  const answers = outcome?.source.line === source.line && text.endsWith(outcome.text) && ONLY_ASKS.test(request.text);
+  const isQuestion = !request.worked && /[?？]/.test(request.text);
+  const answers = isQuestion && outcome?.source.line === source.line && text.endsWith(outcome.text);
   line.answers = head;
   if (answers) head.needs = [...(head.needs ?? []), line];
   if (answers || leans) line.needs = before ? [head, before] : [head];

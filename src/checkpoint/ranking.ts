@@ -44,11 +44,19 @@ export function rankedFacts(ledger: Ledger): RankedFact[] {
       standing *
       1.8 ** overlap(words, asked) *
       product(
-        [outcomes.has(text), 1.3],
+        [outcomes.has(text), turns === 0 ? 2.5 : 1.3],
+        [
+          setting === 'aside' &&
+            request?.status === 'done' &&
+            source.line < (request.outcome?.source.line ?? 0) &&
+            !LASTING.has(kind),
+          0.65,
+        ],
         [request?.worked, 1.2],
         [request?.corrects, 1.75],
         [fact.disputed, 0.6],
         [turns > 0 && /\bif you want\b/i.test(text), 0.3],
+        [turns > 2 && kind === 'next', 0.5],
         [turns > 2 && !request?.worked && /^(?:what|how|is|does)\b/i.test(request?.text ?? ''), 0.6],
         [words.size < 6, 0.75],
         [(setting === 'aside' ? later > 1 : turns > 1 && words.size < 10) && PROGRESS.test(text), 0.5],

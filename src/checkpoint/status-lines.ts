@@ -4,7 +4,7 @@ import { pathWithin } from '../ledger/paths';
 import { clip } from '../ledger/text';
 import type { Line } from './line';
 import { code, inline } from './markdown';
-import { failureText, lastChecks, shortPath } from './work-lines';
+import { commandText, failureText, lastChecks, shortPath } from './work-lines';
 
 type Step = Omit<Line, 'section'>;
 
@@ -73,8 +73,8 @@ function lastMoves(ledger: Ledger): Step[] {
       : []),
     ...lastEdits(ledger),
     ...commands.map(({ text, source }, index) => ({
-      label: 'Then ran',
-      text: code(clip(text, 160)),
+      label: 'Last ran',
+      text: commandText(text, ledger),
       run: 'steps',
       joint: ', ',
       source,
@@ -113,18 +113,19 @@ function lastEdits(ledger: Ledger): Step[] {
   if (unchecked.length === 0 || lastEdit?.source.line !== last.source.line) return [edited];
   return [
     edited,
-    { ...edited, text: `The last edit added ${code(lastEdit.text)}`, weight: 5, general: false, needs: [edited] },
+    { ...edited, text: `The last edit added ${code(lastEdit.text)}`, weight: 3, general: false, needs: [edited] },
   ];
 }
 
-function openFailures({ failures, requests, lastSaid }: Ledger): Step[] {
+function openFailures(ledger: Ledger): Step[] {
+  const { failures, requests, lastSaid } = ledger;
   const open = failures.filter(({ status }) => status === 'open').slice(-4);
   return open.flatMap((failure): Step | [] => {
     const { source, check } = failure;
     const general = !!source.origin || source.line > lineOf(check ? requests.at(-3) : lastSaid);
     // The agent has dealt with a one-off command's failure once it has gone on to another request.
     if (!general && !check && source.line < lineOf(requests.at(-1))) return [];
-    const text = failureText(failure);
+    const text = failureText(failure, ledger);
     return {
       role: 'failure',
       label: 'Failed when last run',
@@ -143,8 +144,8 @@ function wayToCheck(ledger: Ledger, named: boolean): Step[] {
   const check = failing ?? lastChecks(ledger).findLast(({ text }) => /test|spec|\bcheck/.test(text));
   const asksOnly = !named && ledger.requests.every(({ status, text }) => status !== 'open' || text.includes('?'));
   if (!check || asksOnly || check.text.length > 140) return [];
-  const words = failing
-    ? { label: 'Done when', text: `${code(check.text)} passes.` }
-    : { label: 'Test with', text: code(check.text) };
+  // A filter after the command would hide its exit code.
+  const command = code(check.text.replace(/(?: 2>&1)?(?: \| (?:tail|head|grep) [^|&;]*)*$/, ''));
+  const words = failing ? { label: 'Done when', text: `${command} passes.` } : { label: 'Test with', text: command };
   return [{ ...words, source: check.source, weight: 4, whole: true, general: true }];
 }

@@ -71,7 +71,7 @@ export function taskLines(ledger: Ledger, task: string | undefined, bytes: numbe
     return [{ ...first, text, source: last.outcome?.source, tier: 1 }];
   }
   const since = open[0]?.source.line ?? 0;
-  const begun = [ledger.lastSaid, ledger.commands.at(-1), ledger.files.at(-1)].some(
+  const begun = [ledger.lastSaid, ledger.commands.at(-1), ledger.steps?.at(-1), ledger.files.at(-1)].some(
     (it) => it && it.source.line > since,
   );
   const planned = ledger.plan?.approved && ledger.plan.source.line > since;

@@ -27,12 +27,12 @@ export function workLines(ledger: Ledger, bytes: number): Line[] {
     ...ledger.failures
       .filter(({ status, check }) => status === 'fixed' && check)
       .slice(-2)
-      .map((it) => ({ label: 'Failed, then passed', text: failureText(it), source: it.source, weight: 0.7 })),
+      .map((it) => ({ label: 'Failed, then passed', text: failureText(it, ledger), source: it.source, weight: 0.7 })),
     ...whereabouts(ledger).map(({ text, source }) => ({ text, source, weight: 5, whole: true, general: true })),
     ...actionLines(ledger),
     ...(ledger.refusals ?? []).slice(-3).map(({ text, source }) => ({
       label: 'The user rejected this call',
-      text: code(clip(text, 160)),
+      text: commandText(text, ledger),
       source,
       weight: 1 + 6 / (1 + ageIn(ledger)(source)),
     })),
@@ -47,8 +47,8 @@ export function workLines(ledger: Ledger, bytes: number): Line[] {
         weight: 0.8,
       })),
     ...ledger.processes.slice(-5).map(({ text, outputFile, source }) => ({
-      label: 'Started and not seen to end',
-      text: `${code(clip(text, 140))}${outputFile ? `, output in ${code(outputFile)}` : ''}`,
+      label: 'Still running when last seen',
+      text: `${commandText(text, ledger)}${outputFile ? `, output in ${code(outputFile)}` : ''}`,
       source,
       weight: source.line > (ledger.requests.at(-1)?.source.line ?? 0) ? 6 : 1,
     })),
@@ -103,8 +103,14 @@ export function shortPath(path: string, { session }: Ledger): string {
   return pathWithin(path, session.cwd) ?? path;
 }
 
-export function failureText({ text, exitCode, error }: Failure): string {
-  return `${code(clip(text, 160))}${exitCode ? ` exited ${exitCode}` : ''}${error ? `: ${code(error)}` : ''}`;
+/** A command as a code span, without a `cd` to the folder that the checkpoint names anyway. */
+export function commandText(command: string, { session }: Ledger): string {
+  const move = `cd ${session.cwd} && `;
+  return code(clip(command.startsWith(move) ? command.slice(move.length) : command, 160));
+}
+
+export function failureText({ text, exitCode, error }: Failure, ledger: Ledger): string {
+  return `${commandText(text, ledger)}${exitCode ? ` exited ${exitCode}` : ''}${error ? `: ${code(error)}` : ''}`;
 }
 
 /** A hash is enough to find a commit, so the subjects are the first to go. */
@@ -200,7 +206,8 @@ function isPiped({ totals, source }: Run): boolean {
   return !totals && source.quote.includes(' | ');
 }
 
-function checkText({ text, totals, source }: Run, { files, session }: Ledger): string {
+function checkText({ text, totals, source }: Run, ledger: Ledger): string {
+  const { files, session } = ledger;
   const stale = !source.origin && files.some((it) => it.source.session === session.id && it.source.line > source.line);
-  return `${code(clip(text, 140))}${totals ? `, ${totals}` : ''}${stale ? '; files changed after it' : ''}`;
+  return `${commandText(text, ledger)}${totals ? `, ${totals}` : ''}${stale ? '; files changed after it' : ''}`;
 }

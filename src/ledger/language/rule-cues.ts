@@ -8,6 +8,8 @@ const ORDER = String.raw`(?:ask|check|confirm|tell|show|run|use|add|append|write
 const ALWAYS_OR_NEVER = `(?:nunca|jamás|siempre|sempre|jamais|toujours|niemals|nie|immer|stets|nooit|altijd|aldrig|alltid|nigdy|
   zawsze|asla|her zaman|selalu|koskaan|никогда|всегда|ніколи|завжди|luôn)`;
 
+const EVER = String.raw`(?:(?:^|[\s,;:¡])${ALWAYS_OR_NEVER}(?=[\s,.!]|$)|必ず|常に|絶対|总是|必须|始终|항상|반드시|절대)`;
+
 /** How strongly each kind of wording says "this holds from here on". A sentence's cues add up. */
 export const RULE_CUES: [number, RegExp][] = [
   // A prohibition.
@@ -107,11 +109,12 @@ export const RULE_CUES: [number, RegExp][] = [
   ],
   [0.7, pattern`${CLAUSE}${ORDER}.{0,100}?\b(?:(?:before|after) (?:you\b|each|every|any|\w+ing)|whenever|when you\b)`],
   // The same kinds of wording in other languages. Inside a clause, "never" and "always" are as often a bug report's.
-  [0.6, pattern`(?:^|[\s,;:¡])${ALWAYS_OR_NEVER}(?=[\s,.!]|$)|必ず|常に|絶対|总是|必须|始终|항상|반드시|절대`],
+  [0.6, pattern`${EVER}`],
   [
     0.45,
     pattern`(?:^|[;:¡]\s*|^\S{1,15} (?:\S{1,4} )?(?<!^(?:de[rmn]?|die|das|el|l[ae]s?|il|[oa]s?|het|o) .{0,6}))${ALWAYS_OR_NEVER}(?=[\s,.!]|$)|
-      \b(?:bitte|por favor|per favore|s['’]il te pla[iî]t|alsjeblieft|lütfen)|пожалуйста|(?:て|で)ください|お願い|こと。?$|[して]て。?$|请|주세요|하세요|해 ?줘`,
+      ^(?=.*${EVER}).*(?:\b(?:bitte|por favor|per favore|s['’]il te pla[iî]t|alsjeblieft|lütfen)|пожалуйста|
+      [てで]ください|お願い|(?:こと|て)。?$|请|주세요|하세요|해 ?줘)`,
   ],
   [
     1,

@@ -51,7 +51,7 @@ function asksForWork(turn: Turn, busy: boolean): boolean {
 function wording({ text, about, via, short }: Turn): string {
   if (!about || (via !== 'refusal' && short === 'rules')) return text;
   if (via === 'refusal') return text.length < 60 ? `${text} (refusing: ${clip(about, 80)})` : text;
-  const replies = short === 'assent' || /^\d/.test(text) || pointsBack(text) || wordsOf(text).size < 2;
+  const replies = short === 'assent' || /^\d/.test(text) || wordsOf(text).size < (pointsBack(text) ? 4 : 2);
   return replies && !/\?$|^(?:can|could) /i.test(text) ? `${text} (in reply to: ${about})` : text;
 }
 

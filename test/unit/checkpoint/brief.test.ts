@@ -49,6 +49,16 @@ describe('a checkpoint as a brief', () => {
     assert.doesNotMatch(subtaskOf(story.run('git commit -am Fix', 0, '[main 1a2b3c4] Fix')), /Last edited/);
   });
 
+  it('names the branch of the last commit where the session stands on another', () => {
+    const story = new Story({ branch: 'main' }).human(GOAL).run('git -C ../fix commit -am Fix', 0, '[fix 1a2b3c4] Fix');
+    assert.match(textOf(story), /branch `main` \(last commit on `fix`\)/);
+  });
+
+  it('gives the command to test with without the filter that would hide a failure', () => {
+    const story = new Story().human(GOAL).run('npm test 2>&1 | tail -5', 0, '12 passed');
+    assert.match(subtaskOf(story), /Test with: `npm test` /);
+  });
+
   it('quotes what an unchecked edit added', () => {
     const story = new Story().human(GOAL).file('src/export.ts', 'edited', 'cell = quote(cell);');
     assert.match(subtaskOf(story), /The last edit added `cell = quote\(cell\);`/);
