@@ -31,6 +31,9 @@ export interface Line extends Candidate {
   general?: boolean;
 }
 
+/** A line that has not been given its section yet. */
+export type Entry = Omit<Line, 'section'>;
+
 /** Past this length, quotations go on in a new bullet. */
 const LONG_BULLET = 480;
 

@@ -2,15 +2,14 @@ import { lastOfferIn } from '../ledger/language/offers';
 import type { Item, Ledger } from '../ledger/ledger';
 import { pathWithin } from '../ledger/paths';
 import { clip } from '../ledger/text';
-import type { Line } from './line';
+import { shortPath } from './change-lines';
+import { commandText, failureText, lastChecks } from './command-lines';
+import type { Entry, Line } from './line';
 import { code, inline } from './markdown';
-import { commandText, failureText, lastChecks, shortPath } from './work-lines';
-
-type Step = Omit<Line, 'section'>;
 
 /** How far the work has come, what stands in its way, and how to tell that it is done. */
 export function statusLines(ledger: Ledger, named: boolean): Line[] {
-  const steps: Step[] = [
+  const steps: Entry[] = [
     ...(named ? [] : [...standingOffer(ledger), ...lastMoves(ledger)]),
     ...ledger.todos
       .filter(({ status }) => status !== 'done')
@@ -54,7 +53,7 @@ function lineOf(item: Item | undefined): number {
 }
 
 /** A recent offer that the user's later messages have passed over, so that it still needs their consent. */
-function standingOffer({ conversation, requests, files, session, questions }: Ledger): Step[] {
+function standingOffer({ conversation, requests, files, session, questions }: Ledger): Entry[] {
   const offer = questions.length > 0 ? undefined : lastOfferIn(conversation, session.turns - 3);
   if (!offer || lineOf(files.at(-1)) > offer.line || lineOf(requests.at(-1)) < offer.line) return [];
   const source = { agent: session.agent, session: session.id, line: offer.line, quote: offer.text };
@@ -62,12 +61,12 @@ function standingOffer({ conversation, requests, files, session, questions }: Le
 }
 
 /** The agent's last words, edits and commands, in the order in which they came. */
-function lastMoves(ledger: Ledger): Step[] {
+function lastMoves(ledger: Ledger): Entry[] {
   const said = lastWords(ledger);
   const since = Math.max(lineOf(ledger.lastSaid), lineOf(ledger.files.at(-1)));
   const failed = new Set(ledger.failures.map(lineOf));
   const commands = (ledger.steps ?? []).filter((it) => lineOf(it) > since && !it.check && !failed.has(lineOf(it)));
-  const moves: Step[] = [
+  const moves: Entry[] = [
     ...(said
       ? [{ label: 'The agent said', text: inline(said.text), source: said.source, weight: 12, general: true }]
       : []),
@@ -85,7 +84,7 @@ function lastMoves(ledger: Ledger): Step[] {
 }
 
 /** The newest edits, where no commit of the session has followed them. */
-function lastEdits(ledger: Ledger): Step[] {
+function lastEdits(ledger: Ledger): Entry[] {
   const { files, commands, commits, session, requests, lastEdit } = ledger;
   const own = ({ source }: Item): boolean => source.session === session.id && !source.origin;
   const checked = lineOf(commands.findLast((it) => it.check && own(it)));
@@ -117,10 +116,10 @@ function lastEdits(ledger: Ledger): Step[] {
   ];
 }
 
-function openFailures(ledger: Ledger): Step[] {
+function openFailures(ledger: Ledger): Entry[] {
   const { failures, requests, lastSaid } = ledger;
   const open = failures.filter(({ status }) => status === 'open').slice(-4);
-  return open.flatMap((failure): Step | [] => {
+  return open.flatMap((failure): Entry | [] => {
     const { source, check } = failure;
     const general = !!source.origin || source.line > lineOf(check ? requests.at(-3) : lastSaid);
     // The agent has dealt with a one-off command's failure once it has gone on to another request.
@@ -139,7 +138,7 @@ function openFailures(ledger: Ledger): Step[] {
 }
 
 /** A failing check says when the work is done. One that passed proves nothing new, and is only the way to test. */
-function wayToCheck(ledger: Ledger, named: boolean): Step[] {
+function wayToCheck(ledger: Ledger, named: boolean): Entry[] {
   const failing = ledger.failures.findLast(({ status, check }) => status === 'open' && check);
   const check = failing ?? lastChecks(ledger).findLast(({ text }) => /test|spec|\bcheck/.test(text));
   const asksOnly = !named && ledger.requests.every(({ status, text }) => status !== 'open' || text.includes('?'));

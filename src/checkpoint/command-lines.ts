@@ -1,0 +1,84 @@
+import type { Failure, Ledger, Run } from '../ledger/ledger';
+import { clip } from '../ledger/text';
+import { distinct } from '../ledger/view/item';
+import type { Entry } from './line';
+import { code } from './markdown';
+import { ageIn } from './ranking';
+import { whereabouts } from './whereabouts';
+
+const SKIPS_HOOKS = /^(?=[^]*\bgit commit )[^]* --no-verify\b/;
+const LASTING = /(?<=^|[;&] ?)(?:git (?:push|stash(?! list)|reset|rebase|tag \w)|gh pr merge)[^;&|\n>]*(?<! 2)/m;
+
+/** What was run, and with what result. */
+export function commandLines(ledger: Ledger): Entry[] {
+  return [
+    ...lastChecks(ledger).map((run, index, all) => ({
+      label: isPiped(run) ? 'Ran, with its exit code hidden by a pipe' : 'Passed',
+      text: checkText(run, ledger),
+      source: run.source,
+      weight: index === all.length - 1 && !isPiped(run) ? 4 : 0.6,
+      whole: true,
+    })),
+    ...ledger.failures
+      .filter(({ status, check }) => status === 'fixed' && check)
+      .slice(-2)
+      .map((it) => ({ label: 'Failed, then passed', text: failureText(it, ledger), source: it.source, weight: 0.7 })),
+    ...whereabouts(ledger).map(({ text, source }) => ({ text, source, weight: 5, whole: true, general: true })),
+    ...actionLines(ledger),
+    ...(ledger.refusals ?? []).slice(-3).map(({ text, source }) => ({
+      label: 'The user rejected this call',
+      text: commandText(text, ledger),
+      source,
+      weight: 1 + 6 / (1 + ageIn(ledger)(source)),
+    })),
+  ];
+}
+
+/** A command as a code span, without a `cd` to the folder that the checkpoint names anyway. */
+export function commandText(command: string, { session }: Ledger): string {
+  const move = `cd ${session.cwd} && `;
+  return code(clip(command.startsWith(move) ? command.slice(move.length) : command, 160));
+}
+
+export function failureText({ text, exitCode, error }: Failure, ledger: Ledger): string {
+  return `${commandText(text, ledger)}${exitCode ? ` exited ${exitCode}` : ''}${error ? `: ${code(error)}` : ''}`;
+}
+
+/** Commands whose effect lasts beyond the working tree, and where there is room the other short ones. */
+function actionLines({ commands }: Ledger): Entry[] {
+  const lasting = commands
+    .filter(({ exitCode }) => exitCode === 0)
+    .flatMap(({ source }) => {
+      const step = SKIPS_HOOKS.test(source.quote) ? 'git commit --no-verify' : LASTING.exec(source.quote)?.[0].trim();
+      return step ? [{ label: 'Ran', text: code(clip(step, 140)), source, weight: 3 }] : [];
+    });
+  const others = distinct(
+    commands.filter((it) => it.exitCode === 0 && !it.check && it.text.length < 120 && !/\bgit |\bgh /.test(it.text)),
+  );
+  const minor = others.slice(-8).map(({ text, source }) => ({ label: 'Ran', text: code(text), source, weight: 0.5 }));
+  return [...[...new Map(lasting.map((it) => [it.text, it])).values()].slice(-8), ...minor]
+    .sort((a, b) => a.source.line - b.source.line)
+    .map((it) => ({ ...it, run: 'ran', joint: ', ' }));
+}
+
+export function lastChecks({ commands, failures }: Ledger): Run[] {
+  const failing = new Set(failures.filter(({ status }) => status === 'open').map(({ text }) => text));
+  const newest = new Map(commands.filter(({ check }) => check).map((run) => [run.text, run]));
+  return [...newest.values()]
+    .filter(
+      ({ exitCode, text, totals }) =>
+        exitCode === 0 && !failing.has(text) && !/\b[1-9]\d* \w* ?fail/.test(totals ?? ''),
+    )
+    .sort((a, b) => a.source.line - b.source.line)
+    .slice(-3);
+}
+
+function isPiped({ totals, source }: Run): boolean {
+  return !totals && source.quote.includes(' | ');
+}
+
+function checkText({ text, totals, source }: Run, ledger: Ledger): string {
+  const { files, session } = ledger;
+  const stale = !source.origin && files.some((it) => it.source.session === session.id && it.source.line > source.line);
+  return `${commandText(text, ledger)}${totals ? `, ${totals}` : ''}${stale ? '; files changed after it' : ''}`;
+}

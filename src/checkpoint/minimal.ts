@@ -1,0 +1,30 @@
+import type { Ledger } from '../ledger/ledger';
+import { clip } from '../ledger/text';
+import { markOf, type Line } from './line';
+
+/** The goal, the rules, where things stand and what to do: a bullet each. */
+export function essentials(lines: Line[], ledger: Ledger): Line[] {
+  const short = (line: Line | undefined, label: string): Line[] =>
+    line
+      ? [{ ...line, group: undefined, needs: undefined, label, text: clip(line.text, 150), tier: line.tier ?? 1 }]
+      : [];
+  const having = (wanted: Line['role']): Line[] => lines.filter(({ role }) => role === wanted);
+  const now = having('task').at(-1);
+  const failure = having('failure').at(-1);
+  const answers = having('answer');
+  const latest = answers.find(({ run }) => run === answers.at(-1)?.run);
+  return [
+    ...short(having('goal')[0], 'Goal'),
+    ...having('rule').map((line) => ({
+      ...line,
+      group: undefined,
+      label: 'Rules',
+      run: 'rules',
+      text: `${line.text}${markOf(line.source, ledger)}`,
+      source: undefined,
+      joint: ' ',
+    })),
+    ...(failure ? short(failure, 'Failing') : short(latest, 'The agent last said')),
+    ...short(now, now?.label ?? 'Now'),
+  ];
+}

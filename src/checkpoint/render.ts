@@ -1,0 +1,34 @@
+import type { Ledger } from '../ledger/ledger';
+import { clip, plural } from '../ledger/text';
+import type { Mode } from './checkpoint';
+import { bullets, SECTIONS, type Line } from './line';
+import { code } from './markdown';
+
+export function render(lines: Line[], leftOut: number, ledger: Ledger, mode: Mode): string {
+  const body =
+    mode === 'minimal' ? bullets(lines, ledger) || '(none)\n' : preface(ledger) + sections(lines, leftOut, ledger);
+  return `## Context Checkpoint\n${body}${footer(leftOut, mode)}`;
+}
+
+function preface({ session: { cwd, branch, turns }, commits }: Ledger): string {
+  const committedOn = commits.at(-1)?.branch ?? branch;
+  const moved = committedOn && committedOn !== branch ? ` (last commit on ${code(clip(committedOn, 100))})` : '';
+  const place = `${cwd ? ` in ${code(clip(cwd, 200))}` : ''}${branch ? `, branch ${code(clip(branch, 100))}${moved}` : ''}`;
+  return `As of turn ${turns}${place}. The task is at the end. Later lines outrank earlier ones; the agent's words are unverified.\n`;
+}
+
+function sections(lines: Line[], leftOut: number, ledger: Ledger): string {
+  const kept = new Set(lines);
+  const texts = Object.entries(SECTIONS).map(([section, title]) => {
+    const own = lines.filter((line) => line.section === section && !(line.partOf && kept.has(line.partOf)));
+    const groups = [...new Set(own.map(({ group }) => group))];
+    const grouped = groups.flatMap((group) => own.filter((line) => line.group === group));
+    return `\n### ${title}\n${bullets(grouped, ledger) || (leftOut > 0 ? '(none shown)\n' : '(none)\n')}`;
+  });
+  return texts.join('');
+}
+
+function footer(leftOut: number, mode: Mode): string {
+  const more = mode === 'comprehensive' ? '--mode comprehensive --budget 9000' : '--mode comprehensive';
+  return leftOut > 0 ? `\n${plural(leftOut, 'line')} left out; for more: \`distill checkpoint ${more}\`\n` : '';
+}
