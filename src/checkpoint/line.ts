@@ -84,7 +84,7 @@ function jointOf(previous: Line, line: Line): string {
 
 export function markOf(source: Source | undefined, { session }: Ledger): string {
   if (!source) return '';
-  if (source.origin) return source.origin === 'edit' ? ' [added by the user]' : ' [terminal]';
+  if (source.origin) return source.origin === 'edit' ? ' [added by the user]' : ` [${source.origin}]`;
   if (source.session === session.id) return ` [L${source.line}]`;
   return ` [session ${source.session.replace(/[^\w-]/g, '').slice(0, 8)} L${source.line}]`;
 }

@@ -88,7 +88,10 @@ function lastEdits(ledger: Ledger): Entry[] {
   const { files, commands, commits, session, requests, lastEdit } = ledger;
   const own = ({ source }: Item): boolean => source.session === session.id && !source.origin;
   const checked = lineOf(commands.findLast((it) => it.check && own(it)));
-  const since = Math.max(lineOf(commits.findLast(own)), lineOf(requests.at(-2)));
+  const since = Math.max(
+    lineOf(commits.findLast(({ source }) => source.session === session.id)),
+    lineOf(requests.at(-2)),
+  );
   const recent = files.filter(
     (it) => own(it) && it.action !== 'deleted' && pathWithin(it.text, session.cwd) && lineOf(it) > since,
   );

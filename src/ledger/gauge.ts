@@ -15,14 +15,21 @@ export interface Gauge extends Meter {
 
 export type Glance = Pick<Ledger, 'session' | 'context' | 'compactions'>;
 
-export function gaugeOf({ session, context, compactions, turns }: Journal): Gauge {
-  const first = turns.find(({ short }) => !short);
+export function gaugeOf(journal: Journal): Gauge {
+  const { session, context, compactions, turns } = journal;
   return {
-    session: { ...session, title: session.title ?? (first && clip(first.text, 60)) },
+    session: { ...session, title: session.title ?? titleOf(journal) },
     context: context && { ...context },
     compactions: compactions.map((it) => ({ ...it, summary: undefined })),
     usedBefore: turns.slice(-TURNS_MEASURED).map(({ usedBefore }) => usedBefore ?? null),
   };
+}
+
+/** The first request of the session's own, which a sentence that resumes a block is not. */
+function titleOf({ turns, seeds }: Journal): string | undefined {
+  const resumes = (line: number): boolean => seeds.some((seed) => seed.line === line && seed.marks.length > 0);
+  const first = turns.find(({ line, short }) => !short && !resumes(line));
+  return first && clip(first.text, 60);
 }
 
 /** Adds an event as `fold` would. False for one that only the whole journal can take, after which the gauge is spent. */

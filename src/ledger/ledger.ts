@@ -74,8 +74,8 @@ export interface Source {
   /** The words that bear the item out, kept so that they outlive the transcript. */
   quote: string;
   time?: number;
-  /** Absent for a transcript's record. */
-  origin?: 'terminal' | 'edit';
+  /** Absent for a transcript's record. A `save` made a commit, when the transcript had come as far as `line`. */
+  origin?: 'terminal' | 'edit' | 'save';
 }
 
 /** `done` means that the agent finished its turn on it, not that the result was verified. */

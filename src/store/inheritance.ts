@@ -1,6 +1,10 @@
 import { combine, heritage, keepItems, withHandEdits } from '../checkpoint/block/hand-on';
 import { lastingLines } from '../checkpoint/block/merge';
-import type { Inheritance, Item, Ledger, Seed } from '../ledger/ledger';
+import type { SyncOutcome } from '../git/outcome';
+import type { Additions } from '../ledger';
+import type { Commit, Inheritance, Item, Ledger, Rule, Seed } from '../ledger/ledger';
+import { itemId, oneLine } from '../ledger/text';
+import { redact } from '../secrets/redact';
 import { blocksNamed, listBlocks, openBlock, type OpenBlock, type StoredBlock } from './blocks';
 import { versionsOf } from './history';
 import type { Project } from './project';
@@ -18,9 +22,8 @@ export interface Origin {
   inherited: Inheritance;
 }
 
-/** What the blocks that seeded this session hand on, with hand edits applied. */
+/** What the blocks that seeded this session hand on, with hand edits applied, and the commits of its own saves. */
 export async function inheritanceFor(ledger: Seeded, project: Project): Promise<Inheritance | undefined> {
-  if (!ledger.seeds.some((seed) => seed.marks.length > 0)) return undefined;
   const origins = await originsOf(ledger, project);
   if (origins.length === 0) return undefined;
   const { session } = ledger;
@@ -29,12 +32,34 @@ export async function inheritanceFor(ledger: Seeded, project: Project): Promise<
       edits ? withHandEdits(inherited, edits, edits.record?.session ?? session) : inherited,
     ),
   );
+  const isSeeded = ledger.seeds.some((seed) => seed.marks.length > 0);
   // The session's own transcript knows better than its last save which of its processes and questions are over.
   const isHandedOn = (item: Item): boolean =>
     item.source.session !== session.id ||
     item.source.origin === 'edit' ||
     ('status' in item && item.status === 'revoked');
-  return keepItems(all, isHandedOn);
+  return keepItems(all, (item) => item.source.origin === 'save' || (isSeeded && isHandedOn(item)));
+}
+
+/** What a person changed among the rules of the block that this session saved. */
+export async function handEditsFor({ session }: Seeded, project: Project): Promise<Additions['handEdits']> {
+  const edits = (await originsOf({ session, seeds: [] }, project))[0]?.edits;
+  if (!edits?.record) return undefined;
+  const apply = (rules: Rule[]): Rule[] => withHandEdits({ rules }, edits, session).rules ?? rules;
+  return { after: edits.record.session.lines, apply };
+}
+
+/** The ledger with the commits that a save has just made, which no transcript shows. */
+export function withCommitsOf(outcomes: SyncOutcome[], ledger: Ledger, time: number): Ledger {
+  const { agent, id: session, lines: line } = ledger.session;
+  const made = outcomes.flatMap(({ commit }): Commit[] => {
+    if (!commit) return [];
+    const { hash } = commit;
+    const text = oneLine(redact(commit.subject));
+    const source = { agent, session, line, time, quote: `${hash} ${text}`, origin: 'save' as const };
+    return [{ id: itemId('commit', hash.slice(0, 7)), text, hash, source }];
+  });
+  return { ...ledger, commits: [...ledger.commits, ...made] };
 }
 
 /** The session's own last save, then what seeded it since. The first gives the workstream that it continues. */

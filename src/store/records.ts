@@ -98,6 +98,6 @@ function saveFile(project: Project, id: string, ending: string): string {
   return join(project.folder, 'saves', `${id}.${ending}`);
 }
 
-function lastSaveFile(project: Project, session: SessionFacts): string {
+export function lastSaveFile(project: Project, session: SessionFacts): string {
   return join(project.folder, 'last-saves', `${sessionKey(session)}.json`);
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Location } from '../agents/agent';
 import type { Connector, HookCall } from '../agents/connector';
 import { inline } from '../checkpoint/markdown';
@@ -7,7 +8,8 @@ import { requestsOf } from '../ledger/view/requests';
 import { rulesOf } from '../ledger/view/rules';
 import { follow } from '../sessions/follower';
 import { ruleEditsOf } from '../sessions/rule-edits';
-import { projectOf } from '../store/project';
+import { projectOf, type Project } from '../store/project';
+import { lastSaveFile } from '../store/records';
 import { loadSettings } from '../store/settings';
 import { BUDGET_TOKENS, isServedBy, locationOf } from './hook-session';
 
@@ -27,16 +29,15 @@ export async function briefOf(
   if (!location) return undefined;
   const { journal } = await follow(location, { lazy: true });
   if (!isServedBy(connector, journal.session)) return undefined;
-  if (reader === 'subagent') {
-    const settings = await loadSettings(projectOf(journal.session.cwd ?? process.cwd()));
-    if (!settings['hooks.subagentRules']) return undefined;
-  }
-  return rulesText(PREFACES[reader], await rulesIn(location, journal));
+  const project = projectOf(journal.session.cwd ?? process.cwd());
+  if (reader === 'subagent' && !(await loadSettings(project))['hooks.subagentRules']) return undefined;
+  return rulesText(PREFACES[reader], await rulesIn(location, journal, project));
 }
 
-async function rulesIn(location: Location, journal: Journal): Promise<Rule[]> {
-  const mayInherit = journal.seeds.some(({ marks }) => marks.length > 0);
-  if (mayInherit) return (await (await import('./open')).openSession(location, { lazy: true })).ledger.rules;
+async function rulesIn(location: Location, journal: Journal, project: Project): Promise<Rule[]> {
+  const hasBlock =
+    journal.seeds.some(({ marks }) => marks.length > 0) || existsSync(lastSaveFile(project, journal.session));
+  if (hasBlock) return (await (await import('./open')).openSession(location, { lazy: true })).ledger.rules;
   const edits = await ruleEditsOf(journal.session.agent, journal.session.id);
   return rulesOf(journal, requestsOf(journal), [], edits);
 }

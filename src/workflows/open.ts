@@ -1,13 +1,14 @@
 import type { Agent, Location, Skipped } from '../agents/agent';
 import { DistillError } from '../errors';
-import { glance, ledgerOf } from '../ledger';
+import { ledgerOf, type Additions, type Journal } from '../ledger';
 import type { Ledger } from '../ledger/ledger';
 import { itemId, oneLine } from '../ledger/text';
 import { redact } from '../secrets/redact';
 import { follow, type FollowOptions } from '../sessions/follower';
 import { changeRuleEdits, ruleEditsOf } from '../sessions/rule-edits';
 import { terminalEventsOf } from '../sessions/terminal-log';
-import { inheritanceFor } from '../store/inheritance';
+import { handEditsFor, inheritanceFor } from '../store/inheritance';
+import { log } from '../store/log';
 import { projectOf, type Project } from '../store/project';
 
 export { chooseSession } from '../sessions/choose';
@@ -35,13 +36,26 @@ export interface OpenOptions extends FollowOptions {
 /** All that is known of a session: its transcript, its terminal commands, the user's edits and what it inherited. */
 export async function openSession(location: Location, options: OpenOptions = {}): Promise<OpenSession> {
   const { agent, journal, skipped } = await follow(location, options);
-  const { id, cwd } = glance(journal).session;
+  const { id, cwd } = journal.session;
   const project = projectOf(cwd ?? options.cwd ?? process.cwd());
   const [terminal, ruleEdits] = await Promise.all([terminalEventsOf(agent.id, id), ruleEditsOf(agent.id, id)]);
-  const own = ledgerOf(journal, { terminal, ruleEdits }, options.before);
-  const inherited = own.seeds.length > 0 ? await inheritanceFor(own, project) : undefined;
-  const ledger = inherited ? ledgerOf(journal, { terminal, ruleEdits, inherited }, options.before) : own;
+  const stored = await storedFor(journal, project, options.before);
+  const ledger = ledgerOf(journal, { terminal, ruleEdits, ...stored }, options.before);
   return { agent, location, ledger, project, skipped: structuredClone(skipped), known: [...journal.known] };
+}
+
+async function storedFor({ session, seeds: all }: Journal, project: Project, before = Infinity): Promise<Additions> {
+  const seeds = all.filter(({ line }) => line < before);
+  try {
+    const inherited = await inheritanceFor({ session, seeds }, project);
+    const handEdits = await handEditsFor({ session, seeds }, project);
+    return { inherited, handEdits: handEdits && handEdits.after < before ? handEdits : undefined };
+  } catch (error) {
+    // A session that resumed nothing stands on its own transcript, so a damaged store must not hold that back.
+    if (!(error instanceof DistillError) || seeds.some(({ marks }) => marks.length > 0)) throw error;
+    await log("A session's saved block could not be read", error);
+    return {};
+  }
 }
 
 /** Adds a rule, drops one by its id, or with both rewords one. Returns the session as it then stands. */

@@ -20,6 +20,7 @@ import {
 } from '../store/blocks';
 import { newEntry, parseEntry, withBlock, withUpdated } from '../store/entry';
 import { keepVersion, settleHistory } from '../store/history';
+import { withCommitsOf } from '../store/inheritance';
 import { withLifted, withSuperseded } from '../store/lifted';
 import { manifestFile, updateManifest } from '../store/manifest';
 import { parseBlockName } from '../store/names';
@@ -188,7 +189,7 @@ async function replaceBlock(
       sharedRules: shelf.isShared ? lines.filter((line) => line.section === SECTION.rules && !line.unconfirmed) : [],
       surroundings,
     },
-    heritage(ledger),
+    heritage(withCommitsOf(saving.outcomes ?? [], ledger, time)),
   );
 
   const withNew = withBlock(entry.text || newEntry(entry.slug, time), block, here);

@@ -101,7 +101,7 @@ export function plainText(text: string): string {
   return oneLine(text)
     .replace(BULLET, '')
     .replace(/^\[[ xX]\] /, '')
-    .replace(/ \[(?:L\d+[^\]]{0,60}|terminal|edit)\]$/, '')
+    .replace(/ \[(?:L\d+[^\]]{0,60}|terminal|edit|save)\]$/, '')
     .replace(/\\(?=[<[\]^(:#>`.)*_=|~+-])/g, '');
 }
 

@@ -18,7 +18,7 @@ export function liftable(lines: BlockLine[]): LiftedFact[] {
     const text = line.text
       .replace(/\s+/g, ' ')
       .replace(/^[-*+] (?:\[[ xX]\] )?/, '')
-      .replace(/ \[(?:L\d+[^\]]{0,60}|terminal|edit)\]/g, '')
+      .replace(/ \[(?:L\d+[^\]]{0,60}|terminal|edit|save)\]/g, '')
       .trim();
     return kind && text && !line.unconfirmed && !line.text.includes('```') ? [{ id: line.id, kind, text }] : [];
   });

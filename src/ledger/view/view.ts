@@ -4,7 +4,7 @@ import { glance } from '../gauge';
 import { cutAt, type Journal, type RunEntry, type Touch } from '../journal';
 import { gistOf } from '../language/sentences';
 import { logsIn } from '../language/shell';
-import type { FileChange, Inheritance, Item, Ledger, RuleEdits, Use } from '../ledger';
+import type { FileChange, Inheritance, Item, Ledger, Request, Rule, RuleEdits, Use } from '../ledger';
 import { isScratch, pathWithin } from '../paths';
 import { oneLine } from '../text';
 import { factsOf } from './facts';
@@ -19,14 +19,13 @@ export interface Additions {
   terminal?: SessionEvent[];
   ruleEdits?: RuleEdits;
   inherited?: Inheritance;
+  /** What a person changed in the block that this session saved when its transcript had `after` lines. */
+  handEdits?: { after: number; apply(rules: Rule[]): Rule[] };
 }
 
 /** `before` gives the ledger as it stood before that line. */
-export function ledgerOf(
-  whole: Journal,
-  { terminal = [], ruleEdits, inherited }: Additions = {},
-  before?: number,
-): Ledger {
+export function ledgerOf(whole: Journal, additions: Additions = {}, before?: number): Ledger {
+  const { terminal = [], inherited } = additions;
   const journal = before === undefined ? whole : cutAt(whole, before);
   const requests = requestsOf(journal);
   const runs = withTerminal(journal, terminal);
@@ -57,7 +56,7 @@ export function ledgerOf(
     ...jobsOf(journal),
     goal: goalOf(journal),
     requests,
-    rules: rulesOf(journal, requests, inherited?.rules ?? [], ruleEdits),
+    rules: editedRules(journal, requests, additions),
     todos: todos?.items.map(({ text, status }) => ({ ...itemOf(journal, 'todo', text, todos), status })) ?? [],
     plan: plan && { ...itemOf(journal, 'plan', plan.title, plan), approved: plan.approved, steps: plan.steps },
     lastSaid: said && itemOf(journal, 'said', gistOf(said.text), said, said.text),
@@ -90,6 +89,22 @@ export function ledgerOf(
     seeds: journal.seeds,
   };
   return withoutDeadRules(inherited ? inherit(ledger, inherited) : ledger);
+}
+
+/** Hand edits outrank what was said before the save, and what is said after it outranks them. */
+function editedRules(journal: Journal, requests: Request[], { inherited, ruleEdits, handEdits }: Additions): Rule[] {
+  if (!handEdits) return rulesOf(journal, requests, inherited?.rules ?? [], ruleEdits);
+  const said = (isAfter: boolean): Journal => ({
+    ...journal,
+    statements: journal.statements.filter(({ line }) => line > handEdits.after === isAfter),
+  });
+  const saved = rulesOf(said(false), requests, inherited?.rules ?? [], ruleEdits);
+  const edited = handEdits.apply(saved);
+  // A rule that was added by command and then deleted from the block is not added again.
+  const isListed = ({ text, time }: RuleEdits['added'][number]): boolean =>
+    edited.some(({ source }) => source.quote === text && source.time === time);
+  const added = ruleEdits?.added.filter((rule) => !isListed(rule)) ?? [];
+  return rulesOf(said(true), requests, edited, ruleEdits && { ...ruleEdits, added });
 }
 
 /** A prompt that is quoted whole would bring back a rule that no longer holds. */
@@ -131,6 +146,7 @@ function usesOf(journal: Journal, skill: true | undefined): Use[] {
 function inherit(ledger: Ledger, earlier: Inheritance): Ledger {
   const both = <Entry extends Item>(old: Entry[] | undefined, own: Entry[]): Entry[] =>
     distinct([...(old ?? []), ...own]);
+  const ownLine = ({ source }: Item): number => (source.session === ledger.session.id ? source.line : 0);
   const passed = new Set(ledger.commands.filter(({ exitCode }) => exitCode === 0).map(({ text }) => text));
   const failures = earlier.failures?.map((it) => (passed.has(it.text) ? { ...it, status: 'fixed' as const } : it));
   const resumed = ledger.requests[0]?.status === 'done' && ledger.files.length > 0 && ledger.seeds[0]?.by === 'human';
@@ -139,12 +155,13 @@ function inherit(ledger: Ledger, earlier: Inheritance): Ledger {
   );
   return {
     ...ledger,
+    session: { ...ledger.session, title: ledger.session.title ?? (earlier.goal && clip(earlier.goal.text, 60)) },
     goal: earlier.goal ?? ledger.goal,
     requests: both(requests, ledger.requests),
     todos: ledger.todos.length > 0 ? ledger.todos : (earlier.todos ?? []),
     facts: both(earlier.facts, ledger.facts),
     files: both(earlier.files, ledger.files),
-    commits: both(earlier.commits, ledger.commits),
+    commits: both(earlier.commits, ledger.commits).sort((a, b) => ownLine(a) - ownLine(b)),
     failures: both(failures, ledger.failures),
     processes: both(earlier.processes, ledger.processes),
     schedulers: both(earlier.schedulers, ledger.schedulers),
