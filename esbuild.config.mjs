@@ -50,32 +50,33 @@ export async function buildProduct() {
   ]);
 }
 
-/** Agents wait for these on every turn. Each is built alone, since code shared with other commands comes in many files. */
+/** Agents wait for these on every turn, so each has a program of its own that holds no other command. */
 const QUICK_COMMANDS = ['hook', 'status'];
 
+/** dist/cli.js only starts the right program. */
 async function buildCommandLine() {
-  const programs = await Promise.all([undefined, ...QUICK_COMMANDS].map(programOf));
+  const whole = { ...bundling, minify: true, supported: { 'dynamic-import': false } };
+  const define = { QUICK_COMMANDS: JSON.stringify(QUICK_COMMANDS) };
+  const quickFiles = (await Promise.all(QUICK_COMMANDS.map(quickProgramOf))).flat();
   rmSync(join(root, 'dist/chunks'), { recursive: true, force: true });
-  rmSync(join(root, 'dist/cli.js'), { force: true });
-  for (const { path, code } of programs.flat()) {
+  for (const { path, code } of quickFiles) {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, code);
   }
-  const define = { QUICK_COMMANDS: JSON.stringify(QUICK_COMMANDS) };
-  await build({ ...bundling, entryPoints: ['src/cli/start.ts'], outfile: 'dist/cli.js', minify: true, define });
+  await build({ ...whole, entryPoints: ['src/cli/main.ts'], outfile: 'dist/chunks/all/main.js' });
+  await build({ ...whole, entryPoints: ['src/cli/start.ts'], outfile: 'dist/cli.js', define });
 }
 
 /**
- * The command line's files, with every command or only the one named. Each `import()` becomes a file, so that a
- * command loads only what it needs. esbuild splits only ES modules, which Node is slower to start, so each file is
- * then turned into CommonJS.
+ * Each `import()` becomes a file, so that a call loads only what it needs. esbuild splits only ES modules, which Node
+ * is slower to start, so each file is then turned into CommonJS.
  */
-async function programOf(command) {
+async function quickProgramOf(command) {
   const withoutOtherCommands = {
     name: 'without-other-commands',
     setup: ({ onResolve }) =>
       onResolve({ filter: /^\.\/commands\// }, ({ path }) =>
-        command && path !== `./commands/${command}` ? { external: true } : undefined,
+        path === `./commands/${command}` ? undefined : { external: true },
       ),
   };
   const { outputFiles } = await build({
@@ -84,7 +85,7 @@ async function programOf(command) {
     entryPoints: ['src/cli/main.ts'],
     format: 'esm',
     splitting: true,
-    outdir: `dist/chunks/${command ?? 'all'}`,
+    outdir: `dist/chunks/${command}`,
     write: false,
   });
   const options = { format: 'cjs', platform: 'node', minify: true, supported: { 'dynamic-import': false } };

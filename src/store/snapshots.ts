@@ -17,7 +17,7 @@ export interface Snapshot {
   ledger: Ledger;
 }
 
-export const KEPT_SNAPSHOTS = 50;
+const KEPT_SNAPSHOTS = 50;
 
 /** Call it under the store's lock. */
 export async function writeSnapshot(project: Project, snapshot: Snapshot): Promise<void> {

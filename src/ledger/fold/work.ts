@@ -1,15 +1,14 @@
-import { redact, redactedPart } from '../../secrets/redact';
 import type { FileAction, Happening } from '../events';
 import type { At, Job, Journal, RunEntry, Touch } from '../journal';
 import { commitsIn, coreOf, errorIn, filesTouchedBy, logsIn, symbolsIn, totalsIn } from '../language/shell';
 import { resolvePath } from '../paths';
-import { clip, oneLine } from '../text';
+import { oneLine } from '../text';
 import { append, kept, keptLine, learnFrom } from './keep';
+import { lastEditOf } from './last-edit';
 
 type Of<Kind> = Extract<Happening, { kind: Kind }>;
 
 const MOST_FILES = 2000;
-const COMPARED_LENGTH = 3000;
 
 export function foldCommand(journal: Journal, event: Of<'command'>, at: At): void {
   const run = runOf(journal, event, at);
@@ -73,32 +72,13 @@ export function foldCommit(journal: Journal, commit: Omit<Of<'commit'>, 'kind'>,
     );
 }
 
-export function foldFile(journal: Journal, { path, action, added, replaced }: Of<'file'>, at: At): void {
-  if (action === 'edited') journal.lastEdit = editOf(added ?? '', replaced ?? '', journal.known, at);
+export function foldFile(journal: Journal, event: Of<'file'>, at: At): void {
+  const { path, action, added } = event;
+  if (action === 'edited') journal.lastEdit = lastEditOf(event, journal.known, at);
   if (added) learnFrom(journal, added);
   const symbols = added ? symbolsIn(added.slice(0, 3000)) : [];
   const safe = symbols.length > 0 ? kept(journal, symbols.join(' '), 400).split(' ') : undefined;
   touch(journal, resolvePath(kept(journal, path, 1000).replaceAll('\n', ' '), journal.session.cwd), action, at, safe);
-}
-
-/** Most edits are followed by another, so the text is worked out only when it is read or stored. */
-function editOf(added: string, replaced: string, known: string[], { line, time }: At): Journal['lastEdit'] {
-  return {
-    line,
-    time,
-    get text() {
-      const [after = [], before] = [added, replaced].map((text) =>
-        redactedPart(text, COMPARED_LENGTH, 'head', known).split('\n').map(oneLine),
-      );
-      // A line at the cut may be part of a longer one.
-      const isCut = Math.max(added.length, replaced.length) >= COMPARED_LENGTH;
-      const old = new Set(before);
-      const fresh = (isCut ? after.slice(0, -1) : after).filter(
-        (it) => it && !old.has(it) && !(isCut && replaced.includes(it)),
-      );
-      return clip(redact(fresh.join(' ; '), known), 240);
-    },
-  };
 }
 
 function touch(journal: Journal, path: string, action: FileAction, at: At, symbols?: string[]): void {

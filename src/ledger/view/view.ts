@@ -6,7 +6,7 @@ import { gistOf } from '../language/sentences';
 import { logsIn } from '../language/shell';
 import type { FileChange, Inheritance, Item, Ledger, Request, Rule, RuleEdits, Use } from '../ledger';
 import { isScratch, pathWithin } from '../paths';
-import { oneLine } from '../text';
+import { clip, oneLine } from '../text';
 import { factsOf } from './facts';
 import { distinct, itemOf } from './item';
 import { jobsOf } from './jobs';

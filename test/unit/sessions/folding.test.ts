@@ -102,6 +102,8 @@ describe('Folding events', () => {
     const last = (...happenings) => ledgerOf(journalOf(happenings)).lastEdit?.text;
     const change = edit(`if (a) {\n  retry();\n  DB_PASSWORD=${PASSWORD}\n}`, 'if (a) {\r\n}');
     assert.equal(last(edit('first'), change), 'retry(); ; DB_PASSWORD=[REDACTED]');
+    assert.equal(last(edit('// Why.\n*next = 1;')), '*next = 1;');
+    assert.equal(last({ ...edit('# Use\nRun it.'), path: '/a.md' }), '# Use ; Run it.');
     assert.equal(last(change, edit(undefined)), undefined);
     assert.equal(last(change, { kind: 'retraction', from: 1 }), undefined);
     const long = 'const unchanged = 1;\n'.repeat(400);
