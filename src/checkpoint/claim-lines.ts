@@ -39,7 +39,7 @@ export function claimLines(ledger: Ledger, facts: RankedFact[], exchanges: Excha
       return { ...words, section: 'distillation', group: LESSONS };
     }
     const label = disputed ? 'Agent, before the user objected' : 'Agent';
-    return inExchange({ ...words, section: 'state', group: STORY, label, role: 'answer' }, fact, exchange);
+    return inExchange({ ...words, section: 'state', group: STORY, label }, fact, exchange);
   });
 }
 

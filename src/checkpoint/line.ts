@@ -12,7 +12,7 @@ export const SECTIONS = {
 export interface Line extends Candidate {
   section: keyof typeof SECTIONS;
   /** What it is to a minimal checkpoint, which takes no line without one. */
-  role?: 'goal' | 'rule' | 'task' | 'failure' | 'answer';
+  role?: 'goal' | 'rule' | 'task' | 'failure';
   /** The caption that it stands under within its section. */
   group?: string;
   label?: string;

@@ -1,6 +1,7 @@
 import type { Ledger } from '../ledger/ledger';
 import { clip } from '../ledger/text';
 import { markOf, type Line } from './line';
+import { inline } from './markdown';
 
 /** The goal, the rules, where things stand and what to do: a bullet each. */
 export function essentials(lines: Line[], ledger: Ledger): Line[] {
@@ -11,8 +12,13 @@ export function essentials(lines: Line[], ledger: Ledger): Line[] {
   const having = (wanted: Line['role']): Line[] => lines.filter(({ role }) => role === wanted);
   const now = having('task').at(-1);
   const failure = having('failure').at(-1);
-  const answers = having('answer');
-  const latest = answers.find(({ run }) => run === answers.at(-1)?.run);
+  const { lastSaid } = ledger;
+  const latest = lastSaid && {
+    section: 'state' as const,
+    text: inline(lastSaid.text),
+    source: lastSaid.source,
+    weight: 1,
+  };
   return [
     ...short(having('goal')[0], 'Goal'),
     ...having('rule').map((line) => ({

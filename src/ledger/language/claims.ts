@@ -18,9 +18,9 @@ export interface Claim {
   announces?: true;
 }
 
-const PLEASANTRY = pattern`^(?:(?:perfect|good observation|great|excellent|good|nice|ok(?:ay)?|alright|sure|got it|understood|right|
+const PLEASANTRY = pattern`^(?:(?:perfect|great|excellent|good|nice|ok(?:ay)?|alright|sure|got it|understood|right|
   ah|i see|interesting|thanks|(?:you['’]re|you are) (?:absolutely )?(?:right|correct)|
-  (?:good|great|excellent|fair) (?:point|catch|question|idea|call|news|find))(?:[!.,:]| [-–—])\s*(?:and )?)+`;
+  (?:good|great|excellent|fair|interesting|that['’]s an? \w+) (?:point|catch|question|idea|call|news|find|observation|distinction))(?:[!.,:]| [-–—])\s*(?:and )?)+`;
 
 const NARRATION = pattern`^(?:(?:now|next|first|then|so|but|also|finally|actually|wait|meanwhile|while [\w ]{1,30},),? ){0,2}
   (?:let me|let['’]s|i(?:['’]ll| will| need to| should| want to|['’]m going to| am going to|['’]m (?:\w+ )?\w+ing)|
@@ -28,7 +28,7 @@ const NARRATION = pattern`^(?:(?:now|next|first|then|so|but|also|finally|actuall
   (?:now|and|first),? (?:add|update|run|fix|create|check|remove|replace)\b|step \d)`;
 
 export const SMALL_TALK = pattern`^(?:let me know|feel free|hope th|anything else|is there anything|here(?:['’]s| is| are)\b.{0,50}[:.]$|
-  (?:now )?i (?:now )?(?:have|understand|see) (?:a |the |enough|what|how|all|every).{0,50}$)`;
+  (?:now )?i (?:now )?(?:have|understand|see) (?:a |the |enough|what|how|all|every|gathered)[^:]{0,100}$)`;
 
 const CUES: [FactKind, RegExp][] = [
   [

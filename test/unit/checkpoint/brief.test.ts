@@ -59,6 +59,14 @@ describe('a checkpoint as a brief', () => {
     assert.match(subtaskOf(story), /Test with: `npm test` /);
   });
 
+  it("gives the agent's newest message as its last in minimal mode", () => {
+    const story = says(
+      new Story().turn(GOAL, 'The export quotes commas.').human('Now the importer.'),
+      'It splits on tabs.',
+    );
+    assert.match(textOf(story, { mode: 'minimal' }), /The agent last said: It splits on tabs\./);
+  });
+
   it('quotes what an unchecked edit added', () => {
     const story = new Story().human(GOAL).file('src/export.ts', 'edited', 'cell = quote(cell);');
     assert.match(subtaskOf(story), /The last edit added `cell = quote\(cell\);`/);

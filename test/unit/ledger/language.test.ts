@@ -45,6 +45,11 @@ describe("quoting an agent's message", () => {
     assert.deepEqual(claimsOf('Let me check how `openPool` works.\n\nNow update the tests.'), []);
   });
 
+  it('leaves out praise, so that it is not taken for the answer', () => {
+    const answer = 'Hooks cannot split a commit.';
+    assert.deepEqual(textsOf(claimsOf(`Interesting idea. That's a useful distinction!\n\n${answer}`)), [answer]);
+  });
+
   it('uses no word that the message does not have, whatever its Markdown', () => {
     const piece = fc.constantFrom(
       ...['\n', '\n', '\n- ', '\n  - ', '\n1. ', '\n## ', '\n```\n', '\n| ', ' | ', '**', '`', ': ', ':', '. ', '\n> '],
