@@ -9,19 +9,27 @@ import { dryRun, forgetPlan, isUnanswered, pendingPlan } from '../workflows/save
 import type { Consent, SaveJob } from '../workflows/save/job';
 import { reportText } from '../workflows/save/report-text';
 import { canAsk, confirm } from './ask';
-import type { Call, Option, Result } from './command';
+import type { Call, Command, Option, Result } from './command';
 import { sessionOf, sessionOptions } from './session-options';
 
-export const savingOptions: Record<string, Option> = {
+const OPTIONS: Record<string, Option> = {
   ...sessionOptions,
   name: { type: 'string', value: 'NAME', help: 'The workstream, or entry/workstream.' },
   note: { type: 'string', help: 'Leads the Next Task Context.' },
+  message: { type: 'string', help: 'The commit message, in place of a drafted one.' },
+  commit: { type: 'boolean', help: 'Commit without asking, and do not push.' },
+  push: { type: 'boolean', help: 'Commit and push without asking.' },
+  'no-push': { type: 'boolean', help: 'Offer a commit, but no push.' },
+  yes: {
+    type: 'boolean',
+    help: 'Agree to what is offered: for wrap-up a commit and a push, for save distill.save.sync.',
+  },
   'dry-run': { type: 'boolean', help: "Print the sync's preview and its id, and change nothing." },
   plan: { type: 'string', value: 'ID', help: 'Apply the plan that --dry-run printed, once the person has agreed.' },
 };
 
 /** What the flags of `save` or `wrap-up` ask for. */
-export interface Wish {
+interface Wish {
   kind: SaveJob['kind'];
   /** Absent where no flag says. */
   sync?: SaveJob['sync'];
@@ -29,7 +37,26 @@ export interface Wish {
   message?: string;
 }
 
-export async function runSaving(call: Call, wish: Wish): Promise<Result> {
+/** `save` and `wrap-up` take the same flags. */
+export function savingCommand(kind: SaveJob['kind']): Command {
+  return {
+    usage:
+      '[SESSION] [--name NAME] [--note TEXT] [--message TEXT] [--commit | --push | --no-push] [--yes] [--dry-run] [--plan ID]',
+    options: OPTIONS,
+    run: (call) => runSaving(call, wishOf(call, kind)),
+  };
+}
+
+function wishOf(call: Call, kind: SaveJob['kind']): Wish {
+  const message = call.text('message');
+  if (message?.trim() === '') throw new DistillError('usage', '--message takes the words of a commit message.');
+  const commitsOnly = ['commit', 'no-push'].find((flag) => call.flag(flag));
+  if (commitsOnly && call.flag('push')) throw new DistillError('usage', `Give --${commitsOnly} or --push, not both.`);
+  const sync = commitsOnly ? 'commit' : call.flag('push') ? 'push' : undefined;
+  return { kind, sync, message, hasConsent: ['yes', 'commit', 'push'].some((flag) => call.flag(flag)) };
+}
+
+async function runSaving(call: Call, wish: Wish): Promise<Result> {
   const id = call.text('plan');
   if (call.words[0] !== undefined) {
     throw new DistillError('usage', `\`distill ${wish.kind}\` takes no "${call.words[0]}"; give a name with --name.`);

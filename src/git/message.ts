@@ -1,16 +1,20 @@
 import { posix } from 'node:path';
-import type { Ledger } from '../ledger/ledger';
+import type { Item, Ledger } from '../ledger/ledger';
 import { oneLine, plural } from '../ledger/text';
 import { redact } from '../secrets/redact';
 import type { Change } from './status';
 
 export interface Work {
-  ledger: Pick<Ledger, 'requests' | 'plan'>;
+  /** With only this session's items, since the lines of another's cannot be compared with its own. */
+  ledger: Pick<Ledger, 'requests' | 'plan'> & Partial<Pick<Ledger, 'todos' | 'failures'>>;
   /** `line` is where the session changed the file, if it did. */
   files: (Pick<Change, 'path' | 'kind'> & { line?: number })[];
   recentSubjects: string[];
   branch?: string;
 }
+
+/** At the end of a subject, where it fits every style of log. */
+export const UNFINISHED = ' (WIP)';
 
 const LONGEST_SUBJECT = 72;
 const VERBS = new Set(
@@ -28,29 +32,48 @@ const TICKET = /^(\[?)[A-Z]{2,10}-\d+(\]?:? )/;
 
 /**
  * A commit message in the style of the log. Its words are those of the request that led to the changes where that
- * reads as a subject, and otherwise it names the files.
+ * reads as a subject and has not been used, and otherwise it names the files. Unfinished work is marked.
  */
 export function draftMessage(work: Work, otherwise = describeFiles(work.files)): string {
-  const [subject = otherwise, ...others] = requestedWork(work);
+  const causes = causesOf(work);
+  const isUsed = (subject: string): boolean =>
+    work.recentSubjects.some((old) => old.toLowerCase().replace(/\.$/, '').endsWith(subject.toLowerCase()));
+  const subjects = causes.flatMap(({ text, isUnfinished }) => {
+    const subject = asSubject(text);
+    return subject ? subject + (isUnfinished ? UNFINISHED : '') : [];
+  });
+  const named = otherwise + (causes.some(({ isUnfinished }) => isUnfinished) ? UNFINISHED : '');
+  const [subject = named, ...others] = new Set(subjects.filter((one) => !isUsed(one)));
   const body = others.slice(0, 5).map((line) => `- ${line}`);
   return redact([inStyleOfLog(subject, work), body.join('\n')].filter(Boolean).join('\n\n'));
 }
 
-/** The requests behind the files, the one behind most of them first. */
-function requestedWork({ ledger: { requests, plan }, files }: Work): string[] {
+/** The requests behind the files: the finished first, and among those the one behind most files. */
+function causesOf({ ledger, files }: Work): { text: string; isUnfinished: boolean }[] {
+  const { requests, plan, todos = [], failures = [] } = ledger;
   // "Yes, go ahead" is not what the work was.
   const sources = [
     ...requests.filter(({ text }) => text.split(' ').length > 3 || asSubject(text)),
     ...(plan ? [plan] : []),
+  ].sort((one, other) => one.source.line - other.source.line);
+  const causeAt = (line: number): Item | undefined => sources.findLast(({ source }) => source.line <= line);
+  const looseEnds = [
+    ...requests.filter(({ status }) => status === 'open'),
+    ...todos.filter(({ status }) => status !== 'done'),
+    ...failures.filter(({ status, check }) => status === 'open' && check),
   ];
-  sources.sort((one, other) => one.source.line - other.source.line);
-  const counts = new Map<string, number>();
+  const unfinished = new Set([
+    ...requests.filter(({ status }) => status === 'superseded'),
+    ...looseEnds.map(({ source }) => causeAt(source.line)),
+  ]);
+  const counts = new Map<Item, number>();
   for (const { line } of files) {
-    const cause = line === undefined ? undefined : sources.findLast(({ source }) => source.line <= line);
-    const subject = cause && asSubject(cause.text);
-    if (subject) counts.set(subject, (counts.get(subject) ?? 0) + 1);
+    const cause = line === undefined ? undefined : causeAt(line);
+    if (cause) counts.set(cause, (counts.get(cause) ?? 0) + 1);
   }
-  return [...counts].sort(([, one], [, other]) => other - one).map(([subject]) => subject);
+  return [...counts]
+    .map(([cause, count]) => ({ text: cause.text, isUnfinished: unfinished.has(cause), count }))
+    .sort((one, other) => Number(one.isUnfinished) - Number(other.isUnfinished) || other.count - one.count);
 }
 
 function asSubject(request: string): string | undefined {

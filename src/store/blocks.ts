@@ -84,8 +84,13 @@ export async function findBlock(project: Project, name: string): Promise<StoredB
     throw new DistillError('usage', `"${name}" could be ${found.map((block) => block.name).join(' or ')}; name one.`);
   }
   if (found[0]) return found[0];
-  const refusal = entries.find((entry) => entry.refusal)?.refusal;
+  const refusal = whyMissing(entries);
   throw new DistillError('not-found', `There is no resume block "${name}" in ${project.name}. ${refusal ?? ''}`.trim());
+}
+
+/** A sentence on why these entries may hold a block that is not listed. */
+export function whyMissing(entries: EntryFile[]): string | undefined {
+  return entries.map(({ refusal, lostBlock }) => refusal ?? lostBlock).find(Boolean);
 }
 
 /** `approved` spares reading the approvals again for each of many blocks. */

@@ -18,6 +18,8 @@ export interface Entry {
   rows: Row[];
   /** Why it must not be written to, as a sentence. */
   refusal?: string;
+  /** A sentence on a block that cannot be found, because its heading has lost its anchor. */
+  lostBlock?: string;
 }
 
 export interface Span extends Heading {
@@ -51,7 +53,15 @@ export function parseEntry(text: string, path: string): Entry {
   }));
   const anchors = rows.flatMap((row) => (row.fence ? [] : (anchorIn(row) ?? [])));
   const [type, title] = [data.type, data.title].map((value) => (typeof value === 'string' ? value : undefined));
-  return { text, type, title, blocks, anchors, rows, refusal };
+  return { text, type, title, blocks, anchors, rows, refusal, lostBlock: lostBlockIn(rows, blocks, path) };
+}
+
+function lostBlockIn(rows: Row[], blocks: Span[], path: string): string | undefined {
+  const found = new Set([undefined, ...blocks.map(({ saveId }) => saveId)]);
+  const at = rows.findIndex(({ fence, text }) => !fence && !found.has(SAVE_MARK.exec(text)?.[1]));
+  if (at < 0) return undefined;
+  const remedy = 'end its heading with one such as ^compact-resume-YYYY-MM-DD-name';
+  return `The block that ends on line ${at + 1} of ${path} has lost its anchor; ${remedy}.`;
 }
 
 export function newEntry(title: string, time: number): string {

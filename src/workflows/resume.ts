@@ -2,7 +2,7 @@ import type { BlockLine } from '../checkpoint/block/format';
 import { heritage, withHandEdits } from '../checkpoint/block/hand-on';
 import { anchorOf, headingOf, minuteOf } from '../checkpoint/block/heading';
 import { blockLines } from '../checkpoint/block/lines';
-import { lastingLines, merge } from '../checkpoint/block/merge';
+import { carriedInto, merge } from '../checkpoint/block/merge';
 import { relativeTo, viewOf } from '../checkpoint/block/view';
 import { checkpointOf } from '../checkpoint/checkpoint';
 import { code, inline } from '../checkpoint/markdown';
@@ -15,6 +15,7 @@ import {
   listEntries,
   openBlock,
   recordOf,
+  whyMissing,
   type OpenBlock,
   type StoredBlock,
 } from '../store/blocks';
@@ -95,7 +96,7 @@ async function resumeSnapshot(project: Project, snapshot: Snapshot, { budget }: 
   const [origin] = await originsOf(ledger, project);
   const lines = currentLines(ledger, origin?.edits);
   const lead = [introduction(name, id), 'It is an automatic snapshot, so it does not say what is committed or pushed.'];
-  const refusal = (await listEntries(project)).find((entry) => entry.refusal)?.refusal;
+  const refusal = whyMissing(await listEntries(project));
   if (refusal) lead.push(`A saved block may have been missed: ${inline(refusal)}`);
   const text = viewOf({
     heading: headingOf(name, savedAt),
@@ -115,7 +116,7 @@ function currentLines(ledger: Ledger, block?: OpenBlock): BlockLine[] {
   const { record } = block;
   const assets = block.lines.filter((line) => !line.byHand && line.id.startsWith('asset-'));
   const fresh = [...blockLines(ledger, { note: record?.note }), ...assets];
-  return merge(fresh, record ? block : { ...block, lines: lastingLines(block.lines) }, ledger.rules).lines;
+  return merge(fresh, carriedInto(ledger.session, block), ledger.rules).lines;
 }
 
 function introduction(name: string, id?: string): string {
@@ -140,7 +141,7 @@ async function obviousName(project: Project, snapshots: Snapshot[], { withoutGit
   const onBranch = blocks.filter((_, at) => branch && records[at]?.surroundings.repositories[0]?.branch === branch);
   const names = [[...new Set(onBranch.map((block) => block.name))], all, unsaved].find((list) => list.length > 0);
   if (!names) {
-    const refusal = (await listEntries(project)).find((entry) => entry.refusal)?.refusal;
+    const refusal = whyMissing(await listEntries(project));
     throw new DistillError(
       'not-found',
       refusal ?? `Nothing is saved for ${project.name} yet; \`distill save\` writes a resume block.`,

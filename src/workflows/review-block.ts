@@ -1,5 +1,6 @@
 import { isAbsolute } from 'node:path';
 import { plainText, SECTION, type BlockLine } from '../checkpoint/block/format';
+import { isStep } from '../checkpoint/block/merge';
 import { DistillError } from '../errors';
 import { hasCommit } from '../git/state';
 import type { Item, Ledger } from '../ledger/ledger';
@@ -94,7 +95,7 @@ const COMMAND_OR_FILE = /`|\w[/\\]\w|\w\.[a-z]\w{0,7}\b|\b(?:npm|npx|pnpm|yarn|g
 
 function vagueActions(lines: BlockLine[]): string[] {
   return lines
-    .filter((line) => line.section === SECTION.next && !line.id.startsWith('said-'))
+    .filter((line) => line.section === SECTION.next && !line.id.startsWith('said-') && !isStep(line))
     .map((line) => plainText(line.text))
     .filter((text) => text !== '' && !COMMAND_OR_FILE.test(text))
     .map((text) => `This next action names no command or file: "${clip(text, 100)}"`);

@@ -3,7 +3,7 @@ import { heritage } from '../checkpoint/block/hand-on';
 import { anchorOf, headingOf } from '../checkpoint/block/heading';
 import { liftable } from '../checkpoint/block/lift';
 import { blockLines } from '../checkpoint/block/lines';
-import { lastingLines, merge, writtenOf } from '../checkpoint/block/merge';
+import { carriedInto, merge, writtenOf } from '../checkpoint/block/merge';
 import { DistillError, messageOf } from '../errors';
 import type { SyncOutcome } from '../git/outcome';
 import { redact, redactKnownIn } from '../secrets/redact';
@@ -156,8 +156,7 @@ async function replaceBlock(
   const { record } = opened;
   const isSameSession = record && sessionKey(record.session) === sessionKey(ledger.session);
   const note = noteOf(saving, time) ?? (isSameSession ? record.note : undefined);
-  const before = record ? opened : { ...opened, lines: lastingLines(opened.lines) };
-  const merged = merge(freshLines(saving, note), before, ledger.rules);
+  const merged = merge(freshLines(saving, note), carriedInto(ledger.session, opened), ledger.rules);
 
   const isHeld = (line: BlockLine): boolean =>
     shelf.isShared && (isWithheld(line, !!old?.isShared) || !!record?.withheld.includes(line));

@@ -44,6 +44,8 @@ export interface BlockLine {
 }
 
 export const SAVE_MARK = /^\s{0,8}<!-- distill save ([0-9a-f]{16}) -->\s*$/;
+export const SOURCE_MARK = / \[(?:L\d+[^\]]{0,60}|terminal|edit|save)\]$/gm;
+export const CURRENT = ' **← current**';
 export const BULLET = /^(?:[-*+]|\d{1,9}[.)])\s/;
 
 /** `saveId` names the private record of what was written, against which hand edits are told. */
@@ -100,9 +102,19 @@ export function lineKey({ section, text }: Pick<BlockLine, 'section' | 'text'>):
 export function plainText(text: string): string {
   return oneLine(text)
     .replace(BULLET, '')
+    .replace(CURRENT, '')
     .replace(/^\[[ xX]\] /, '')
+<<<<<<< Updated upstream
     .replace(/ \[(?:L\d+[^\]]{0,60}|terminal|edit|save)\]$/, '')
+=======
+    .replace(SOURCE_MARK, '')
+>>>>>>> Stashed changes
     .replace(/\\(?=[<[\]^(:#>`.)*_=|~+-])/g, '');
+}
+
+/** What follows a line's number in a source mark, where the line is another session's. */
+export function ofSession(id: string): string {
+  return ` of ${id.slice(0, 8).replace(/\W/g, '-')}`;
 }
 
 function kindOf(section: string): string {

@@ -1,5 +1,5 @@
 import { overlap, wordsOf } from '../../ledger/words';
-import { plainText, SECTION, type BlockLine } from './format';
+import { plainText, SECTION, SOURCE_MARK, type BlockLine } from './format';
 
 export interface LiftedFact {
   id: string;
@@ -16,9 +16,13 @@ export function liftable(lines: BlockLine[]): LiftedFact[] {
   return lines.flatMap((line) => {
     const kind = kindOf(line);
     const text = line.text
+      .replace(SOURCE_MARK, '')
       .replace(/\s+/g, ' ')
       .replace(/^[-*+] (?:\[[ xX]\] )?/, '')
+<<<<<<< Updated upstream
       .replace(/ \[(?:L\d+[^\]]{0,60}|terminal|edit|save)\]/g, '')
+=======
+>>>>>>> Stashed changes
       .trim();
     return kind && text && !line.unconfirmed && !line.text.includes('```') ? [{ id: line.id, kind, text }] : [];
   });

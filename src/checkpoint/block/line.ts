@@ -1,7 +1,7 @@
 import type { Item, Ledger } from '../../ledger/ledger';
 import { itemId, withoutControls } from '../../ledger/text';
 import { code } from '../markdown';
-import type { BlockLine } from './format';
+import { ofSession, type BlockLine } from './format';
 
 /** From `open` up, a view serves lines in this order. Below it, worth is weighed against length and novelty. */
 export const WORTH = {
@@ -60,7 +60,5 @@ function indented(text: string): string {
 
 function sourceMark({ source }: Item, { session }: Ledger): string {
   if (source.origin) return ` [${source.origin}]`;
-  return source.session === session.id
-    ? ` [L${source.line}]`
-    : ` [L${source.line} of ${source.session.slice(0, 8).replace(/\W/g, '-')}]`;
+  return ` [L${source.line}${source.session === session.id ? '' : ofSession(source.session)}]`;
 }

@@ -7,7 +7,7 @@ import type { Inventory } from '../../workflows/inventory';
 import { code, inline } from '../markdown';
 import { whereabouts } from '../whereabouts';
 import { factLines } from './facts';
-import { SECTION, type BlockLine } from './format';
+import { CURRENT, SECTION, type BlockLine } from './format';
 import { minuteOf } from './heading';
 import { itemLine, pasteable, plainLine, WORTH } from './line';
 import { givenAtOf } from './merge';
@@ -94,7 +94,7 @@ function progressLines(ledger: Ledger): BlockLine[] {
     todos.find((todo) => todo.status === 'in-progress') ?? todos.find((todo) => todo.status === 'pending');
   const lines = todos.map((todo) => {
     const isDone = todo.status === 'done';
-    const text = `[${isDone ? 'x' : ' '}] ${inline(todo.text)}${todo === current ? ' **← current**' : ''}`;
+    const text = `[${isDone ? 'x' : ' '}] ${inline(todo.text)}${todo === current ? CURRENT : ''}`;
     return itemLine(ledger, todo, { section, text, worth: isDone ? WORTH.background : WORTH.open });
   });
   if (plan) {

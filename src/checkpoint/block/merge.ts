@@ -1,5 +1,5 @@
-import type { Rule } from '../../ledger/ledger';
-import { lineKey, parseBlock, SECTION, SECTIONS, type BlockLine } from './format';
+import type { Rule, SessionFacts } from '../../ledger/ledger';
+import { CURRENT, lineKey, ofSession, parseBlock, SECTION, SECTIONS, type BlockLine } from './format';
 
 /** What a save wrote, as much as it takes to tell later what a person changed. It holds no text. */
 export interface Written {
@@ -49,7 +49,11 @@ export function merge(fresh: BlockLine[], old: Edited, rules: Rule[]): Edited {
   );
   const isKept = (line: BlockLine): boolean => !!line.byHand && !revoked.has(line.id);
   const ownIds = new Set(old.lines.filter((line) => isKept(line) && !line.unconfirmed).map((line) => line.id));
-  const generated = fresh.filter((line) => !ownIds.has(line.id) && !isDeleted(line, old.deleted));
+  const isShown = (line: BlockLine): boolean => !ownIds.has(line.id) && !isDeleted(line, old.deleted);
+  const isStepOver = fresh.some(
+    (line) => line.section === SECTION.progress && line.text.includes(CURRENT) && !isShown(line),
+  );
+  const generated = fresh.filter((line) => isShown(line) && !(isStepOver && isStep(line)));
   const places = new Set(generated.map(placeOf));
 
   const followers = new Map<string, BlockLine[]>();
@@ -59,7 +63,7 @@ export function merge(fresh: BlockLine[], old: Edited, rules: Rule[]): Edited {
     if (!isKept(line)) continue;
     const place = lastPlaces.get(line.section) ?? '';
     const list = followers.get(place) ?? [];
-    list.push(line.section === SECTION.rules ? { ...line, givenAt: BY_HAND } : line);
+    list.push(line.section === SECTION.rules ? { ...line, givenAt: BY_HAND } : unmarked(line));
     followers.set(place, list);
   }
   const withFollowers = (line: BlockLine): BlockLine[] => [line, ...(followers.get(placeOf(line)) ?? [])];
@@ -69,6 +73,15 @@ export function merge(fresh: BlockLine[], old: Edited, rules: Rule[]): Edited {
     ...generated.filter((line) => !isNote(line)).flatMap(withFollowers),
   ];
   return { lines, deleted: old.deleted };
+}
+
+/** What of an old block goes into one that `session` writes. A source in a person's line is still the old session's. */
+export function carriedInto(session: SessionFacts, old: Edited & { record?: { session: SessionFacts } }): Edited {
+  const writer = old.record?.session.id;
+  if (writer === undefined) return { ...old, lines: lastingLines(old.lines) };
+  if (writer === session.id) return old;
+  const cited = (text: string): string => text.replace(/(?<= \[L\d{1,9})(?=\]$)/m, ofSession(writer));
+  return { ...old, lines: old.lines.map((line) => (line.byHand ? { ...line, text: cited(line.text) } : line)) };
 }
 
 /** Of a block that no save of ours wrote, what a save keeps: the rest described a moment that has passed. */
@@ -89,8 +102,18 @@ export function givenAtOf({ source }: Rule): string {
 
 const BY_HAND = 'edit';
 
+/** Which step is current is for the new block to say. */
+function unmarked(line: BlockLine): BlockLine {
+  return line.section === SECTION.progress ? { ...line, text: line.text.replace(CURRENT, '') } : line;
+}
+
 function isNote(line: BlockLine): boolean {
   return line.id.startsWith('note-');
+}
+
+/** Our own line that says to go on with the current step. */
+export function isStep(line: BlockLine): boolean {
+  return line.id.startsWith('step-');
 }
 
 function placeOf({ section, id }: BlockLine): string {

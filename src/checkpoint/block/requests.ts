@@ -43,7 +43,9 @@ export function requestLines(ledger: Ledger, facts: BlockLine[]): BlockLine[] {
   ];
 }
 
-/** True for the start of a pasted resume text, which asks for nothing of its own. */
+/** True for the start of a pasted resume text, or the resume sentence alone, which ask for nothing of their own. */
 export function isResumeText(text: string): boolean {
-  return /^Resuming `[^`]{1,200}(?:`(?: \(distill-|\. This|…)|…)/.test(text);
+  if (/^Resuming `[^`]{1,200}(?:`(?: \(distill-|\. This|…)|…)/.test(text)) return true;
+  const [, more = ''] = text.split(/` prints(?: \(distill-[^)]{0,120}\)?)?/);
+  return text.startsWith('Continue from the resume block ^') && !/\p{L}/u.test(more);
 }

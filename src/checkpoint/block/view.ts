@@ -3,7 +3,7 @@ import { clip, plural } from '../../ledger/text';
 import { portable } from '../../store/sharing';
 import { fitToBudget, type Candidate } from '../budget';
 import { code, inline } from '../markdown';
-import { plainText, renderBlock, SECTION, type BlockLine } from './format';
+import { plainText, renderBlock, SECTION, SOURCE_MARK, type BlockLine } from './format';
 import { WORTH } from './line';
 
 export interface View {
@@ -73,7 +73,11 @@ function worthOf({ worth, section, unconfirmed }: BlockLine): number {
 function inBrief(line: BlockLine, root: string): BlockLine {
   if (line.byHand) return line;
   const [first = '', ...details] = line.text.split('\n');
+<<<<<<< Updated upstream
   const words = first.replace(/ \[(?:L\d+[^\]]{0,60}|terminal|edit|save)\]$/, '');
+=======
+  const words = first.replace(SOURCE_MARK, '');
+>>>>>>> Stashed changes
   if (line.section === SECTION.rules || line.section === SECTION.state) return { ...line, text: words };
   if (line.section === SECTION.debugging || line.section === SECTION.processes) {
     return { ...line, text: [words, ...details].join('\n') };

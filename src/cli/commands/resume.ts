@@ -1,12 +1,13 @@
 import { plainText } from '../../checkpoint/block/format';
 import { DistillError } from '../../errors';
 import { plural } from '../../ledger/text';
-import { findBlock, openBlock } from '../../store/blocks';
-import { projectOf, type Project } from '../../store/project';
+import { findBlock, listEntries, openBlock, whyMissing } from '../../store/blocks';
+import type { Project } from '../../store/project';
 import { approveLines } from '../../workflows/curate';
 import { resumeText } from '../../workflows/resume';
 import { canAsk, confirm } from '../ask';
 import type { Call, Command } from '../command';
+import { storedProject } from '../stored-project';
 
 export const command: Command = {
   usage: '[WORKSTREAM] [--budget TOKENS] [--approve]',
@@ -15,9 +16,11 @@ export const command: Command = {
     approve: { type: 'boolean', help: 'Show the lines that came with the repository, and ask whether they are yours.' },
   },
   async run(call) {
-    const project = projectOf(process.cwd());
+    const project = await storedProject(call);
     const options = { name: call.words.join(' ') || undefined, budget: call.count('budget') };
     let resumed = await resumeText(project, options);
+    const missing = whyMissing(await listEntries(project));
+    if (missing) call.say(missing);
     if (resumed.unconfirmed > 0 && call.flag('approve')) {
       await askApproval(call, project, resumed.name);
       resumed = await resumeText(project, options);

@@ -1,8 +1,8 @@
 import { DistillError } from '../../errors';
 import { listEntries } from '../../store/blocks';
-import { projectOf } from '../../store/project';
 import { searcherOf } from '../../store/search';
 import type { Command } from '../command';
+import { storedProject } from '../stored-project';
 
 export const command: Command = {
   usage: 'WORDS [--limit N]',
@@ -11,7 +11,7 @@ export const command: Command = {
     const query = call.words.join(' ');
     if (query.trim() === '') throw new DistillError('usage', 'Give the words to search for: `distill search WORDS`.');
     const limit = call.count('limit');
-    const project = projectOf(process.cwd());
+    const project = await storedProject(call);
     const hits = (await searcherOf(project))(query, limit);
     for (const { refusal, text } of await listEntries(project))
       if (refusal && !text) call.say(`Not searched: ${refusal}`);

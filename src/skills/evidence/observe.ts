@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { DistillError } from '../../errors';
-import type { Failure, Ledger, Run, Source } from '../../ledger/ledger';
+import type { Failure, Item, Ledger, Run, Source } from '../../ledger/ledger';
 import { clip } from '../../ledger/text';
 import { namesIn, writePrivate } from '../../store/files';
 import { readSealed, sealed } from '../../store/sealed';
@@ -17,7 +17,7 @@ export interface Observation {
   /** The agent and the session's id. */
   key: string;
   rules: (Sighting & { text: string; inForce: boolean })[];
-  /** Runs of steps that succeeded one after the other. */
+  /** Runs of steps that succeeded one after the other, within one request. */
   streaks: (Sighting & { step: string })[][];
   fixes: (Sighting & { command: string; error: string; steps: string[]; files: string[] })[];
 }
@@ -81,14 +81,18 @@ export function observationOf(ledger: Ledger, root: string): Observation {
       text: clean(text),
       inForce: status === 'active',
     })),
-    streaks: streaksOf(ledger.commands, stepsIn),
+    streaks: streaksOf(ledger.commands, ledger.requests.filter(isOwn), stepsIn),
     fixes: fixed.flatMap((failure) => fixOf(failure, stepsIn, clean)),
   };
 }
 
-function streaksOf(runs: Run[], stepsIn: (line: string) => string[]): Observation['streaks'] {
+function streaksOf(runs: Run[], requests: Item[], stepsIn: (line: string) => string[]): Observation['streaks'] {
   const streaks: Observation['streaks'] = [[]];
+  let lastRequest: Item | undefined;
   for (const { source, exitCode, totals = '' } of runs) {
+    const request = requests.findLast((one) => one.source.line <= source.line);
+    if (request !== lastRequest) streaks.push([]);
+    lastRequest = request;
     const steps = stepsIn(source.quote);
     // A filter after a test run hides its exit code, but not its totals.
     const passed = exitCode === 0 && !/\b[1-9]\d{0,8} (?:fail|error)/i.test(totals);

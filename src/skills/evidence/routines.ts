@@ -24,7 +24,7 @@ export function recurringRoutine({ current, all, projectName, known, skills }: S
   const [best] = [...seriesIn(all, here).values()]
     .map(({ steps, sightings }) => ({ steps, sightings: distinct(sightings) }))
     .filter((series) => series.sightings.length >= LEAST_REPEATS && isNew(series))
-    .sort((one, other) => weightOf(other) - weightOf(one));
+    .sort((one, other) => weightOf(other) - weightOf(one) || spreadOf(one) - spreadOf(other));
   if (!best) return undefined;
   const { steps, sightings } = best;
   const purposes = steps.map(purposeOf);
@@ -57,6 +57,11 @@ export function recurringRoutine({ current, all, projectName, known, skills }: S
 
 function weightOf({ steps, sightings }: Series): number {
   return steps.length * sightings.length * sessionsIn(sightings);
+}
+
+/** A repeated series also repeats when begun in the middle, but then it straddles the work between its rounds. */
+function spreadOf({ sightings }: Series): number {
+  return sightings.reduce((sum, seen) => sum + (seen.evidenceOfSteps.at(-1)?.line ?? 0) - seen.evidence.line, 0);
 }
 
 /** Every run of two or more steps that each do something else. With `among`, only those that it has. */

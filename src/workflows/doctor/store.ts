@@ -24,6 +24,10 @@ export async function checkStore(project: Project, settings: Settings | undefine
     const refused = entries.filter(({ refusal }) => refusal).length;
     if (settings)
       facts.push(`${plural(entries.flatMap(({ blocks }) => blocks).length, 'resume block')} for this project.`);
+    if (entries.some(({ lostBlock }) => lostBlock)) {
+      const what = 'A resume block cannot be found, because its heading has lost its anchor.';
+      problems.push({ severity: 'error', what, fix: 'Run `distill resume`, which names the place, and repair it.' });
+    }
     if (refused > 0) {
       const what = `${plural(refused, 'knowledge file')} cannot be read, and is left alone.`;
       problems.push({

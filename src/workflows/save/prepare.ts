@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import { messageOf } from '../../errors';
-import { draftMessage } from '../../git/message';
+import { draftMessage, UNFINISHED } from '../../git/message';
 import type { SyncOutcome } from '../../git/outcome';
 import { planRepository, type Choice, type RepositoryPlan } from '../../git/plan';
 import type { Preview } from '../../git/preview';
 import { commitsIn } from '../../git/state';
+import type { Item, Ledger } from '../../ledger/ledger';
 import { redact } from '../../secrets/redact';
 import { wordCommitMessage } from '../model-review';
 import type { SaveJob } from './job';
@@ -21,7 +22,7 @@ export interface Prepared {
 export async function prepareSync(job: SaveJob): Promise<Prepared> {
   const { session, settings, signal } = job;
   const repositories = await touchedRepositories(session, settings);
-  const changed = changedPaths([...session.ledger.files, ...session.ledger.scratch]);
+  const changed = changedPaths(ownOf(session.ledger, [...session.ledger.files, ...session.ledger.scratch]));
   const dirty = repositories.filter((one) => one.kind === 'read' && one.state.uncommitted.length > 0);
   const editedElsewhere = await editsOfLiveSessions(
     session,
@@ -60,7 +61,9 @@ export async function wordMessages({ session, settings, message, signal }: SaveJ
   for (const { plan, choice } of message ? [] : preview.repositories) {
     if (choice.files.length === 0) continue;
     const draft = { message: choice.message, files: choice.files, recentSubjects: await recentSubjects(plan) };
-    choice.message = await wordCommitMessage(session, settings, draft, signal);
+    const worded = await wordCommitMessage(session, settings, draft, signal);
+    const hasLostMark = draft.message.split('\n')[0]?.includes(UNFINISHED) && !worded.includes(UNFINISHED);
+    choice.message = hasLostMark ? worded.replace(/\.?$/m, `${UNFINISHED}$&`) : worded;
   }
 }
 
@@ -77,16 +80,26 @@ async function firstChoice(job: SaveJob, plan: RepositoryPlan, changed: Map<stri
     ...file,
     line: changed.get(join(root, file.path)),
   }));
+  const { ledger } = job.session;
+  const own = {
+    plan: ledger.plan,
+    requests: ownOf(ledger, ledger.requests),
+    todos: ownOf(ledger, ledger.todos),
+    failures: ownOf(ledger, ledger.failures),
+  };
   const draft = async (): Promise<string> =>
-    files.length > 0
-      ? draftMessage({ ledger: job.session.ledger, files, branch, recentSubjects: await recentSubjects(plan) })
-      : '';
+    files.length > 0 ? draftMessage({ ledger: own, files, branch, recentSubjects: await recentSubjects(plan) }) : '';
   return {
     root,
     files: ticked.map(({ path }) => path),
     message: job.message ? redact(job.message, job.session.known) : await draft(),
     push: plan.push !== undefined && !plan.push.hold,
   };
+}
+
+/** Without what a resumed session inherited. */
+function ownOf<Kind extends Item>({ session }: Ledger, items: Kind[]): Kind[] {
+  return items.filter(({ source }) => source.session === session.id);
 }
 
 function unplanned({ root, kind, visited }: Touched, message: string): SyncOutcome {

@@ -18,6 +18,24 @@ describe('a drafted commit message', () => {
     );
   });
 
+  const source = { line: 12 };
+  const asked = (status) => ({ text: 'Add retries', source: { line: 11 }, status });
+  for (const [why, ledger] of Object.entries({
+    'its request is open': { requests: [asked('open')] },
+    'its request was broken off': { requests: [asked('superseded')] },
+    'a step is left': { requests: [asked('done')], todos: [{ status: 'pending', source }] },
+    'a check fails': { requests: [asked('done')], failures: [{ status: 'open', check: true, source }] },
+  })) {
+    it(`is marked as work in progress when ${why}`, () => assert.equal(draft([], { ledger }), 'Add retries (WIP)'));
+  }
+
+  it('does not repeat a subject of the log, except to finish work in progress', () => {
+    const after = (status, subject) => draft([], { ledger: { requests: [asked(status)] }, recentSubjects: [subject] });
+    assert.equal(after('done', 'Add retries'), 'Add retry.js');
+    assert.equal(after('open', 'Add retries (WIP)'), 'Add retry.js (WIP)');
+    assert.equal(after('done', 'Add retries (WIP)'), 'Add retries');
+  });
+
   it('lists further work in its body', () => {
     const files = [upload, { path: 'a.js', kind: 'modified', line: 2 }, { path: 'b.js', kind: 'modified', line: 3 }];
     assert.equal(draft(['Rename the queue', 'Add retries'], { files }), 'Rename the queue\n\n- Add retries');

@@ -78,6 +78,20 @@ describe('reflection with no model', () => {
     assert.deepEqual(await proposed(checks(session(3))), []);
   });
 
+  for (const [where, next] of [
+    ['across requests', (transcript) => transcript.reply('Done.').human('Make the next change to the cart.')],
+    ['within one request', (transcript) => transcript],
+  ]) {
+    it(`gives a series in the order of a round of work, ${where}`, async () => {
+      const transcript = session(1).human('Fix the cart total.').bash('npm test');
+      for (let round = 0; round < 3; round++) {
+        next(transcript).edit('cart.js').bash('npm run lint').bash('npm run build').bash('npm test');
+      }
+      const [proposal] = await proposed(transcript.reply('Done.'));
+      assert.deepEqual(proposal.findings, ['npm run lint', 'npm run build', 'npm test']);
+    });
+  }
+
   it('proposes nothing from looking around or from a series that fails', async () => {
     const transcript = session(1);
     for (let round = 0; round < 4; round++) {
