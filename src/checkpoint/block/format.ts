@@ -104,11 +104,7 @@ export function plainText(text: string): string {
     .replace(BULLET, '')
     .replace(CURRENT, '')
     .replace(/^\[[ xX]\] /, '')
-<<<<<<< Updated upstream
-    .replace(/ \[(?:L\d+[^\]]{0,60}|terminal|edit|save)\]$/, '')
-=======
     .replace(SOURCE_MARK, '')
->>>>>>> Stashed changes
     .replace(/\\(?=[<[\]^(:#>`.)*_=|~+-])/g, '');
 }
 

@@ -19,10 +19,6 @@ export function liftable(lines: BlockLine[]): LiftedFact[] {
       .replace(SOURCE_MARK, '')
       .replace(/\s+/g, ' ')
       .replace(/^[-*+] (?:\[[ xX]\] )?/, '')
-<<<<<<< Updated upstream
-      .replace(/ \[(?:L\d+[^\]]{0,60}|terminal|edit|save)\]/g, '')
-=======
->>>>>>> Stashed changes
       .trim();
     return kind && text && !line.unconfirmed && !line.text.includes('```') ? [{ id: line.id, kind, text }] : [];
   });

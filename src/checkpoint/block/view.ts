@@ -73,11 +73,7 @@ function worthOf({ worth, section, unconfirmed }: BlockLine): number {
 function inBrief(line: BlockLine, root: string): BlockLine {
   if (line.byHand) return line;
   const [first = '', ...details] = line.text.split('\n');
-<<<<<<< Updated upstream
-  const words = first.replace(/ \[(?:L\d+[^\]]{0,60}|terminal|edit|save)\]$/, '');
-=======
   const words = first.replace(SOURCE_MARK, '');
->>>>>>> Stashed changes
   if (line.section === SECTION.rules || line.section === SECTION.state) return { ...line, text: words };
   if (line.section === SECTION.debugging || line.section === SECTION.processes) {
     return { ...line, text: [words, ...details].join('\n') };
