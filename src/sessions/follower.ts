@@ -9,6 +9,7 @@ import type { Progress } from './progress';
 import { readSession } from './read';
 import { sourceById } from './sources';
 
+const UNSAVED_SHARE = 0.02;
 const FOLLOWER_LIMIT = 32;
 
 export interface Reading {
@@ -24,6 +25,8 @@ export interface Reading {
 export interface FollowOptions {
   /** Leaves the cache as it is when only a little was appended. For callers that run on every turn. */
   lazy?: boolean;
+  /** With `lazy`, for a process that keeps following: a longer session's cache costs more, so it is written less often. */
+  stays?: boolean;
   /** Answers from the cache when the transcript has been deleted. */
   evenIfDeleted?: boolean;
 }
@@ -57,7 +60,7 @@ export class Follower {
     return reading;
   }
 
-  private async catchUp({ lazy, evenIfDeleted }: FollowOptions): Promise<Reading> {
+  private async catchUp({ lazy, stays, evenIfDeleted }: FollowOptions): Promise<Reading> {
     const earlier = this.progress ?? (await this.load());
     // A read that fails half-way leaves a journal that matches no offset.
     this.progress = undefined;
@@ -75,8 +78,9 @@ export class Follower {
     }
 
     const { stamp, resume } = this.progress;
+    const little = Math.max(CHEAP_TO_READ, stays ? (resume?.offset ?? 0) * UNSAVED_SHARE : 0);
     const isNear =
-      this.progress === earlier && (resume?.offset ?? Infinity) - (this.saved?.offset ?? -Infinity) < CHEAP_TO_READ;
+      this.progress === earlier && (resume?.offset ?? Infinity) - (this.saved?.offset ?? -Infinity) < little;
     if (stamp === this.saved?.stamp || (lazy && isNear)) return readingOf(this.progress, false);
     // A cache that can be continued is worth more than a newer one that cannot.
     const canWait = this.progress === earlier && this.saved?.offset && holdsSecret(this.progress);

@@ -16,18 +16,22 @@ export interface Glimpse extends Omit<OpenSession, 'ledger'> {
 export async function glanceAtSession(location: Location): Promise<Glimpse> {
   const outline = loadOutline(location);
   const agent = outline && sourceById(outline.agent);
-  if (!agent || !(await catchUpOutline(location, outline))) return watchSession(location);
+  if (!agent || !(await catchUpOutline(location, outline))) return followed(location, {});
   const ledger = glanceAt(outline.gauge);
   return { agent, location, ledger, project: projectOf(ledger.session.cwd ?? process.cwd()), skipped: outline.skipped };
 }
 
 /** For a process that stays: a new turn costs the same on any size of session. `openSession` then reads nothing twice. */
-export async function watchSession(
+export function watchSession(location: Location, { cwd }: { cwd?: string } = {}): Promise<Glimpse & { marks: Marks }> {
+  return followed(location, { cwd, stays: true });
+}
+
+async function followed(
   location: Location,
-  { cwd }: { cwd?: string } = {},
+  { cwd, stays }: { cwd?: string; stays?: true },
 ): Promise<Glimpse & { marks: Marks }> {
   const { follow } = await import('../sessions/follower');
-  const { agent, journal, skipped } = await follow(location, { lazy: true });
+  const { agent, journal, skipped } = await follow(location, { lazy: true, stays });
   const ledger = glance(journal);
   const project = projectOf(ledger.session.cwd ?? cwd ?? process.cwd());
   return { agent, location, ledger, project, skipped: structuredClone(skipped), marks: marksOf(journal) };
