@@ -1,5 +1,5 @@
-import type { Failure, Ledger, Run } from '../ledger/ledger';
-import { clip } from '../ledger/text';
+import type { Item, Ledger, Run } from '../ledger/ledger';
+import { clip, oneLine } from '../ledger/text';
 import { distinct } from '../ledger/view/item';
 import type { Entry } from './line';
 import { code } from './markdown';
@@ -7,7 +7,9 @@ import { ageIn } from './ranking';
 import { whereabouts } from './whereabouts';
 
 const SKIPS_HOOKS = /^(?=[^]*\bgit commit )[^]* --no-verify\b/;
-const LASTING = /(?<=^|[;&] ?)(?:git (?:push|stash(?! list)|reset|rebase|tag \w)|gh pr merge)[^;&|\n>]*(?<! 2)/m;
+const LACKING = /not (?:found|recognized|installed|permitted)|denied|no module named|already (?:in use|used|exists)/i;
+const LASTING =
+  /(?<=^|[;&] ?)(?:git (?:push|commit --amend|stash(?! list)|reset|rebase|tag \w)|gh pr merge)[^;&|\n>]*(?<! 2)/m;
 
 /** What was run, and with what result. */
 export function commandLines(ledger: Ledger): Entry[] {
@@ -25,23 +27,43 @@ export function commandLines(ledger: Ledger): Entry[] {
       .map((it) => ({ label: 'Failed, then passed', text: failureText(it, ledger), source: it.source, weight: 0.7 })),
     ...whereabouts(ledger).map(({ text, source }) => ({ text, source, weight: 5, whole: true, general: true })),
     ...actionLines(ledger),
-    ...(ledger.refusals ?? []).slice(-3).map(({ text, source }) => ({
+    ...stumbles(ledger),
+    ...(ledger.refusals ?? []).slice(-3).map((refusal) => ({
       label: 'The user rejected this call',
-      text: commandText(text, ledger),
-      source,
-      weight: 1 + 6 / (1 + ageIn(ledger)(source)),
+      text: commandText(refusal, ledger),
+      source: refusal.source,
+      weight: 1 + 6 / (1 + ageIn(ledger)(refusal.source)),
     })),
   ];
 }
 
-/** A command as a code span, without a `cd` to the folder that the checkpoint names anyway. */
-export function commandText(command: string, { session }: Ledger): string {
-  const move = `cd ${session.cwd} && `;
-  return code(clip(command.startsWith(move) ? command.slice(move.length) : command, 160));
+/** A command on one line, without a `cd` to the folder that the checkpoint names anyway. */
+export function commandOf({ source: { quote } }: Item, { session }: Ledger): string {
+  const moves = [`cd ${session.cwd}`, `cd "${session.cwd}"`];
+  const [first = '', ...rest] = quote.split(/( *(?:&&|;|\n)\s*)/);
+  const own = moves.includes(first) && rest.length > 0 ? rest.slice(1).join('') : quote;
+  // Lines that are commands of their own must not run together.
+  return oneLine(/<<|\\\n|["'][^"']*\n/.test(own) ? own : own.trim().replace(/(?<![&|;{(\s])\s*\n\s*/g, '; '));
 }
 
-export function failureText({ text, exitCode, error }: Failure, ledger: Ledger): string {
-  return `${commandText(text, ledger)}${exitCode ? ` exited ${exitCode}` : ''}${error ? `: ${code(error)}` : ''}`;
+export function commandText(command: Item, ledger: Ledger): string {
+  return code(clip(commandOf(command, ledger), 160));
+}
+
+export function failureText(failure: Run, ledger: Ledger): string {
+  const { exitCode, error } = failure;
+  return `${commandText(failure, ledger)}${exitCode ? ` exited ${exitCode}` : ''}${error ? `: ${code(error)}` : ''}`;
+}
+
+/** One-off commands that failed for lack of something here, and would again. */
+function stumbles(ledger: Ledger): Entry[] {
+  const listed = new Set(ledger.failures.map(({ text }) => text));
+  const failed = ledger.commands.filter(
+    ({ error = '', check, text }) => LACKING.test(error) && !check && !listed.has(text),
+  );
+  return [...new Map(failed.map((it) => [it.error, it])).values()]
+    .slice(-4)
+    .map((it) => ({ label: 'Did not work then', text: failureText(it, ledger), source: it.source, weight: 1 }));
 }
 
 /** Commands whose effect lasts beyond the working tree, and where there is room the other short ones. */
@@ -77,8 +99,9 @@ function isPiped({ totals, source }: Run): boolean {
   return !totals && source.quote.includes(' | ');
 }
 
-function checkText({ text, totals, source }: Run, ledger: Ledger): string {
+function checkText(check: Run, ledger: Ledger): string {
+  const { totals, source } = check;
   const { files, session } = ledger;
   const stale = !source.origin && files.some((it) => it.source.session === session.id && it.source.line > source.line);
-  return `${commandText(text, ledger)}${totals ? `, ${totals}` : ''}${stale ? '; files changed after it' : ''}`;
+  return `${commandText(check, ledger)}${totals ? `, ${totals}` : ''}${stale ? '; files changed after it' : ''}`;
 }

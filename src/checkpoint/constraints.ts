@@ -10,7 +10,7 @@ const REASONED = /, (?:so|which|since|as)\b|\bbecause\b/i;
 const NARRATES =
   /\.\.\.|^(?:(?:and|but|so|ok|oh),? )*(?:i|we) (?:just )?(?:did|had|was|put|ran|made|got|see|mean|think|\w+ed)\b|^(?:it|this|that)\b/i;
 const ONE_JOB =
-  /^(?:(?:please|now|and|also|ok|then|can you|can we|let['’]?s),? )*(?:add|fix|implement|remove|update|find|look|check|explain|review|summari[sz]e|investigate|why|what|how|where|(?:are|do|did) you)\b/i;
+  /^(?:(?:please|now|and|also|ok|then|can you|can we|let['’]?s),? )*(?:pick up|continue|add|fix|implement|remove|update|find|look|check|explain|review|summari[sz]e|investigate|why|what|how|where|(?:are|do|did) you)\b/i;
 
 /**
  * The ids of the user's remarks that are not shown as rules, and are the likeliest to be conditions on the work all

@@ -3,26 +3,19 @@ import type { Item, Ledger } from '../ledger/ledger';
 import { pathWithin } from '../ledger/paths';
 import { clip } from '../ledger/text';
 import { shortPath } from './change-lines';
-import { commandText, failureText, lastChecks } from './command-lines';
+import { commandOf, commandText, failureText, lastChecks } from './command-lines';
 import type { Entry, Line } from './line';
 import { code, inline } from './markdown';
+import { ageIn } from './ranking';
+
+const MAY_CHECK = /\b(?:tests?|specs?|lint|build|check|verify)\b/i;
+const MAY_COMMIT = /\bgit\b.{0,200}\bcommit\b/;
 
 /** How far the work has come, what stands in its way, and how to tell that it is done. */
 export function statusLines(ledger: Ledger, named: boolean): Line[] {
   const steps: Entry[] = [
     ...(named ? [] : [...standingOffer(ledger), ...lastMoves(ledger)]),
-    ...ledger.todos
-      .filter(({ status }) => status !== 'done')
-      .map(({ text, source, status }) => ({
-        label: status === 'in-progress' ? 'In progress' : 'To do',
-        text: inline(text),
-        source,
-        run: 'todos',
-        joint: '; ',
-        whole: true,
-        weight: 6,
-        general: !named,
-      })),
+    ...openTodos(ledger, named),
     ...ledger.questions.map(({ text, options, source }) => {
       const listed = options.length > 0 ? ` Options: ${options.map((it) => inline(clip(it, 140))).join('; ')}` : '';
       return { label: 'Waiting for the user', text: inline(text) + listed, source, weight: 10, general: !named };
@@ -36,7 +29,7 @@ export function statusLines(ledger: Ledger, named: boolean): Line[] {
 /** True while the agent works on after its answer, as it does when a background job wakes it. */
 export function goesOn({ requests, lastSaid, session, processes, subagents }: Ledger): boolean {
   const answered = requests.at(-1)?.outcome?.source.line ?? Infinity;
-  const running = [...processes, ...subagents.filter(({ findings }) => findings === undefined)];
+  const running = [...processes, ...subagents.filter((it) => it.running)];
   return lineOf(lastSaid) > answered && (session.activity === 'busy' || running.some((it) => lineOf(it) > answered));
 }
 
@@ -50,6 +43,28 @@ export function lastWords(ledger: Ledger): Item | undefined {
 
 function lineOf(item: Item | undefined): number {
   return item?.source.line ?? 0;
+}
+
+/** Agents often stop ticking a list, so one that several requests have passed is not given as work to do. */
+function openTodos(ledger: Ledger, named: boolean): Entry[] {
+  const age = ageIn(ledger);
+  return ledger.todos
+    .filter(({ status }) => status !== 'done')
+    .map(({ text, source, status }) => {
+      const isOld = source.session === ledger.session.id && age(source) > 2;
+      const label = isOld ? 'Unticked on an old todo list' : status === 'in-progress' ? 'In progress' : 'To do';
+      const weight = isOld ? 2 : 6;
+      return {
+        label,
+        text: inline(text),
+        source,
+        run: 'todos',
+        joint: '; ',
+        whole: true,
+        weight,
+        general: !named && !isOld,
+      };
+    });
 }
 
 /** A recent offer that the user's later messages have passed over, so that it still needs their consent. */
@@ -71,12 +86,12 @@ function lastMoves(ledger: Ledger): Entry[] {
       ? [{ label: 'The agent said', text: inline(said.text), source: said.source, weight: 12, general: true }]
       : []),
     ...lastEdits(ledger),
-    ...commands.map(({ text, source }, index) => ({
+    ...commands.map((command, index) => ({
       label: 'Last ran',
-      text: commandText(text, ledger),
+      text: commandText(command, ledger),
       run: 'steps',
       joint: ', ',
-      source,
+      source: command.source,
       weight: index === commands.length - 1 ? 5 : 1.5,
     })),
   ];
@@ -87,11 +102,11 @@ function lastMoves(ledger: Ledger): Entry[] {
 function lastEdits(ledger: Ledger): Entry[] {
   const { files, commands, commits, session, requests, lastEdit } = ledger;
   const own = ({ source }: Item): boolean => source.session === session.id && !source.origin;
-  const checked = lineOf(commands.findLast((it) => it.check && own(it)));
-  const since = Math.max(
-    lineOf(commits.findLast(({ source }) => source.session === session.id)),
-    lineOf(requests.at(-2)),
-  );
+  // Saying that nothing was tested or committed is a claim, so whatever may have done either counts.
+  const lastThat = (did: RegExp): number => lineOf(commands.findLast((it) => own(it) && did.test(it.source.quote)));
+  const checked = Math.max(lineOf(commands.findLast((it) => it.check && own(it))), lastThat(MAY_CHECK));
+  const committed = lineOf(commits.findLast(({ source }) => source.session === session.id));
+  const since = Math.max(committed, lastThat(MAY_COMMIT), lineOf(requests.at(-2)));
   const recent = files.filter(
     (it) => own(it) && it.action !== 'deleted' && pathWithin(it.text, session.cwd) && lineOf(it) > since,
   );
@@ -147,7 +162,9 @@ function wayToCheck(ledger: Ledger, named: boolean): Entry[] {
   const asksOnly = !named && ledger.requests.every(({ status, text }) => status !== 'open' || text.includes('?'));
   if (!check || asksOnly || check.text.length > 140) return [];
   // A filter after the command would hide its exit code.
-  const command = code(check.text.replace(/(?: 2>&1)?(?: \| (?:tail|head|grep) [^|&;]*)*$/, ''));
+  const command = code(
+    commandOf(check, ledger).replace(/(?: 2>&1)?(?: \| (?:tail|head|grep|Select-\w+) [^|&;]*)*$/, ''),
+  );
   const words = failing ? { label: 'Done when', text: `${command} passes.` } : { label: 'Test with', text: command };
   return [{ ...words, source: check.source, weight: 4, whole: true, general: true }];
 }

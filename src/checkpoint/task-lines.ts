@@ -24,7 +24,9 @@ export function goalLines({ goal, plan, requests }: Ledger): Line[] {
     });
   }
   if (plan?.text && plan.text !== goal?.text) {
-    const label = plan.approved ? 'Approved plan' : 'Proposed plan, not approved';
+    // Some agents record no approval, and go on when the user says so.
+    const isFollowed = requests.some(({ source, worked }) => worked && source.line > plan.source.line);
+    const label = plan.approved ? 'Approved plan' : isFollowed ? 'Plan' : 'Proposed plan, not approved';
     lines.push({ section: 'goal', label, text: inline(plan.text), source: plan.source, weight: 8 });
   }
   return lines;

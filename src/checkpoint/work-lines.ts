@@ -1,4 +1,4 @@
-import type { Ledger } from '../ledger/ledger';
+import type { Item, Ledger } from '../ledger/ledger';
 import { clip } from '../ledger/text';
 import { changeLines, shortPath } from './change-lines';
 import { commandLines, commandText } from './command-lines';
@@ -9,6 +9,7 @@ const GROUP = 'Recorded by tools';
 
 /** What the tools recorded: the only lines that are facts rather than someone's words. */
 export function workLines(ledger: Ledger, bytes: number): Line[] {
+  const isRecent = ({ source }: Item): boolean => source.line > (ledger.requests.at(-1)?.source.line ?? 0);
   const lines: Entry[] = [
     ...changeLines(ledger, bytes),
     ...commandLines(ledger),
@@ -22,12 +23,23 @@ export function workLines(ledger: Ledger, bytes: number): Line[] {
         source,
         weight: 0.8,
       })),
-    ...ledger.processes.slice(-5).map(({ text, outputFile, source }) => ({
+    ...ledger.processes.slice(-5).map((it) => ({
       label: 'Still running when last seen',
-      text: `${commandText(text, ledger)}${outputFile ? `, output in ${code(outputFile)}` : ''}`,
-      source,
-      weight: source.line > (ledger.requests.at(-1)?.source.line ?? 0) ? 6 : 1,
+      text: `${commandText(it, ledger)}${it.outputFile ? `, output in ${code(it.outputFile)}` : ''}`,
+      source: it.source,
+      weight: isRecent(it) ? 6 : 1,
     })),
+    ...ledger.subagents
+      .filter(({ running }) => running)
+      .slice(-6)
+      .map((it) => ({
+        label: 'Subagents still running when last seen',
+        text: inline(it.text),
+        run: 'running',
+        joint: '; ',
+        source: it.source,
+        weight: isRecent(it) ? 5 : 0.5,
+      })),
     ...ledger.schedulers.map(({ text, prompt, source }) => ({
       label: 'Scheduled',
       text: `${code(text)}: ${inline(clip(prompt, 240))}`,

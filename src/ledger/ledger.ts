@@ -154,6 +154,8 @@ export interface Run extends Item {
   cwd?: string;
   /** A test run's totals, as the runner printed them. */
   totals?: string;
+  /** The lines of its output that say why it failed. */
+  error?: string;
   /** It tests, builds or lints. */
   check?: boolean;
 }
@@ -183,6 +185,8 @@ export interface Scheduler extends Item {
 /** `text` is its task. */
 export interface Subagent extends Item {
   findings?: string;
+  /** It was not seen to end. */
+  running?: true;
 }
 
 export interface Question extends Item {

@@ -26,6 +26,7 @@ export function jobsOf(journal: Journal): Pick<Ledger, 'processes' | 'schedulers
       .map((job) => ({
         ...itemOf(journal, 'subagent', job.text, job.ended ?? job, job.ended?.findings || job.text),
         findings: job.ended?.findings,
+        running: !job.ended || undefined,
       })),
   };
 }

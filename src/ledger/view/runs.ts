@@ -5,8 +5,8 @@ import { distinct, itemOf } from './item';
 
 export function runItem(journal: Journal, kind: string, run: RunEntry): Run {
   const item = itemOf(journal, kind, clip(oneLine(run.command), 200), run, run.command);
-  const { exitCode, cwd, totals, origin } = run;
-  return { ...item, source: { ...item.source, origin }, exitCode, cwd, totals, check: run.purpose === 'check' };
+  const { exitCode, cwd, totals, origin, error } = run;
+  return { ...item, source: { ...item.source, origin }, exitCode, cwd, totals, error, check: run.purpose === 'check' };
 }
 
 /**

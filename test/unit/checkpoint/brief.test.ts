@@ -67,6 +67,38 @@ describe('a checkpoint as a brief', () => {
     assert.match(textOf(story, { mode: 'minimal' }), /The agent last said: It splits on tabs\./);
   });
 
+  it('does not call edits uncommitted or untested after a command that may have done either', () => {
+    const edited = () => new Story().human(GOAL).file('src/export.ts');
+    assert.doesNotMatch(subtaskOf(edited().run('git commit -qam Fix')), /Last edited/);
+    assert.doesNotMatch(subtaskOf(edited().run('./scripts/verify-all.sh')), /No test/);
+  });
+
+  it('keeps the lines of a command apart', () => {
+    assert.match(
+      subtaskOf(new Story().human(GOAL).run('cd web\nnpm test', 1, 'Error: no rows')),
+      /Done when: `cd web; npm test`/,
+    );
+  });
+
+  it('names a subagent only while it runs or once it has findings', () => {
+    const story = new Story().human(GOAL).add({ kind: 'subagent-started', id: 's', task: 'Review the quoting' });
+    assert.match(textOf(story), /still running when last seen: Review the quoting/);
+    assert.doesNotMatch(textOf(story.add({ kind: 'subagent-ended', id: 's', findings: '' })), /Review the quoting/);
+  });
+
+  it('does not give a todo list that later requests have passed as work to do', () => {
+    const story = new Story().human(GOAL).add({ kind: 'todos', items: [{ text: 'Quote commas', status: 'pending' }] });
+    assert.match(subtaskOf(story), /To do: Quote commas/);
+    assert.match(subtaskOf(withChores(story.reply('Done.'), 3)), /Unticked on an old todo list: Quote commas/);
+  });
+
+  it('remembers a program that was missing, and not a slip in a one-off command', () => {
+    const story = new Story().human(GOAL).run('csvlint out.csv', 127, 'sh: csvlint: command not found');
+    const text = textOf(withChores(story.run('node -e "f("', 1, 'SyntaxError: missing )').reply('Done.'), 3));
+    assert.match(text, /csvlint: command not found/);
+    assert.doesNotMatch(text, /SyntaxError/);
+  });
+
   it('quotes what an unchecked edit added', () => {
     const story = new Story().human(GOAL).file('src/export.ts', 'edited', 'cell = quote(cell);');
     assert.match(subtaskOf(story), /The last edit added `cell = quote\(cell\);`/);
