@@ -3,6 +3,7 @@
 import { checkpointOf } from '../../src/checkpoint/checkpoint';
 import { fold, ledgerOf, startJournal } from '../../src/ledger';
 import heldOut from './constraints.held-out.json';
+import none from './constraints.none.json';
 import tuning from './constraints.tuning.json';
 
 const AREAS = [
@@ -73,3 +74,5 @@ for (const [name, cases] of Object.entries(sets)) {
   }
   console.log(`${name}, of ${cases.length}:`, kept);
 }
+const mistaken = none.filter((prompt) => sessionWith(prompt).rules.length > 0);
+console.log(`Of ${none.length} prompts that only look as if they held a constraint, ${mistaken.length} gave a rule.`);

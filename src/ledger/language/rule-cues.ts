@@ -149,7 +149,7 @@ export const AGAINST: [number, RegExp][] = [
     0.4,
     pattern`^(?:(?:please|now|and|also|ok|then),? )*(?:add|fix|commit|push|create|implement|remove|delete|change|update|rename|move|make (?!sure)|build|review)\b`,
   ],
-  [0.4, pattern`^(?:it|this|that|they|there|these)\b`],
+  [0.4, pattern`^(?:it|this|that|they|there|these)\b|, we (?:can|could) (?!only)`],
 ];
 
 export const FOR_ONE_TASK = pattern`\b(?:yet|for now|for the moment|right now|this time|just now|at this (?:point|stage)|
