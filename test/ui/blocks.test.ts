@@ -47,6 +47,7 @@ describe('the Resume Blocks view', () => {
       await vscode.workspace.applyEdit(change);
       await document.save();
     }, TYPED);
+    await editor.row(TYPED);
     session.human('Now sort the orders by date.').reply('They are sorted.');
     await save();
     assert.match((await theBlock()).text, /- Keep every migration reversible\.\n[^]*Sort `orders\.ts` next/);

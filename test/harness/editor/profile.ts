@@ -24,6 +24,7 @@ const QUIET_SETTINGS = {
   'extensions.autoCheckUpdates': false,
   'files.autoSave': 'off',
   'git.enabled': false,
+  'remote.autoForwardPorts': false,
   'telemetry.telemetryLevel': 'off',
   'update.mode': 'none',
 };

@@ -9,7 +9,7 @@ async function main() {
   const editor = await startEditor({
     prepare: ({ project, home }) => writeSample(project, home),
     settings: { 'workbench.colorTheme': 'Dark Modern', 'editor.minimap.enabled': false, 'editor.lineNumbers': 'off' },
-    viewport: { width: 1280, height: 800 },
+    viewport: { width: 1280, height: 920 },
   });
   try {
     await editor.showView('distill.sessions');
@@ -21,14 +21,17 @@ async function main() {
       .getByText(/tokens from/)
       .first()
       .waitFor();
+    await editor.page.locator('.view-line .mtkb').first().waitFor();
     await editor.execute('notifications.showList');
     console.log(await editor.screenshot(join(root, 'media/screenshot.png')));
 
     await editor.configure('workbench.colorTheme', 'Light Modern');
     await until('the light theme', () => editor.page.locator('.monaco-workbench.vs').isVisible());
     await editor.execute('notifications.hideList');
+    await editor.execute('workbench.action.closeSidebar');
     await editor.execute('distill.takeTour');
     await editor.page.getByText('Brief a subagent').first().waitFor();
+    await editor.page.frameLocator('iframe.webview').frameLocator('#active-frame').getByText('The status bar').waitFor();
     await editor.statusItem.hover();
     await editor.page
       .getByText(/tokens in use/)
