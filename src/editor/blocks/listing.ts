@@ -2,7 +2,7 @@ import { plainText as wordsOfLine, SECTION } from '../../checkpoint/block/format
 import { minuteOf } from '../../checkpoint/block/heading';
 import { plural } from '../../ledger/text';
 import { redact } from '../../secrets/redact';
-import { blocksOf, listBlocks, listEntries, newestFirst, type StoredBlock } from '../../store/blocks';
+import { blocksOf, listBlocks, listEntries, newestFirst, whyMissing, type StoredBlock } from '../../store/blocks';
 import type { Version } from '../../store/history';
 import { liftedIn, type LiftedLine } from '../../store/lifted';
 import type { Project } from '../../store/project';
@@ -45,12 +45,12 @@ export async function listEntry(
   project: Project,
   path: string,
   [from, to]: [number, number],
-): Promise<{ refusal?: string; count: number; blocks: ListedInStore[]; lifted: ListedInStore[] }> {
+): Promise<{ problem?: string; count: number; blocks: ListedInStore[]; lifted: ListedInStore[] }> {
   const entry = (await listEntries(project)).find((it) => it.path === path);
   if (!entry) return { count: 0, blocks: [], lifted: [] };
   const summaries = await summarise(project, newestFirst(blocksOf(entry)).slice(from, to));
   return {
-    refusal: entry.refusal,
+    problem: whyMissing([entry]),
     count: entry.blocks.length,
     blocks: summaries.map((it) => listedBlock(project, it)),
     lifted: from === 0 ? liftedIn(entry).map((fact) => listedFact(entry, fact)) : [],
@@ -74,15 +74,17 @@ export function markOf({ name, workstream, anchor, savedAt, saveId, line, entry 
   return { name, workstream, anchor, savedAt, saveId, line, path: entry.path };
 }
 
-function listedEntry({ path, refusal, blocks, shelf, title, slug }: EntryFile): ListedInStore & { id: string } {
-  const facts = [plural(blocks.length, 'block'), shelf.isShared && 'shared', refusal && 'needs repair'];
+function listedEntry(entry: EntryFile): ListedInStore & { id: string } {
+  const { path, blocks, shelf, title, slug } = entry;
+  const problem = whyMissing([entry]);
+  const facts = [plural(blocks.length, 'block'), shelf.isShared && 'shared', problem && 'needs repair'];
   return {
     id: path,
     label: plainText(redact(title ?? slug)),
     description: facts.filter(Boolean).join(' · '),
-    tooltip: refusal ?? path,
-    icon: refusal ? 'warning' : shelf.isShared ? 'repo' : 'book',
-    needsAttention: refusal !== undefined,
+    tooltip: problem ?? path,
+    icon: problem ? 'warning' : shelf.isShared ? 'repo' : 'book',
+    needsAttention: Boolean(problem),
     contextValue: 'entry',
     subject: { kind: 'place', path, line: 1 },
   };

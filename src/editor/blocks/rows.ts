@@ -51,5 +51,11 @@ export function leafRow(listed: ListedInStore): Row {
 }
 
 export function problemRow(message: string): Row {
-  return treeItemOf({ label: plainText(redact(message)), description: '', icon: 'warning', needsAttention: true });
+  return treeItemOf({
+    label: plainText(redact(message)),
+    description: '',
+    tooltip: redact(message),
+    icon: 'warning',
+    needsAttention: true,
+  });
 }

@@ -71,10 +71,10 @@ async function projectRows(services: Services, project: Project): Promise<Row[]>
 
 async function entryChildren(services: Services, project: Project, path: string, from = 0): Promise<Row[]> {
   const to = from + PAGE;
-  const { refusal, count, blocks, lifted } = await services.inWorker('listEntry', project, path, [from, to]);
+  const { problem, count, blocks, lifted } = await services.inWorker('listEntry', project, path, [from, to]);
   const older = (): Promise<Row[]> => entryChildren(services, project, path, to);
   return [
-    ...(refusal && from === 0 ? [problemRow(refusal)] : []),
+    ...(problem && from === 0 ? [problemRow(problem)] : []),
     ...blocks.map(leafRow),
     ...groupRows({ id: `${path}:${to}`, label: 'Older Blocks', icon: 'history' }, count - to, older),
     ...pagedRows({ id: `${path}:lifted`, label: 'Lifted Facts', icon: 'lightbulb' }, lifted),

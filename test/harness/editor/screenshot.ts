@@ -31,7 +31,11 @@ async function main() {
     await editor.execute('workbench.action.closeSidebar');
     await editor.execute('distill.takeTour');
     await editor.page.getByText('Brief a subagent').first().waitFor();
-    await editor.page.frameLocator('iframe.webview').frameLocator('#active-frame').getByText('The status bar').waitFor();
+    await editor.page
+      .frameLocator('iframe.webview')
+      .frameLocator('#active-frame')
+      .getByText('The status bar')
+      .waitFor();
     await editor.statusItem.hover();
     await editor.page
       .getByText(/tokens in use/)
