@@ -17,6 +17,7 @@ const PROGRAMS_BY_FLAG = {
   ],
   '-P ': ['sqlcmd', 'zip', 'mosquitto_', 'ipmitool'],
   '-a ': ['redis-cli', 'valkey-cli'],
+  '-[kK] ': ['openssl enc'],
   '-w ': ['ldap', 'add-generic-password'],
   '-[NP] ': ['ssh-keygen'],
   '(?:-b|--body) ': ['secret set'],

@@ -2,7 +2,19 @@ import type { Phrase } from './phrase';
 import { isLiteral, isNoWord, looksLikePassword, looksRandom } from './values';
 
 const PASSWORD = [
-  ...['password', 'passphrase', 'passcode', 'pw', 'my pin', 'card pin', 'pin code', 'passwort', 'contraseña'],
+  ...[
+    'password',
+    'passphrase',
+    'passcode',
+    'pw',
+    'my pin',
+    'card pin',
+    'pin code',
+    'passwort',
+    'kennwort',
+    'wifi key',
+    'contraseña',
+  ],
   ...['mot de passe', 'senha', 'wachtwoord', 'пароль', '密码', '密碼', 'パスワード', '비밀번호'],
 ];
 const SECRET_KEYS = ['api', 'access', 'secret', 'license', 'private', 'my'].map((owner) => `${owner} key`);
@@ -11,13 +23,13 @@ const SECRET_KEYS = ['api', 'access', 'secret', 'license', 'private', 'my'].map(
 const WORD_ENDS = String.raw`(?<!\wpw)(?:(?<=pw)d)?`;
 const QUOTED = String.raw`["'\x60“‘«「]([^"'\x60”’»」\n]{3,200})["'\x60”’»」]`;
 const WORD = String.raw`\*{0,2}([^\s"'\x60，。]{3,200}[^\s"'\x60，。.,;:)*?])`;
-const WHOSE = String.raw`(?: (?:for|of|to|on|at|für|de|para|от)(?: [^\s]{1,60}){1,4}?)?`;
+const WHOSE = String.raw`(?: (?:for|of|to|on|at|für|de|para|от|для)(?: [^\s]{1,60}){1,4}?)?`;
 const IS = String.raw`(?:(?: (?:is|was|should be|will be|ist|lautet|es|est|é|to|[-–—])|'s)(?: now| still| just| set to)?:? | ?[是为は는:：] ?)`;
 
 /** What stands between a label and its value in a table, a form, a call, markup or a prompt, or on the next line. */
 const GAP =
-  String.raw`(?: is| (?:for|of)(?: [\w.-]{1,30}){1,3}:| ?[([][\w ]{1,20}[)\]])?` +
-  String.raw`(?:[\s"'\x60:=|>*(){,@-]|\b(?:value|default|string|b)\b|\.fill|</key|<string){1,24}`;
+  String.raw`(?: is| \d:| (?:for|of)(?: [\w.-]{1,30}){1,3}:| ?[([][\w ]{1,20}[)\]])?` +
+  String.raw`(?:[\s"'\x60:=|>*(){,@-]|<<<|\b(?:value|default|string|b)\b|\.fill|</key|<string){1,24}`;
 
 const ANY_WORD = /(?:ed|ing|ly|[ai]ble|ive|ous|less|where)$/;
 const SMALL_WORD =
@@ -78,8 +90,14 @@ export const IN_SENTENCES: Phrase[] = [
   },
   {
     kind: 'stated secret',
-    cues: [...SECRET_KEYS, 'api_key', 'apikey', 'token', 'secret', ' key is'],
+    cues: [...SECRET_KEYS, 'api_key', 'apikey', 'token', 'secret', ' key is', 'unseal key', 'basicauth', 'sonar.login'],
     follows: new RegExp(String.raw`${GAP}(\w[\w+/=.~-]{18,1024}[\w=])(?![\w(+/-])`),
+    accepts: (value) => isLiteral(value) && looksRandom(value),
+  },
+  {
+    kind: 'stated secret',
+    cues: ['密钥', '令牌', 'トークン', 'キー', '토큰', 'токен', 'ключ', 'schlüssel', 'clave', 'clé'],
+    follows: new RegExp(String.raw`(?:${IS}| )["'\x60]?([\w+/=.~-]{19,1024}[\w=])`, 'i'),
     accepts: (value) => isLiteral(value) && looksRandom(value),
   },
   {

@@ -81,8 +81,23 @@ function inBrief(line: BlockLine, root: string): BlockLine {
   const shown = line.id.startsWith('repository-') ? details.slice(0, DETAILS_IN_BRIEF) : details;
   const more = shown.length < details.length ? ['  - and more'] : [];
   const parts =
-    worthOf(line) < WORTH.useful ? [clip(words, 260), ...shown.map((text) => clip(text, 200))] : [words, ...shown];
+    worthOf(line) < WORTH.useful
+      ? [shortened(words, 260), ...shown.map((text) => shortened(text, 200))]
+      : [words, ...shown];
   return { ...line, text: portable([...parts, ...more].join('\n'), root) };
+}
+
+/** Cuts a line of Markdown. What a code span holds is not escaped, so one that is cut is closed with its own fence. */
+function shortened(markdown: string, length: number): string {
+  if (markdown.length <= length) return markdown;
+  const cut = clip(markdown.replaceAll('`', '_'), length).length - 1;
+  const kept = markdown.slice(0, cut).replace(/`{1,260}$/, '');
+  let fence: string | undefined;
+  for (const [marks] of kept.matchAll(/\\?`+/g)) {
+    if (!fence) fence = marks.replace('\\`', '') || undefined;
+    else if (marks.replace('\\', '') === fence) fence = undefined;
+  }
+  return `${kept}…${fence ?? ''}`;
 }
 
 /** One line for each thing that happened to files, such as "Edited: `a`, `b`". */
