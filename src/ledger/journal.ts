@@ -5,14 +5,14 @@ import type { Purpose } from './language/shell';
 import type { Compaction, ContextUse, Message, Seed, SessionFacts } from './ledger';
 
 /**
- * The fold's state: plain, redacted and bounded. Each list is in file order and each entry has its line, so a rewind
+ * The fold's state: plain, redacted and bounded; some members are worked out on first use. Each list is in file order and each entry has its line, so a rewind
  * is a cut. Whatever depends on later events (a request's status, a rule's end, a fix) is left to the view.
  */
 export interface Journal extends Lists {
   session: SessionFacts;
   context?: ContextUse;
   /** The lines that the newest edit added. */
-  lastEdit?: At & { readonly text: string };
+  lastEdit?: At & { text: string };
   /** One-way fingerprints of the secrets seen so far. */
   known: string[];
 }
@@ -20,7 +20,9 @@ export interface Journal extends Lists {
 export interface Lists {
   turns: Turn[];
   statements: (At & Statement & { turn: number; about?: string })[];
+  /** Those of plans and of an opening summary. The view adds the best of the replies'. */
   claims: (At & Claim & { turn: number; planned?: true })[];
+  replies: Reply[];
   messages: (Message & At)[];
   touches: Touch[];
   runs: RunEntry[];
@@ -56,6 +58,14 @@ export interface Turn extends At {
   answer?: At & { text: string; unfinished?: true };
   /** The answer with which the agent had come to rest when a background job's end woke it. */
   closing?: At & { text: string };
+}
+
+export interface Reply extends At {
+  turn: number;
+  length: number;
+  /** It was the agent's last word before the human's next message. */
+  closes?: true;
+  claims: Claim[];
 }
 
 export interface Touch extends At {
@@ -97,6 +107,7 @@ export function startJournal(agent: string, id: string): Journal {
     turns: [],
     statements: [],
     claims: [],
+    replies: [],
     messages: [],
     touches: [],
     runs: [],
@@ -132,6 +143,7 @@ export function cutAt(journal: Journal, from: number): Journal {
     })),
     statements: before(journal.statements),
     claims: before(journal.claims),
+    replies: before(journal.replies),
     messages: before(journal.messages),
     touches: before(journal.touches),
     runs: before(journal.runs),

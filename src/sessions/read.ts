@@ -14,7 +14,7 @@ import { TranscriptFile } from './transcript-file';
 
 const CHAIN_LIMIT = 200;
 /** A long read offers its progress each time it has come this much further. */
-const MILESTONE = 64 * 1024 * 1024;
+const MILESTONE = 128 * 1024 * 1024;
 
 export interface ReadOptions {
   /** Parses every line, with no fast path. */

@@ -1,8 +1,6 @@
 import { learnSecrets } from '../../secrets/redact';
 import type { Happening, Particulars, SessionEvent } from '../events';
 import { cutAt, type At, type Journal } from '../journal';
-import { claimsOf } from '../language/claims';
-import { clip } from '../text';
 import { append, kept, keptLine } from './keep';
 import { foldMeter } from './meter';
 import { foldHuman } from './prompts';
@@ -34,8 +32,11 @@ export function fold(journal: Journal, event: SessionEvent): void {
   switch (event.kind) {
     case 'session':
       return foldParticulars(journal, event);
-    case 'human':
+    case 'human': {
+      const last = journal.replies.at(-1);
+      if (last && last.line === turn?.answer?.line) last.closes = true;
       return foldHuman(journal, event, at);
+    }
     case 'refusal':
       return append(journal.refusals, { line, time, text: keptLine(journal, event.call, 200) }, 8);
     case 'reply':
@@ -81,10 +82,8 @@ export function fold(journal: Journal, event: SessionEvent): void {
       return;
     case 'subagent-started':
       return startJob(journal, { ...at, kind: 'subagent', id: event.id, text: keptLine(journal, event.task, 160) });
-    case 'subagent-ended': {
-      const best = claimsOf(kept(journal, event.findings, 2000)).filter(({ worth }) => worth >= 2);
-      return void endJob(journal, 'subagent', event.id, at, clip(best.map(({ text }) => text).join(' '), 400));
-    }
+    case 'subagent-ended':
+      return void endJob(journal, 'subagent', event.id, at, kept(journal, event.findings, 2000));
     case 'scheduler-started': {
       const [text, detail] = [keptLine(journal, event.timing, 200), kept(journal, event.prompt, 16_000)];
       return startJob(journal, { ...at, kind: 'scheduler', id: event.id, text, detail });

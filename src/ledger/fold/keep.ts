@@ -42,8 +42,8 @@ export function learnFrom({ known }: Journal, text: string): void {
 }
 
 /**
- * Adds an entry. Half as many again as `limit` may gather; then the list falls back to the `limit` with the highest
- * `value`, the newest among equals.
+ * Adds an entry. Half as many again as `limit` may gather; then the list falls back to the best `limit` or,
+ * without `value`, the newest.
  */
 export function append<Entry extends At>(
   list: Entry[],
@@ -53,10 +53,13 @@ export function append<Entry extends At>(
 ): void {
   list.push(entry);
   if (list.length <= limit * 1.5) return;
-  if (!value) {
-    list.splice(0, list.length - limit);
-    return;
-  }
+  if (value) keepBest(list, limit, value);
+  else list.splice(0, list.length - limit);
+}
+
+/** Cuts the list, in place, to the `limit` entries with the highest `value`, the newest among equals. */
+export function keepBest<Entry>(list: Entry[], limit: number, value: (entry: Entry) => number): void {
+  if (list.length <= limit) return;
   const values = list.map(value);
   const sorted = new Float64Array(values).sort();
   const leaving = list.length - limit;

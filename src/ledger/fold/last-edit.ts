@@ -2,23 +2,19 @@ import { redact, redactedPart } from '../../secrets/redact';
 import type { Happening } from '../events';
 import type { At, Journal } from '../journal';
 import { clip, oneLine } from '../text';
+import { lazily } from './lazily';
 
 type Edit = Extract<Happening, { kind: 'file' }>;
 
 const COMPARED_LENGTH = 3000;
 const COMMENT = /^(?:\/\/|\/\*|\*\/|(?:#|\*|--)(?: |$))/;
 
-/** Most edits are followed by another, so the text is worked out only when it is read or stored. */
 export function lastEditOf(edit: Edit, known: string[], { line, time }: At): Journal['lastEdit'] {
-  return {
-    line,
-    time,
-    get text() {
-      const lines = newLinesOf(edit, known);
-      const code = /\.(?:mdx?|markdown)$/i.test(edit.path) ? lines : lines.filter((it) => !COMMENT.test(it));
-      return clip(redact((code.length > 0 ? code : lines).join(' ; '), known), 240);
-    },
-  };
+  return lazily({ line, time }, 'text', () => {
+    const lines = newLinesOf(edit, known);
+    const code = /\.(?:mdx?|markdown)$/i.test(edit.path) ? lines : lines.filter((it) => !COMMENT.test(it));
+    return clip(redact((code.length > 0 ? code : lines).join(' ; '), known), 240);
+  });
 }
 
 function newLinesOf({ added = '', replaced = '' }: Edit, known: string[]): string[] {

@@ -1,39 +1,57 @@
 import type { Happening } from '../events';
-import type { At, Journal } from '../journal';
+import type { At, Journal, Reply } from '../journal';
 import { announcesWork, claimsOf } from '../language/claims';
 import { sentencesOf } from '../language/sentences';
 import type { Message, Seed } from '../ledger';
 import { clip, oneLine } from '../text';
 import { append, kept } from './keep';
+import { lazily } from './lazily';
 
 type Of<Kind> = Extract<Happening, { kind: Kind }>;
+
+const MOST_REPLIES = 400;
+const RECENT_REPLIES = 150;
+const OPENING_TURNS = 30;
 
 export const MARKS = /\^compact-resume-[\p{L}\p{N}_.-]{0,200}[\p{L}\p{N}]|distill-resume:[\w-]{1,100}/gu;
 
 export function foldReply(journal: Journal, { text: raw }: Of<'reply'>, at: At): void {
   const text = kept(journal, raw, 16_000).trim();
   if (!text) return;
-  const claims = foldClaims(journal, text, at);
+  const { line, time } = at;
+  const reply: Reply = lazily({ line, time, turn: journal.session.turns, length: text.length }, 'claims', () =>
+    claimsOf(text),
+  );
+  const oldestRecent = journal.replies.at(-RECENT_REPLIES)?.line ?? 0;
+  append(journal.replies, reply, MOST_REPLIES, (it) => (it.line >= oldestRecent ? Infinity : promiseOf(it)));
   const turn = journal.turns.at(-1);
-  const opening = claims[0] ?? clip(oneLine(text.slice(0, 400)), 200);
-  if (turn) turn.answer = { line: at.line, time: at.time, text: opening, unfinished: announcesWork(text) || undefined };
+  if (turn) {
+    const answer = lazily(
+      { line, time },
+      'text',
+      () => reply.claims[0]?.text ?? clip(oneLine(text.slice(0, 400)), 200),
+    );
+    turn.answer = lazily(answer, 'unfinished', () => announcesWork(text) || undefined);
+  }
   const ends = text.length > 3000 ? `${clip(text, 1500)}\n${text.slice(-1500)}` : text;
   remember(journal, { line: at.line, time: at.time, role: 'agent', text: ends, turn: journal.session.turns });
 }
 
-/** Returns the texts of the claims. */
-export function foldClaims(journal: Journal, text: string, at: At, planned?: true): string[] {
+/** What a reply promises without being read: answers and long reports, above all those that set the session's course. */
+function promiseOf({ closes, length, turn }: Reply): number {
+  if (closes || length >= 700) return turn <= OPENING_TURNS && closes ? 3 : 2;
+  return length >= 200 ? 1 : 0;
+}
+
+export function foldClaims(journal: Journal, text: string, { line, time }: At, planned?: true): void {
   const turn = journal.session.turns;
-  const claims = claimsOf(text);
-  for (const claim of claims) {
-    append(
-      journal.claims,
-      { line: at.line, time: at.time, ...claim, turn, planned },
-      700,
-      (it) => it.worth + 2 / (1 + (turn - it.turn) / 8),
-    );
+  for (const claim of claimsOf(text)) {
+    append(journal.claims, { line, time, ...claim, turn, planned }, 400, (it) => valueOfClaim(it, turn));
   }
-  return claims.map((claim) => claim.text);
+}
+
+export function valueOfClaim({ worth, turn }: { worth: number; turn: number }, newestTurn: number): number {
+  return worth + 2 / (1 + (newestTurn - turn) / 8);
 }
 
 export function foldPlan(journal: Journal, { text: raw, approved }: Of<'plan'>, at: At): void {

@@ -1,10 +1,12 @@
 import type { FileAction, Happening } from '../events';
 import type { At, Job, Journal, RunEntry, Touch } from '../journal';
+import { claimsOf } from '../language/claims';
 import { commitsIn, coreOf, errorIn, filesTouchedBy, logsIn, symbolsIn, totalsIn } from '../language/shell';
 import { resolvePath } from '../paths';
-import { oneLine } from '../text';
+import { clip, oneLine } from '../text';
 import { append, kept, keptLine, learnFrom } from './keep';
 import { lastEditOf } from './last-edit';
+import { lazily } from './lazily';
 
 type Of<Kind> = Extract<Happening, { kind: Kind }>;
 
@@ -128,8 +130,14 @@ export function startJob(journal: Journal, job: Job): void {
   append(journal.jobs, { ...job, id }, 40, (it) => (it.ended ? Number(it.kind === 'subagent') : 2));
 }
 
-export function endJob(journal: Journal, kind: Job['kind'], id: string, at: At, findings?: string): Job | undefined {
+export function endJob(journal: Journal, kind: Job['kind'], id: string, at: At, report = ''): Job | undefined {
   const job = journal.jobs.findLast((it) => it.kind === kind && it.id === oneLine(id));
-  if (job) job.ended = { line: at.line, time: at.time, findings: findings || job.ended?.findings };
+  const earlier = job?.ended?.findings;
+  if (job) job.ended = lazily({ line: at.line, time: at.time }, 'findings', () => findingsIn(report) || earlier);
   return job;
+}
+
+function findingsIn(report: string): string {
+  const best = report ? claimsOf(report).filter(({ worth }) => worth >= 2) : [];
+  return clip(best.map(({ text }) => text).join(' '), 400);
 }

@@ -7,6 +7,7 @@ import { logsIn } from '../language/shell';
 import type { FileChange, Inheritance, Item, Ledger, Request, Rule, RuleEdits, Use } from '../ledger';
 import { isScratch, pathWithin } from '../paths';
 import { clip, oneLine } from '../text';
+import { withBestClaims } from './claims';
 import { factsOf } from './facts';
 import { distinct, itemOf } from './item';
 import { jobsOf } from './jobs';
@@ -26,7 +27,7 @@ export interface Additions {
 /** `before` gives the ledger as it stood before that line. */
 export function ledgerOf(whole: Journal, additions: Additions = {}, before?: number): Ledger {
   const { terminal = [], inherited } = additions;
-  const journal = before === undefined ? whole : cutAt(whole, before);
+  const journal = withBestClaims(before === undefined ? whole : cutAt(whole, before));
   const requests = requestsOf(journal);
   const runs = withTerminal(journal, terminal);
   const touches = mergeTouches(journal.touches);
@@ -47,7 +48,7 @@ export function ledgerOf(whole: Journal, additions: Additions = {}, before?: num
   );
   const temporary = ({ text }: Item): boolean => isScratch(text, journal.session.cwd);
   const todos = journal.todoLists.at(-1);
-  const edit = journal.lastEdit && { ...journal.lastEdit };
+  const edit = journal.lastEdit;
   const plan = journal.plans.at(-1);
   const said = journal.messages.findLast(({ role }) => role === 'agent');
   const ledger: Ledger = {

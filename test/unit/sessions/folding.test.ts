@@ -37,6 +37,29 @@ describe('Folding events', () => {
     assert.deepEqual(asData(ledgerOf(stored)), asData(ledgerOf(journalOf(events))));
   });
 
+  it('keeps the opening answers of a long session, and the same facts whenever it was stored on the way', () => {
+    const happenings = Array.from({ length: 500 }, (_, turn) => [
+      { kind: 'human', via: 'prompt', text: `Look at part ${turn}.` },
+      { kind: 'reply', text: `The part ${turn} has ${turn + 7} rows.` },
+      { kind: 'tool', name: 'Grep' },
+      {
+        kind: 'reply',
+        text:
+          turn === 5
+            ? 'The root cause is the `quokka_cache` in a.ts, because it is shared.'
+            : `Part ${turn} is in order.`,
+      },
+    ]).flat();
+    let stored = startJournal('agent', 'id');
+    for (const [index, happening] of happenings.entries()) {
+      fold(stored, { line: index + 1, ...happening });
+      if (index % 97 === 0) stored = asData(stored);
+    }
+    const ledger = asData(ledgerOf(journalOf(happenings)));
+    assert.deepEqual(asData(ledgerOf(stored)), ledger);
+    assert.ok(stored.replies.length <= 600 && ledger.facts.some(({ text }) => text.includes('quokka_cache')));
+  });
+
   it('never changes a ledger that was handed out earlier', async () => {
     const journal = startJournal('agent', 'id');
     const handedOut = (await longEvents()).map((event) => {
