@@ -7,7 +7,8 @@ const NOUNS = 'cache parser router invoice session token queue schema worker rep
 
 /**
  * Writes a Claude Code session of any size. Its bytes are shared out as in real ones: about half in the results of
- * reads and edits, a fifth in thinking and bookkeeping, and the rest in commands, calls and messages.
+ * reads and edits, a fifth in thinking and bookkeeping, and the rest in commands, calls and messages. So is its text: a
+ * turn has some 500 characters of prompt, 1,200 of replies and 1,500 of subagents' reports.
  */
 export class LongSession {
   private turns = 0;
@@ -32,7 +33,15 @@ export class LongSession {
     const from = transcript.rows.length;
     const topic = `${this.noun()} ${this.noun()} ${++this.turns}`;
     const rule = this.turns % 9 === 0 ? ` Never change the ${this.noun()} ${this.noun()} without asking me.` : '';
-    transcript.human(`The ${topic} is wrong when the ${this.noun()} is empty. Find the cause and fix it.${rule}`);
+    transcript.human(
+      `The ${topic} is wrong when the ${this.noun()} is empty. Find the cause and fix it.${rule} ${this.prose(7)}`,
+    );
+    transcript.todos({
+      [`Find the cause in the ${topic}`]: 'in_progress',
+      'Fix it': 'pending',
+      'Run the tests': 'pending',
+    });
+    if (this.turns % 4 === 2) transcript.subagent(`Survey the ${topic}`, this.prose(100));
     for (let step = 0; step < 3; step++) this.addStep();
     if (this.turns % 4 === 0) transcript.commit(this.next(0xfffffff).toString(16).padStart(7, 'a'), `Fix the ${topic}`);
     const cause = `The root cause was that the ${topic} read the ${this.noun()} twice.`;
