@@ -1,13 +1,12 @@
 import type { Ledger } from '../ledger/ledger';
-import { clip } from '../ledger/text';
 import { markOf, type Line } from './line';
-import { inline } from './markdown';
+import { inline, shortened } from './markdown';
 
 /** The goal, the rules, where things stand and what to do: a bullet each. */
 export function essentials(lines: Line[], ledger: Ledger): Line[] {
   const short = (line: Line | undefined, label: string): Line[] =>
     line
-      ? [{ ...line, group: undefined, needs: undefined, label, text: clip(line.text, 150), tier: line.tier ?? 1 }]
+      ? [{ ...line, group: undefined, needs: undefined, label, text: shortened(line.text, 150), tier: line.tier ?? 1 }]
       : [];
   const having = (wanted: Line['role']): Line[] => lines.filter(({ role }) => role === wanted);
   const now = having('task').at(-1);

@@ -33,6 +33,6 @@ export function outline(text: string, from = 0): { rows: Row[]; unclosed?: numbe
   return { rows, unclosed: open && lineNumberAt(text, open.start) };
 }
 
-export function lineNumberAt(text: string, offset: number): number {
+function lineNumberAt(text: string, offset: number): number {
   return text.slice(0, offset).split('\n').length;
 }

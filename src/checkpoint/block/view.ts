@@ -1,8 +1,8 @@
 import { DistillError } from '../../errors';
-import { clip, plural } from '../../ledger/text';
+import { plural } from '../../ledger/text';
 import { portable } from '../../store/sharing';
 import { fitToBudget, type Candidate } from '../budget';
-import { code, inline } from '../markdown';
+import { code, inline, shortened } from '../markdown';
 import { plainText, renderBlock, SECTION, SOURCE_MARK, type BlockLine } from './format';
 import { WORTH } from './line';
 
@@ -85,19 +85,6 @@ function inBrief(line: BlockLine, root: string): BlockLine {
       ? [shortened(words, 260), ...shown.map((text) => shortened(text, 200))]
       : [words, ...shown];
   return { ...line, text: portable([...parts, ...more].join('\n'), root) };
-}
-
-/** Cuts a line of Markdown. What a code span holds is not escaped, so one that is cut is closed with its own fence. */
-function shortened(markdown: string, length: number): string {
-  if (markdown.length <= length) return markdown;
-  const cut = clip(markdown.replaceAll('`', '_'), length).length - 1;
-  const kept = markdown.slice(0, cut).replace(/`{1,260}$/, '');
-  let fence: string | undefined;
-  for (const [marks] of kept.matchAll(/\\?`+/g)) {
-    if (!fence) fence = marks.replace('\\`', '') || undefined;
-    else if (marks.replace('\\', '') === fence) fence = undefined;
-  }
-  return `${kept}…${fence ?? ''}`;
 }
 
 /** One line for each thing that happened to files, such as "Edited: `a`, `b`". */

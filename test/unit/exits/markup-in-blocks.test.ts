@@ -5,6 +5,7 @@ import { renderBlock } from '../../../src/checkpoint/block/format';
 import { liftable } from '../../../src/checkpoint/block/lift';
 import { blockLines } from '../../../src/checkpoint/block/lines';
 import { viewOf } from '../../../src/checkpoint/block/view';
+import { code, shortened } from '../../../src/checkpoint/markdown';
 import { oneLine } from '../../../src/ledger/text';
 import { parseEntry } from '../../../src/store/entry';
 import { KnownSession } from '../../harness/blocks';
@@ -65,6 +66,14 @@ describe('any mixture of markup in a transcript', () => {
       .add('failures', 'fixed', line, { error: line, status: 'fixed', tried: { files: [line], commands: [] } });
     return blockLines(session.ledger, { note: { text: raw, time: 0 } });
   }
+
+  it('stays in its code span when a line is shortened', () => {
+    const line = `Run ${code(`[x](command:forged) \` ${'word '.repeat(50)}`)}`;
+    assert.deepEqual(
+      nodesOf(fromMarkdown(shortened(line, 150))).map(({ type }) => type),
+      ['root', 'paragraph', 'text', 'inlineCode'],
+    );
+  });
 
   it('stays text in a block, in its brief view and in the facts lifted from it', () => {
     const property = fc.property(text, (raw) => {
