@@ -28,7 +28,8 @@ export function claimLines(ledger: Ledger, facts: RankedFact[], exchanges: Excha
     if (by !== 'agent' || (quotedWhole && runOf(source) === runOf(quotedWhole))) return [];
     const own = inline(lead ? text.slice(lead.length + 2) : text);
     const words = { lead: lead && inline(lead), text: own, run: runOf(source), source, weight };
-    if (fact === aim) return { text: own, source, section: 'goal', label: 'Its aim', weight: 14, general: true };
+    if (fact === aim)
+      return { text: own.replace(/^\w+: /, ''), source, section: 'goal', label: 'Its aim', weight: 14, general: true };
     if (setting === 'plan') return { ...words, section: 'distillation', group: PLAN };
 
     const exchange = exchanges.at(source);

@@ -29,12 +29,11 @@ export function rankedFacts(ledger: Ledger): RankedFact[] {
   const weigh = (fact: Fact): number => {
     const { kind, worth, text, source, setting = 'answer' } = fact;
     const turns = age(source);
+    if (fact.by === 'user') return (0.8 * worth ** 0.8) / Math.sqrt(1 + turns);
     const words = wordsIn(fact);
-    if (fact.by === 'user') {
-      return worth ** 0.8 * (1 + turns) ** -0.5 * product([/[?？]$/.test(text), 0.8], [words.size < 4, 0.7]) * 0.85;
-    }
     const request = ledger.requests.at(-1 - turns);
     const later = messagesAfter.get(source.line) ?? 0;
+    const precedesAnswer = setting === 'aside' && source.line < (request?.outcome?.source.line ?? 0);
     const fading = 0.87 + (setting === 'aside' ? 0.25 : 0) - (LASTING.has(kind) || setting === 'plan' ? 0.36 : 0);
     // A long message must not crowd out the rest.
     const share = (sizes.get(source.line) ?? 1) ** -0.36;
@@ -45,16 +44,10 @@ export function rankedFacts(ledger: Ledger): RankedFact[] {
       1.8 ** overlap(words, asked) *
       product(
         [outcomes.has(text), turns === 0 ? 2.5 : 1.3],
-        [
-          setting === 'aside' &&
-            request?.status === 'done' &&
-            source.line < (request.outcome?.source.line ?? 0) &&
-            !LASTING.has(kind),
-          0.65,
-        ],
+        [precedesAnswer && !LASTING.has(kind), 0.65],
         [request?.worked, 1.2],
         [request?.corrects, 1.75],
-        [fact.disputed, 0.6],
+        [fact.disputed, 0.5],
         [turns > 0 && /\bif you want\b/i.test(text), 0.3],
         [turns > 2 && kind === 'next', 0.5],
         [turns > 2 && !request?.worked && /^(?:what|how|is|does)\b/i.test(request?.text ?? ''), 0.6],
@@ -66,22 +59,22 @@ export function rankedFacts(ledger: Ledger): RankedFact[] {
   return ledger.facts.map((fact) => ({ ...fact, weight: weigh(fact) }));
 }
 
-/** A past request is worth keeping as far as it steered the work, and little where it only asked to be told something or was
- * banter. `answered` has the words of the agent's messages. */
-export function requestWeight({ text, corrects, status }: Request, age: number, answered: ReadonlySet<string>): number {
+/**
+ * A past request is worth keeping as far as it steered the work, and little where it was a question or banter.
+ * `answered` has the words of the agent's messages.
+ */
+export function requestWeight({ text, status }: Request, age: number, answered: ReadonlySet<string>): number {
   const own = text.replace(/ \(in reply to: .*/, '');
   const words = wordsOf(own);
   const factor = product(
     [/\b(?:only|not|never|no|without|always|just|should|want|let['’]?s|keep)\b|n['’]t\b/i.test(own), 1.8],
     [/^(?:no|but|actually|wait|sorry)\b/i.test(own), 1.6],
     [/\b(?:because|since|so|risk|think|actually|but)\b/i.test(own), 1.3],
-    [corrects, 1.1],
     [/[?？]\W*$/.test(own) && !/\b(?:can|could) (?:you|we)\b/i.test(own), 0.6],
     [/\b(?:check|explain|look|show|summari[sz]e|review|tell me)\b/i.test(own), 0.7],
     [words.size < 3, 0.33],
     [words.size < 8 && overlap(words, answered) < 0.35, 0.4],
     [pointsBack(own), 0.85],
-    [own !== text, 0.85],
     [status === 'superseded', 0.8],
   );
   return 4.2 * factor * (1 + age) ** -0.29;

@@ -16,6 +16,9 @@ const QUESTION = pattern`[?？]\W{0,3}$|^(?:why|what|how|where|which|who|is|are|
 const POLITE_ORDER =
   /^(?:(?:also|and|oh),? )?(?:(?:can|could|would|will) you (?:please |mind )?|is it ok(?:ay)? if we )/i;
 const DESCRIBES_THE_WORK = /^(?:so |and |ok,? )?the .{1,40} (?:should|will)\b|^no,/i;
+/** A remark on the result at hand, or on the one answer that is wanted now. */
+const FEEDBACK =
+  /^(?:no,? (?:the|it|that|this)|should be)\b|^(?:answer|reply|explain)\b.{0,20} in (?:one|a single) (?:sentence|word|line)/i;
 const TENTATIVE =
   /\b(?:i think|probably|must be (?:\w+ing|the|a|why)\b|(?:after|once) you(?:['’]ve)? \w+ed)\b|^can we\b/i;
 /** "Never edit them." says something only together with the sentence before it. */
@@ -81,7 +84,7 @@ function forceOf({ text, lead, listed }: Sentence): number {
   const terse = own.length <= (plain ? 190 : 90) && (plain || !DESCRIBES_THE_WORK.test(own));
   return Math.min(
     sum(weights) - sum(weightsOf(AGAINST)),
-    terse && !TENTATIVE.test(own) && !isFragment(text) ? Infinity : 0.9,
+    terse && !TENTATIVE.test(own) && !FEEDBACK.test(own) && !isFragment(text) ? Infinity : 0.9,
   );
 }
 

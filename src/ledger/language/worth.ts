@@ -26,6 +26,8 @@ const KIND: Record<FactKind, number> = {
 const PLACE = { opening: 2, middle: 1.05, closing: 1.45 };
 const FORM = { list: 1.8, prose: 1.2, code: 1, item: 0.9, table: 0.45 };
 const SPECIFIC = /`[^`]{1,200}`|\b[a-z]{1,30}[A-Z_]\w|#\d|\b[A-Z]{2,10}-\d|\w[/.]\w{2}|\b\d{2}/g;
+const WEIGHTY_HEADING =
+  /\b(?:decisions?|constraints?|requirements?|non-goals?|out of scope|caveats?|limitations?|root cause)\b/i;
 const LIMITS = /\b(?:only|not|never|no|without|always)\b|n['’]t\b/i;
 
 /** How much a claim's own words promise a successor, whatever their age: about 1 for a passing remark. */
@@ -34,6 +36,7 @@ export function worthOf({ text, lead, form, stressed, place, cue, leadCue, narra
   const kind = KIND[cue ?? leadCue ?? 'result'];
   const wording = product(
     [stressed, 2.1],
+    [WEIGHTY_HEADING.test(lead ?? text.slice(0, text.indexOf(': ') + 1).slice(0, 40)), 2],
     [LIMITS.test(text), 1.15],
     [/\byour?\b/i.test(text), 0.7],
     [narrated, 0.67],

@@ -130,6 +130,12 @@ describe('reading a prompt', () => {
     assert.deepEqual(textsOf(statementsOf(prompt)), [prompt]);
   });
 
+  it('takes no rule from feedback on the result at hand', () => {
+    for (const feedback of ['No, the button should stay as is.', "should be wider, don't wrap the label"]) {
+      assert.deepEqual(rulesIn(feedback), []);
+    }
+  });
+
   it('does not take a list of terse rules for a log', () => {
     const lines = ['a few things', 'use pnpm, not npm', 'no semicolons', 'never edit dist/', 'ask before deleting'];
     assert.deepEqual(textsOf(statementsOf(lines.join('\n'))), lines);
