@@ -11,8 +11,8 @@ export const PROGRESS = "Progress on it, in the agent's words";
 
 const LESSON_KINDS = new Set<Fact['kind']>(['decision', 'dead-end', 'gotcha']);
 const PASSING_STATE = /\b(?:still|so far|pending|waiting|in progress|remain(?:s|ing)?)\b/i;
-/** The worth of a sentence that names nothing and reports nothing. */
-const LEAST_PROGRESS = 1.4;
+/** Below both, a sentence names nothing and reports nothing. */
+const FILLER = { worth: 1.4, length: 100 };
 const SHORTEST_LESSON = 36;
 const AIM = /\b(?:goal|aim|objective|purpose)\b/i;
 
@@ -21,6 +21,7 @@ export function claimLines(ledger: Ledger, facts: RankedFact[], exchanges: Excha
   const quotedWhole = named ? undefined : lastWords(ledger)?.source;
   const planned = facts.filter(({ setting, source }) => setting === 'plan' && source.line === ledger.plan?.source.line);
   const aim = planned.find(({ text }) => AIM.test(text.slice(0, 30))) ?? planned[0];
+  const firstInHand = facts.find(({ by, source }) => by === 'agent' && exchanges.at(source)?.request.status === 'open');
   const resumedAfter = goesOn(ledger) ? (ledger.requests.at(-1)?.outcome?.source.line ?? 0) : Infinity;
 
   return facts.flatMap((fact): Line | [] => {
@@ -34,7 +35,12 @@ export function claimLines(ledger: Ledger, facts: RankedFact[], exchanges: Excha
 
     const exchange = exchanges.at(source);
     const inHand = exchange?.request.status === 'open' || (exchange && source.line > resumedAfter);
-    if (inHand && !named) return worth < LEAST_PROGRESS ? [] : { ...words, section: 'subtask', group: PROGRESS };
+    if (inHand && !named) {
+      if (worth < FILLER.worth && text.length < FILLER.length) return [];
+      // The agent's first words on a request often say how it means to go about it.
+      const isApproach = fact.announces && source.line === firstInHand?.source.line;
+      return { ...words, section: 'subtask', group: PROGRESS, weight: isApproach ? weight * 4 : weight };
+    }
     if (setting === 'aside' && exchange?.request.status === 'done' && !inHand && isOvertaken(fact)) return [];
     if (LESSON_KINDS.has(kind) && setting !== 'answer' && !leans && text.length >= SHORTEST_LESSON) {
       return { ...words, section: 'distillation', group: LESSONS };

@@ -68,19 +68,23 @@ function stumbles(ledger: Ledger): Entry[] {
 
 /** Commands whose effect lasts beyond the working tree, and where there is room the other short ones. */
 function actionLines({ commands }: Ledger): Entry[] {
-  const lasting = commands
-    .filter(({ exitCode }) => exitCode === 0)
-    .flatMap(({ source }) => {
-      const step = SKIPS_HOOKS.test(source.quote) ? 'git commit --no-verify' : LASTING.exec(source.quote)?.[0].trim();
-      return step ? [{ label: 'Ran', text: code(clip(step, 140)), source, weight: 3 }] : [];
-    });
+  const succeeded = commands.filter(({ exitCode }) => exitCode === 0);
+  const lasting = new Map<string, Entry>();
+  for (const { source } of succeeded) {
+    const step = LASTING.exec(source.quote)?.[0].trim();
+    const texts = [
+      step && code(clip(step, 140)),
+      SKIPS_HOOKS.test(source.quote) && 'a commit that skipped its hooks (`--no-verify`)',
+    ];
+    for (const text of texts) if (text) lasting.set(text, { text, source, weight: 3 });
+  }
   const others = distinct(
-    commands.filter((it) => it.exitCode === 0 && !it.check && it.text.length < 120 && !/\bgit |\bgh /.test(it.text)),
+    succeeded.filter(({ check, text }) => !check && text.length < 120 && !/\bg(?:it|h) /.test(text)),
   );
-  const minor = others.slice(-8).map(({ text, source }) => ({ label: 'Ran', text: code(text), source, weight: 0.5 }));
-  return [...[...new Map(lasting.map((it) => [it.text, it])).values()].slice(-8), ...minor]
-    .sort((a, b) => a.source.line - b.source.line)
-    .map((it) => ({ ...it, run: 'ran', joint: ', ' }));
+  const minor = others.slice(-8).map(({ text, source }) => ({ text: code(text), source, weight: 0.5 }));
+  return [...[...lasting.values()].slice(-8), ...minor]
+    .sort((a, b) => (a.source?.line ?? 0) - (b.source?.line ?? 0))
+    .map((it) => ({ ...it, label: 'Ran', run: 'ran', joint: ', ' }));
 }
 
 export function lastChecks({ commands, failures }: Ledger): Run[] {

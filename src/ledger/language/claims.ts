@@ -95,11 +95,14 @@ export function claimsOf(message: string): Claim[] {
       claims.length === 0 ? 'opening' : index >= passages.length - 2 ? 'closing' : 'middle',
     );
     if (claim) claims.push(claim);
-    obstacle =
-      claim && ['gotcha', 'dead-end', 'cause'].includes(claim.kind) && claim.text.length < 200 ? claim : undefined;
+    obstacle = claim && claim.text.length < 200 && isObstacle(claim) ? claim : undefined;
   }
   if (claims[0] && CONCESSION.test(message.slice(0, 80))) claims[0].concedes = true;
   return claims;
+}
+
+function isObstacle({ kind, text }: Claim): boolean {
+  return ['gotcha', 'dead-end', 'cause'].includes(kind) || /\bfail(?:s|ed|ing)\b|\bdoes(?: not|n['’]t)\b/.test(text);
 }
 
 function claimOf(passage: Passage, place: Reading['place']): Claim | undefined {

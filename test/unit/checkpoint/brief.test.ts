@@ -99,6 +99,13 @@ describe('a checkpoint as a brief', () => {
     assert.doesNotMatch(text, /SyntaxError/);
   });
 
+  it('keeps how the agent said it would go about the open request', () => {
+    const approach =
+      "I'll quote every cell, add a case for line breaks, run the whole suite, then update the open pull request.";
+    const story = says(withChores(new Story().turn(GOAL), 60).human('Now the importer.'), approach);
+    assert.ok(subtaskOf(says(story.file('src/importer.ts'), 'Running the suite:')).includes(approach));
+  });
+
   it('quotes what an unchecked edit added', () => {
     const story = new Story().human(GOAL).file('src/export.ts', 'edited', 'cell = quote(cell);');
     assert.match(subtaskOf(story), /The last edit added `cell = quote\(cell\);`/);
