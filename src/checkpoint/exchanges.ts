@@ -29,13 +29,13 @@ export function exchangesOf(ledger: Ledger, facts: Fact[]): Exchanges {
   const answered = new Set(facts.filter(({ by }) => by === 'agent').flatMap((fact) => [...wordsIn(fact)]));
   const all: Exchange[] = [];
   for (const request of ledger.requests) {
-    const { source, status, text, worked } = request;
+    const { source, status, text } = request;
     const leans = pointsBack(text) && text.length < 100 && !text.includes('(in reply to: ');
     const before = leans ? all.at(-1)?.head : undefined;
     const head: Line = {
       section: 'state',
       group: STORY,
-      label: status === 'done' && worked ? 'User (done)' : 'User',
+      label: labelOf(request),
       text: inline(abridged(text, LONGEST_REQUEST)),
       run: runOf(source),
       source,
@@ -51,6 +51,12 @@ export function exchangesOf(ledger: Ledger, facts: Fact[]): Exchanges {
       return exchange?.request.source.session === source.session ? exchange : undefined;
     },
   };
+}
+
+/** An order in the past must not read as still owed. */
+function labelOf({ status, worked, text }: Request): string {
+  if (status === 'done') return worked ? 'User (done)' : 'User';
+  return worked || /\b(?:(?:can|could) you|please)\b/i.test(text) ? 'User (broken off)' : 'User';
 }
 
 /** What was said in one message shares a bullet. */

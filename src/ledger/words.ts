@@ -27,12 +27,19 @@ export function wordsIn(item: { readonly text: string }): ReadonlySet<string> {
   return words;
 }
 
+const STEMS = new Map<string, string>();
+
 function stem(word: string): string {
   if (word.length < 4) return word;
-  return word
-    .replace(/(?<=...)(?:ing|ed|(?<!s)s)$/, '')
-    .replace(/(?<=...)(?:ie|[eiy])$/, '')
-    .replace(/(?<=..)([^aeiou\d])\1$/, '$1');
+  if (STEMS.size > 50_000) STEMS.clear();
+  const known =
+    STEMS.get(word) ??
+    word
+      .replace(/(?<=...)(?:ing|ed|(?<!s)s)$/, '')
+      .replace(/(?<=...)(?:ie|[eiy])$/, '')
+      .replace(/(?<=..)([^aeiou\d])\1$/, '$1');
+  STEMS.set(word, known);
+  return known;
 }
 
 /** The share of `part`'s words that `whole` has too, from 0 to 1. */

@@ -1,6 +1,6 @@
 import type { FactKind } from '../ledger';
 import { clip } from '../text';
-import { pattern } from './patterns';
+import { cue, pattern } from './patterns';
 import { passagesOf, type Passage } from './passages';
 import { sentencesOf } from './sentences';
 import { worthOf, type Reading } from './worth';
@@ -33,37 +33,37 @@ export const SMALL_TALK = pattern`^(?:let me know|feel free|hope th|anything els
 const CUES: [FactKind, RegExp][] = [
   [
     'dead-end',
-    pattern`\b(?:(?:did|does|wo|would|do)(?:n['’]t| not) (?:work|help|survive|apply)|ruled? out|dead end|reverted|
+    cue`\b(?:(?:did|does|wo|would|do)(?:n['’]t| not) (?:work|help|survive|apply)|ruled? out|dead end|reverted|
       abandon|gave up|no effect|not (?:viable|reliable|stable|feasible|the (?:cause|problem|issue))|fragile|red herring|
       (?:i|that|this) was wrong|flaky|rejected)`,
   ],
   [
     'cause',
-    pattern`\b(?:root cause|caused by|culprit|(?:the|real|actual) (?:bug|issue|problem|cause|reason|failure)(?: here)?(?: is| was|:)|
+    cue`\b(?:root cause|caused by|culprit|(?:the|real|actual) (?:bug|issue|problem|cause|reason|failure)(?: here)?(?: is| was|:)|
       (?:fail|break|broke|happen|crash)\w* because|turn(?:s|ed) out|theory|suspicion|never used)|原因`,
   ],
   [
     'gotcha',
-    pattern`\b(?:caveat|gotcha|limitation|beware|workaround|note that|blocker|block(?:s|ed)\b|denied|lacks?\b|sandbox|
+    cue`\b(?:caveat|gotcha|limitation|beware|workaround|note that|blocker|block(?:s|ed)\b|denied|lacks?\b|sandbox|
       not (?:writable|supported|available|allowed|installed)|can(?:['’]t|not)\b|mismatch|only works|broken|permission)|制限|注意|壊れ|できな|无法`,
   ],
   [
     'next',
-    pattern`\b(?:next steps?|remain(?:s|ing)\b|still (?:needs?|to|has|running|open)|not yet|ha(?:ve|s)(?:n['’]t| not) (?:been|yet)|
+    cue`\b(?:next steps?|remain(?:s|ing)\b|still (?:needs?|to|has|running|open)|not yet|ha(?:ve|s)(?:n['’]t| not) (?:been|yet)|
       to-?do\b|follow-up|recommend|left to do|i would\b|uncommitted)`,
   ],
   [
     'decision',
-    pattern`\b(?:decid|decision|cho(?:se|sen)\b|instead of|rather than|go(?:ing)? with|deliberately|intentionally|on purpose|
+    cue`\b(?:decid|decision|cho(?:se|sen)\b|instead of|rather than|go(?:ing)? with|deliberately|intentionally|on purpose|
       by design|trade-?off|stays?\b|(?:keep|kept)\b|no longer|now (?:uses|only|\w+s)\b|unchanged|must\b|defaults?\b|the fix\b)|方針|決定`,
   ],
   [
     'link',
-    pattern`https?://\S{1,200}/(?:pull|issues?|merge_requests|browse)/|\b(?:PR|issue|pull request) \W?#?\d|\b(?:logged|filed|tracked) (?:as|in) \w+-\d`,
+    cue`https?://\S{1,200}/(?:pull|issues?|merge_requests|browse)/|\b(?:pr|issue|pull request) \W?#?\d|\b(?:logged|filed|tracked) (?:as|in) \w+-\d`,
   ],
   [
     'number',
-    pattern`\b\d[\d,.]{0,12} ?(?:%|ms\b|[kmg]i?b\b|x\b|/\d|(?:\w{1,20} )?(?:tests|seconds|minutes|errors|checks|issues|rows|lines|passed))`,
+    cue`\b\d[\d,.]{0,12} ?(?:%|ms\b|[kmg]i?b\b|x\b|/\d|(?:\w{1,20} )?(?:tests|seconds|minutes|errors|checks|issues|rows|lines|passed))`,
   ],
 ];
 
@@ -119,16 +119,17 @@ function claimOf(passage: Passage, place: Reading['place']): Claim | undefined {
   const isCommentary = narrated && (LOOKS.test(text) || (text.length < 90 && !text.includes('`')));
   if (isCommentary && !REASON.test(text)) return undefined;
 
-  const cue = cueIn(text);
-  const leadCue = !cue && lead ? cueIn(lead) : undefined;
+  const own = cueIn(text);
+  const leadCue = !own && lead ? cueIn(lead) : undefined;
   const leans = !lead && LEANS.test(text);
-  const worth = worthOf({ text, lead, form, stressed, place, cue, leadCue, narrated, leans });
-  const kind = cue && !narrated ? cue : (cue ?? leadCue) === 'next' ? 'next' : 'result';
+  const worth = worthOf({ text, lead, form, stressed, place, cue: own, leadCue, narrated, leans });
+  const kind = own && !narrated ? own : (own ?? leadCue) === 'next' ? 'next' : 'result';
   return { text, lead, kind, worth, leans: leans || undefined, announces: narrated || undefined };
 }
 
 function cueIn(text: string): FactKind | undefined {
-  return CUES.find(([, cue]) => cue.test(text))?.[0];
+  const lower = text.toLowerCase();
+  return CUES.find(([, it]) => it.test(lower))?.[0];
 }
 
 /** True when a message ends by announcing more work, so that it is not the turn's answer. */

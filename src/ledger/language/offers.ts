@@ -13,6 +13,7 @@ const OFFER = /^(?:if you(?: want|['’]d like| would like)|i can (?:also|now)|s
 
 /** The question or offer that a message ends on, with the options listed beside it. */
 export function closingQuestion(message: string): { text: string; options: string[] } | undefined {
+  if (!/[?？]|if you|i can |say the word/i.test(message)) return undefined;
   const sentences = sentencesOf(message).slice(-8);
   const at = sentences.findLastIndex(({ text }) => /[?？]$/.test(text) || OFFER.test(text));
   const question = sentences[at];

@@ -73,7 +73,7 @@ function forceOf({ text, lead, listed }: Sentence): number {
   const order = text.replace(POLITE_ORDER, '');
   if (text.length > 300 || (order === text && QUESTION.test(text)) || text.endsWith(':')) return 0;
   // Words inside quotation marks or code are someone else's.
-  const own = order.replace(/`[^`]{0,200}`|"[^"]{12,300}"|“[^”]{12,300}”/g, 'X');
+  const own = order.replace(/`[^`]{0,200}`|"[^"]{12,300}"|“[^”]{12,300}”/g, 'x').toLowerCase();
   const weightsOf = (cues: [number, RegExp][]): number[] =>
     cues.filter(([, cue]) => cue.test(own)).map(([weight]) => weight);
   const weights = [...weightsOf(RULE_CUES), ...(listed && RULE_LIST.test(lead ?? '') ? [1] : [])];

@@ -3,6 +3,8 @@ import type { Fact } from '../ledger';
 import { distinct, itemOf } from './item';
 
 const REPORT_LENGTH = 700;
+/** A longer message brings a matter of its own, such as a review's comment. */
+const LONGEST_OBJECTION = 300;
 const DOUBTS =
   /^.{0,40}\b(?:are (?:you|we) (?:sure|certain|confident)|that['’]?s (?:not (?:right|true|correct)|wrong))\b/i;
 
@@ -49,6 +51,8 @@ export function conceded({ claims }: Journal): Set<number> {
 /** The turns whose next message doubted the agent, or corrected it. */
 function disputedTurns(journal: Journal): Set<number> {
   const corrections = conceded(journal);
-  const objections = journal.turns.filter(({ number, text }) => corrections.has(number) || DOUBTS.test(text));
+  const objections = journal.turns.filter(
+    ({ number, text }) => text.length <= LONGEST_OBJECTION && (corrections.has(number) || DOUBTS.test(text)),
+  );
   return new Set(objections.map(({ number }) => number - 1));
 }

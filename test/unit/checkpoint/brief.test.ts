@@ -106,6 +106,11 @@ describe('a checkpoint as a brief', () => {
     assert.ok(subtaskOf(says(story.file('src/importer.ts'), 'Running the suite:')).includes(approach));
   });
 
+  it('marks an order that the user broke off', () => {
+    const story = new Story().turn(GOAL).human('Can you rewrite the old exports too?').turn('Add a dark theme.');
+    assert.match(textOf(story), /User \(broken off\): Can you rewrite/);
+  });
+
   it('quotes what an unchecked edit added', () => {
     const story = new Story().human(GOAL).file('src/export.ts', 'edited', 'cell = quote(cell);');
     assert.match(subtaskOf(story), /The last edit added `cell = quote\(cell\);`/);
