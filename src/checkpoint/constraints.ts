@@ -35,6 +35,7 @@ export function possibleConstraints({ facts, requests }: Ledger): Set<string> {
   const likelihood = (remark: Fact): number => {
     const { text, worth, source } = remark;
     const words = wordsIn(remark);
+    const isPlainRequest = worth === 1 && /^(?:can|could) you\b/i.test(text) && !GENERAL.test(text);
     const place = prompts.get(source.line) ?? 0;
     const repeated = [...words].filter((word) => (saidIn.get(word) ?? 0) > 2).length / (words.size || 1);
     return (
@@ -45,7 +46,7 @@ export function possibleConstraints({ facts, requests }: Ledger): Set<string> {
       Number(unworked.has(source.line)) * 0.5 +
       (Number(GENERAL.test(text)) + Number(REASONED.test(text))) * 0.25 -
       (Number(NARRATES.test(text)) + Number(words.size < 2)) * 0.5 -
-      Number(ONE_JOB.test(text)) * 1.1 -
+      Number(ONE_JOB.test(text) || isPlainRequest) * 1.1 -
       Number(/[?？]$/.test(text) && !GENERAL.test(text)) * 0.3
     );
   };
