@@ -40,7 +40,7 @@ export function commandLines(ledger: Ledger): Entry[] {
 /** A command on one line, without a `cd` to the folder that the checkpoint names anyway. */
 export function commandOf({ source: { quote } }: Item, { session }: Ledger): string {
   const moves = [`cd ${session.cwd}`, `cd "${session.cwd}"`];
-  const [first = '', ...rest] = quote.split(/( *(?:&&|;|\n)\s*)/);
+  const [first = '', ...rest] = quote.split(/( {0,8}(?:&&|;|\n)\s*)/);
   const own = moves.includes(first) && rest.length > 0 ? rest.slice(1).join('') : quote;
   // Lines that are commands of their own must not run together.
   return oneLine(/<<|\\\n|["'][^"']*\n/.test(own) ? own : own.trim().replace(/(?<![&|;{(\s])\s*\n\s*/g, '; '));

@@ -163,7 +163,7 @@ function wayToCheck(ledger: Ledger, named: boolean): Entry[] {
   if (!check || asksOnly || check.text.length > 140) return [];
   // A filter after the command would hide its exit code.
   const command = code(
-    commandOf(check, ledger).replace(/(?: 2>&1)?(?: \| (?:tail|head|grep|Select-\w+) [^|&;]*)*$/, ''),
+    commandOf(check, ledger).replace(/(?: 2>&1)?(?: \| (?:tail|head|grep|Select-\w+) [^|&;]*){0,4}$/, ''),
   );
   const words = failing ? { label: 'Done when', text: `${command} passes.` } : { label: 'Test with', text: command };
   return [{ ...words, source: check.source, weight: 4, whole: true, general: true }];
