@@ -1,4 +1,4 @@
-import { setTimeout as pause } from 'node:timers/promises';
+import { setImmediate, setTimeout as pause } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import type { Scope } from '../../agents/agent';
 import { DistillError, messageOf } from '../../errors';
@@ -16,22 +16,25 @@ export type HostCalls = ModelCalls & { tell: (news: News) => void };
 export class Connection {
   private running?: { worker: Worker; channel: Channel<WorkerCalls> };
   private scope?: Scope;
+  private hasDied = false;
   private isStopped = false;
+  /** Starting a thread takes long enough that it should not add to the turn in which the features start. */
+  private readonly nextTurn = setImmediate();
 
   constructor(
     private readonly script: string,
     private readonly hostCalls: HostCalls,
   ) {}
 
-  readonly call: Call<WorkerCalls> = (name, ...args) => {
-    if (this.isStopped) return Promise.reject(new DistillError('cancelled', 'The window is closing.'));
+  readonly call = (async (name, ...args) => {
+    await this.nextTurn;
+    if (this.isStopped) throw new DistillError('cancelled', 'The window is closing.');
     return (this.running ??= this.start()).channel.call(name, ...args);
-  };
+  }) as Call<WorkerCalls>;
 
   async watch(scope: Scope): Promise<void> {
-    const watching = this.call('watch', scope);
     this.scope = scope;
-    await watching;
+    await this.call('watch', scope);
   }
 
   /** Work that was just cancelled gets a moment to end its child processes and give up its locks. */
@@ -48,11 +51,11 @@ export class Connection {
     const channel = new Channel<WorkerCalls>(worker, this.hostCalls);
     worker.on('error', (cause) => {
       const error = new DistillError('failed', `The worker thread stopped: ${messageOf(cause)}`);
-      this.running = undefined;
+      [this.running, this.hasDied] = [undefined, true];
       channel.fail(error);
       warn(error);
     });
-    if (this.scope) channel.call('watch', this.scope).catch(warn);
+    if (this.hasDied && this.scope) channel.call('watch', this.scope).catch(warn);
     return { worker, channel };
   }
 }
