@@ -14,13 +14,13 @@ const PASSING_STATE = /\b(?:still|so far|pending|waiting|in progress|remain(?:s|
 /** Below both, a sentence names nothing and reports nothing. */
 const FILLER = { worth: 1.4, length: 100 };
 const SHORTEST_LESSON = 36;
-const AIM = /\b(?:goal|aim|objective|purpose)\b/i;
+const AIM = /^(?:goal|aim|objective|purpose)s?: /i;
 
 /** The agent's words: under the open request, in their past exchange, or among the lessons. */
 export function claimLines(ledger: Ledger, facts: RankedFact[], exchanges: Exchanges, named: boolean): Line[] {
   const quotedWhole = named ? undefined : lastWords(ledger)?.source;
   const planned = facts.filter(({ setting, source }) => setting === 'plan' && source.line === ledger.plan?.source.line);
-  const aim = planned.find(({ text }) => AIM.test(text.slice(0, 30))) ?? planned[0];
+  const aim = planned.find(({ text }) => AIM.test(text)) ?? planned[0];
   const firstInHand = facts.find(({ by, source }) => by === 'agent' && exchanges.at(source)?.request.status === 'open');
   const resumedAfter = goesOn(ledger) ? (ledger.requests.at(-1)?.outcome?.source.line ?? 0) : Infinity;
 
@@ -29,8 +29,10 @@ export function claimLines(ledger: Ledger, facts: RankedFact[], exchanges: Excha
     if (by !== 'agent' || (quotedWhole && runOf(source) === runOf(quotedWhole))) return [];
     const own = inline(lead ? text.slice(lead.length + 2) : text);
     const words = { lead: lead && inline(lead), text: own, run: runOf(source), source, weight };
-    if (fact === aim)
-      return { text: own.replace(/^\w+: /, ''), source, section: 'goal', label: 'Its aim', weight: 14, general: true };
+    if (fact === aim) {
+      const label = AIM.test(text) ? 'Its aim' : 'It begins';
+      return { text: own.replace(AIM, ''), source, section: 'goal', label, weight: 14, general: true };
+    }
     if (setting === 'plan') return { ...words, section: 'distillation', group: PLAN };
 
     const exchange = exchanges.at(source);

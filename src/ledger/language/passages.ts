@@ -102,7 +102,7 @@ function addProse(passages: Passage[], passage: Passage): void {
   } else passages.push(passage);
 }
 
-/** A line's sentences. One that leans on its neighbour, or is too short to say anything, stays with it. */
+/** A line's sentences. One that leans on the one before, or explains a headline in bold, stays with it. */
 function thoughtsOf(line: string, isItem: boolean): Pick<Passage, 'text' | 'stressed'>[] {
   const thoughts: Pick<Passage, 'text' | 'stressed'>[] = [];
   for (const sentence of splitSentences(line)) {

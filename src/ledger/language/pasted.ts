@@ -8,6 +8,7 @@ const MARKUP = /^\s*(?:(?:[-*+•]|\d{1,3}[.)]|#{1,6})\s+[\p{L}*`]|```|~~~|\|)/u
 const PERSONAL =
   /^(?!\s).*(?:\b(?:I|we|me|my|our|please|pls|never|always|don['’]?t|do not|from now on)\b|(?![a-z])\p{L})/iu;
 const FEWEST_PRINTED = 3;
+const MOST_TYPED_LINES = 5;
 const LONGEST_GAP = 20;
 
 export function looksPrinted(text: string): boolean {
@@ -30,9 +31,11 @@ export function withoutLogs(prompt: string): string {
     if (marks.length < FEWEST_PRINTED || marks.length < filled / 4) continue;
     let from = first;
     while (from > 1 && /[^.!?:\s]$/.test(starts[from - 1] ?? '')) from--;
-    for (let at = Math.max(1, from); at <= last; at++) {
+    // A few unpunctuated lines above a log are as likely to be the person's; many are the log's own beginning.
+    for (let at = Math.max(1, first - from > MOST_TYPED_LINES ? from : first); at <= last; at++) {
       const line = starts[at] ?? '';
-      if (printed[at] || !(MARKUP.test(line) || PERSONAL.test(line))) lines[at] = '';
+      const isApart = !starts[at - 1]?.trim() && !starts[at + 1]?.trim() && /^\w[^:]{0,100}$/.test(line);
+      if (printed[at] || !(isApart || MARKUP.test(line) || PERSONAL.test(line))) lines[at] = '';
     }
   }
   return lines.join('\n');

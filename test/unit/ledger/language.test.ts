@@ -94,7 +94,12 @@ describe('reading a prompt', () => {
   });
 
   it("keeps the user's own rule before, between and after logs", () => {
-    const rules = ['Never deploy on your own.', "Please don't touch the lease file.", 'Answer in French.'];
+    const rules = [
+      'Never deploy on your own.',
+      "Please don't touch the lease file.",
+      'Use pnpm, not npm.',
+      'Answer in French.',
+    ];
     assert.deepEqual(rulesIn(rules.join(`\n\n${LOG}\n\n`)), rules);
   });
 
@@ -134,6 +139,10 @@ describe('reading a prompt', () => {
     for (const feedback of ['No, the button should stay as is.', "should be wider, don't wrap the label"]) {
       assert.deepEqual(rulesIn(feedback), []);
     }
+  });
+
+  it('keeps a rule that is typed directly above a log', () => {
+    assert.deepEqual(rulesIn(`why does this fail?\nuse pnpm, not npm\n${LOG}`), ['use pnpm, not npm']);
   });
 
   it('does not take a list of terse rules for a log', () => {
