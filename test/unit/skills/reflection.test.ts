@@ -183,7 +183,8 @@ describe('reflection with a model', () => {
       await configure({ 'skills.autoApply': true });
       await answer(RELEASE_NOTES);
       const old = written();
-      await answer({ ...UPDATE, content: 'Ask the release manager.' });
+      const { outcome, dropped, warnings } = await answer({ ...UPDATE, content: 'Ask the release manager.' });
+      assert.deepEqual({ outcome, dropped, warnings }, { outcome: 'update', dropped: [], warnings: [] });
       assert.equal(readSkillText(written()).body.trim(), 'Ask the release manager.');
       assert.deepEqual(Object.values(contentsOf(join(library.project.folder, 'skills/versions'))), [old]);
       await undo(library);
