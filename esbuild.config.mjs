@@ -1,7 +1,7 @@
 // Builds the command line, the extension and its worker into dist/.
 import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, transform } from 'esbuild';
 
@@ -27,6 +27,21 @@ const vscodeOnce = {
   },
 };
 
+/** An import that ends in `?program` gives that module's bundle as text, so that any bundle can start it as a thread. */
+const programs = {
+  name: 'programs',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /\?program$/ }, ({ path, resolveDir }) => ({
+      path: relative(root, join(resolveDir, path.replace('?program', '.ts'))),
+      namespace: 'program',
+    }));
+    onLoad({ filter: /./, namespace: 'program' }, async ({ path }) => {
+      const { outputFiles } = await build({ ...bundling, entryPoints: [path], minify: true, write: false });
+      return { contents: outputFiles[0].text, loader: 'text' };
+    });
+  },
+};
+
 /** What the product's bundles and the tests' bundles share. */
 export const bundling = {
   absWorkingDir: root,
@@ -38,20 +53,20 @@ export const bundling = {
   // The package's default entry bundles, then fails on load.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   loader: { '.md': 'text', '.txt': 'text' },
-  plugins: [buildId],
+  plugins: [buildId, programs],
   logLevel: 'warning',
 };
 
 export async function buildProduct() {
   const entryPoints = { extension: 'src/editor/extension.ts', worker: 'src/editor/worker/main.ts' };
   await Promise.all([
-    build({ ...bundling, plugins: [buildId, vscodeOnce], entryPoints, outdir: 'dist', minify: true }),
+    build({ ...bundling, plugins: [...bundling.plugins, vscodeOnce], entryPoints, outdir: 'dist', minify: true }),
     buildCommandLine(),
   ]);
 }
 
 /** Agents wait for these on every turn, so each has a program of its own that holds no other command. */
-const QUICK_COMMANDS = ['hook', 'status'];
+const QUICK_COMMANDS = ['hook', 'status', 'checkpoint'];
 
 /** dist/cli.js only starts the right program. */
 async function buildCommandLine() {

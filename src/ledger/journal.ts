@@ -20,7 +20,7 @@ export interface Journal extends Lists {
 export interface Lists {
   turns: Turn[];
   statements: (At & Statement & { turn: number; about?: string })[];
-  /** Those of plans and of an opening summary. The view adds the best of the replies'. */
+  /** Those of an opening summary. The view adds the best of the replies'. */
   claims: (At & Claim & { turn: number; planned?: true })[];
   replies: Reply[];
   messages: (Message & At)[];
@@ -65,6 +65,8 @@ export interface Reply extends At {
   length: number;
   /** It was the agent's last word before the human's next message. */
   closes?: true;
+  /** It is a plan that the human approved. */
+  planned?: true;
   claims: Claim[];
 }
 

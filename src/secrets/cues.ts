@@ -26,6 +26,7 @@ export function searchFor(rules: Rule[]): (text: string) => Finding[] {
   }
   /** A rule is not tried again inside what it has found in the same text. */
   const foundUpTo = new Map<Rule, number>();
+  const reused = Buffer.allocUnsafe(64 * 1024);
 
   function tryRulesAt(text: string, start: number, findings: Finding[]): void {
     for (const { cue, rule } of cuesByOpening.get(trigramAt(text, start)) ?? []) {
@@ -40,8 +41,9 @@ export function searchFor(rules: Rule[]): (text: string) => Finding[] {
   return (text) => {
     const findings: Finding[] = [];
     // The characters' low bytes are several times quicker to walk than the string.
-    const bytes = Buffer.from(text, 'latin1');
-    for (let at = nextOpening(bytes, 0, fourths); at >= 0; at = nextOpening(bytes, at + 1, fourths)) {
+    const bytes = text.length <= reused.length ? reused : Buffer.allocUnsafe(text.length);
+    const end = bytes.write(text, 'latin1');
+    for (let at = nextOpening(bytes, 0, end, fourths); at >= 0; at = nextOpening(bytes, at + 1, end, fourths)) {
       tryRulesAt(text, at, findings);
     }
     return findings;
@@ -58,8 +60,8 @@ function standsAt(text: string, start: number, cue: string): boolean {
   return true;
 }
 
-function nextOpening(bytes: Uint8Array, from: number, fourths: Int32Array): number {
-  for (let at = from, trigram = 0; at < bytes.length; at++) {
+function nextOpening(bytes: Uint8Array, from: number, end: number, fourths: Int32Array): number {
+  for (let at = from, trigram = 0; at < end; at++) {
     const unit = bytes[at] ?? 0;
     if ((fourths[trigram] ?? 0) & (1 << unit) && at >= from + 3) return at - 3;
     trigram = ((trigram << 5) | (unit & 31)) & (TRIGRAMS - 1);

@@ -9,6 +9,8 @@ const UNKNOWN_TYPE_LIMIT = 50;
 const [LINE_FEED, CARRIAGE_RETURN, CLOSING_BRACE] = [0x0a, 0x0d, 0x7d];
 const GLUE = Buffer.from('}{"');
 
+type Bytes = Pick<TranscriptFile, 'bytesAt'>;
+
 /** How far a log has been read. It is plain data, so a later run can go on from it. */
 export interface Cursor {
   offset: number;
@@ -28,12 +30,7 @@ export interface LineReading {
 }
 
 /** Reads from the cursor up to byte `end`, and leaves the cursor before a last line that is only half written. */
-export async function readLines(
-  file: TranscriptFile,
-  cursor: Cursor,
-  end: number,
-  reading: LineReading,
-): Promise<void> {
+export async function readLines(file: Bytes, cursor: Cursor, end: number, reading: LineReading): Promise<void> {
   let buffer = Buffer.allocUnsafe(Math.max(0, Math.min(CHUNK_LENGTH, end - cursor.offset)));
   while (cursor.offset < end) {
     const chunk = file.bytesAt(cursor.offset, end - cursor.offset, buffer);
@@ -80,7 +77,7 @@ function readUnendedLine(bytes: Buffer, cursor: Cursor, { format, at }: LineRead
 }
 
 /** False while the line has no end yet. */
-function skipLongLine(file: TranscriptFile, buffer: Buffer, cursor: Cursor, end: number): boolean {
+function skipLongLine(file: Bytes, buffer: Buffer, cursor: Cursor, end: number): boolean {
   for (let offset = cursor.offset + buffer.length; offset < end; offset += buffer.length) {
     const feed = file.bytesAt(offset, end - offset, buffer).indexOf(LINE_FEED);
     if (feed < 0) continue;

@@ -15,6 +15,8 @@ import { TranscriptFile } from './transcript-file';
 const CHAIN_LIMIT = 200;
 /** A long read offers its progress each time it has come this much further. */
 const MILESTONE = 128 * 1024 * 1024;
+/** Less is read about as soon as a second thread would have started. */
+const WORTH_A_THREAD = 16 * 1024 * 1024;
 
 export interface ReadOptions {
   /** Parses every line, with no fast path. */
@@ -86,6 +88,7 @@ async function readOn(
   format.shareSecrets?.(state, journal.known);
   const settle = (): void => {
     progress.resume = resumeAt(file, cursor);
+    progress.skipped = cursor.skipped;
     redactEarlierUses(journal, newestSecret);
     newestSecret = journal.known.at(-1);
   };
@@ -95,12 +98,17 @@ async function readOn(
     await options.onMilestone?.(progress);
   };
   progress.stamp = undefined;
-  await readLines(file, cursor, file.stats.size, {
-    format,
-    at: foldingInto(progress, options),
-    plain: options.plain,
-    onProgress,
-  });
+  const reading = { at: foldingInto(progress, options), onProgress };
+  // A reader that shares the journal's secrets must keep step with the fold.
+  if (file.stats.size - offset >= WORTH_A_THREAD && !options.plain && !format.shareSecrets) {
+    const { readLinesAside } = await import('./aside');
+    await readLinesAside(file, cursor, file.stats.size, {
+      ...reading,
+      agent: progress.agent,
+      format: progress.format,
+      stride: MILESTONE,
+    });
+  } else await readLines(file, cursor, file.stats.size, { ...reading, format, plain: options.plain });
   settle();
   progress.stamp = stamp;
   return progress;

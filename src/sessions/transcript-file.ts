@@ -4,7 +4,7 @@ import { DistillError, hasCode } from '../errors';
 /** An open transcript. Its reads are synchronous, because a trip to the thread pool takes longer than most of them. */
 export class TranscriptFile {
   readonly stats: Stats;
-  private readonly descriptor: number;
+  readonly descriptor: number;
 
   constructor(readonly path: string) {
     try {
@@ -21,12 +21,21 @@ export class TranscriptFile {
     }
   }
 
-  /** At most `length` bytes, read into `buffer`. */
-  bytesAt(offset: number, length: number, buffer: Buffer = Buffer.allocUnsafe(length)): Buffer {
-    return buffer.subarray(0, readSync(this.descriptor, buffer, 0, Math.min(length, buffer.length), offset));
+  bytesAt(offset: number, length: number, buffer?: Buffer): Buffer {
+    return bytesAt(this.descriptor, offset, length, buffer);
   }
 
   close(): void {
     closeSync(this.descriptor);
   }
+}
+
+/** At most `length` bytes, read into `buffer`. */
+export function bytesAt(
+  descriptor: number,
+  offset: number,
+  length: number,
+  buffer: Buffer = Buffer.allocUnsafe(length),
+): Buffer {
+  return buffer.subarray(0, readSync(descriptor, buffer, 0, Math.min(length, buffer.length), offset));
 }

@@ -33,7 +33,7 @@ export function fold(journal: Journal, event: SessionEvent): void {
     case 'session':
       return foldParticulars(journal, event);
     case 'human': {
-      const last = journal.replies.at(-1);
+      const last = journal.replies.findLast(({ planned }) => !planned);
       if (last && last.line === turn?.answer?.line) last.closes = true;
       return foldHuman(journal, event, at);
     }

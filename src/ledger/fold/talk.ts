@@ -1,17 +1,14 @@
 import type { Happening } from '../events';
-import type { At, Journal, Reply } from '../journal';
+import type { At, Journal } from '../journal';
 import { announcesWork, claimsOf } from '../language/claims';
 import { sentencesOf } from '../language/sentences';
 import type { Message, Seed } from '../ledger';
 import { clip, oneLine } from '../text';
 import { append, kept } from './keep';
 import { lazily } from './lazily';
+import { keepReply } from './replies';
 
 type Of<Kind> = Extract<Happening, { kind: Kind }>;
-
-const MOST_REPLIES = 400;
-const RECENT_REPLIES = 150;
-const OPENING_TURNS = 30;
 
 export const MARKS = /\^compact-resume-[\p{L}\p{N}_.-]{0,200}[\p{L}\p{N}]|distill-resume:[\w-]{1,100}/gu;
 
@@ -19,11 +16,7 @@ export function foldReply(journal: Journal, { text: raw }: Of<'reply'>, at: At):
   const text = kept(journal, raw, 16_000).trim();
   if (!text) return;
   const { line, time } = at;
-  const reply: Reply = lazily({ line, time, turn: journal.session.turns, length: text.length }, 'claims', () =>
-    claimsOf(text),
-  );
-  const oldestRecent = journal.replies.at(-RECENT_REPLIES)?.line ?? 0;
-  append(journal.replies, reply, MOST_REPLIES, (it) => (it.line >= oldestRecent ? Infinity : promiseOf(it)));
+  const reply = keepReply(journal, text, at);
   const turn = journal.turns.at(-1);
   if (turn) {
     const answer = lazily(
@@ -37,16 +30,10 @@ export function foldReply(journal: Journal, { text: raw }: Of<'reply'>, at: At):
   remember(journal, { line: at.line, time: at.time, role: 'agent', text: ends, turn: journal.session.turns });
 }
 
-/** What a reply promises without being read: answers and long reports, above all those that set the session's course. */
-function promiseOf({ closes, length, turn }: Reply): number {
-  if (closes || length >= 700) return turn <= OPENING_TURNS && closes ? 3 : 2;
-  return length >= 200 ? 1 : 0;
-}
-
-export function foldClaims(journal: Journal, text: string, { line, time }: At, planned?: true): void {
+export function foldClaims(journal: Journal, text: string, { line, time }: At): void {
   const turn = journal.session.turns;
   for (const claim of claimsOf(text)) {
-    append(journal.claims, { line, time, ...claim, turn, planned }, 400, (it) => valueOfClaim(it, turn));
+    append(journal.claims, { line, time, ...claim, turn }, 400, (it) => valueOfClaim(it, turn));
   }
 }
 
@@ -62,7 +49,7 @@ export function foldPlan(journal: Journal, { text: raw, approved }: Of<'plan'>, 
     .slice(0, 20)
     .map(([, step = '']) => clip(oneLine(step.replaceAll('**', '')), 160));
   append(journal.plans, { line: at.line, time: at.time, title, steps, approved }, 4);
-  if (approved) foldClaims(journal, text, at, true);
+  if (approved) keepReply(journal, text, at, true);
 }
 
 export function foldSeed(journal: Journal, text: string, by: Seed['by'], { line }: At): void {

@@ -60,6 +60,27 @@ describe('Folding events', () => {
     assert.ok(stored.replies.length <= 600 && ledger.facts.some(({ text }) => text.includes('quokka_cache')));
   });
 
+  it('bounds the replies of a wordy session by their size, and keeps its plan and its first and last answers', () => {
+    const report = (turn) =>
+      `The root cause of fault ${turn} is \`cache_${turn}\`.\n\n${'It is all fine here. '.repeat(200)}`;
+    const turns = Array.from({ length: 300 }, (_, turn) => [
+      { kind: 'human', via: 'prompt', text: `Look at part ${turn}.` },
+      ...(turn === 100
+        ? [{ kind: 'plan', approved: true, text: '# Move\n\nWe chose `quokka` instead of a queue.' }]
+        : []),
+      { kind: 'reply', text: report(turn) },
+    ]);
+    const journal = journalOf(turns.flat());
+    assert.ok(journal.replies.reduce((sum, { length }) => sum + length, 0) < 300_000);
+    const settingOf = (word) => ledgerOf(journal).facts.find(({ text }) => text.includes(word))?.setting;
+    assert.deepEqual(['`cache_15`', '`cache_150`', '`cache_299`', '`quokka`'].map(settingOf), [
+      'answer',
+      undefined,
+      'answer',
+      'plan',
+    ]);
+  });
+
   it('never changes a ledger that was handed out earlier', async () => {
     const journal = startJournal('agent', 'id');
     const handedOut = (await longEvents()).map((event) => {
