@@ -2,10 +2,8 @@ import { BULLET, SAVE_MARK } from '../checkpoint/block/format';
 import { dayOf, parseHeading, type Heading } from '../checkpoint/block/heading';
 import { outline, type Row } from '../checkpoint/block/outline';
 import { DistillError } from '../errors';
+import { FORMAT } from './format';
 import { parseFrontMatter, withFrontMatter } from './front-matter';
-
-/** The newest format that this version reads and writes. */
-export const FORMAT = 1;
 
 /** A knowledge file. Changes are splices into `text`, so that every other byte stays as it is. */
 export interface Entry {

@@ -5,8 +5,8 @@ import type { BlockLine } from '../checkpoint/block/format';
 import type { Written } from '../checkpoint/block/merge';
 import { DistillError } from '../errors';
 import type { Inheritance, SessionFacts } from '../ledger/ledger';
-import { FORMAT } from './entry';
 import { writePrivate } from './files';
+import { FORMAT } from './format';
 import type { Project } from './project';
 import { digestOf, readSealed, sealed } from './sealed';
 

@@ -16,6 +16,7 @@ export interface Glimpse extends Omit<OpenSession, 'ledger'> {
 export async function glanceAtSession(location: Location): Promise<Glimpse> {
   const outline = loadOutline(location);
   const agent = outline && sourceById(outline.agent);
+  // The cache is then written whatever was added, or each later look would stumble on the same event.
   if (!agent || !(await catchUpOutline(location, outline))) return followed(location, {});
   const ledger = glanceAt(outline.gauge);
   return { agent, location, ledger, project: projectOf(ledger.session.cwd ?? process.cwd()), skipped: outline.skipped };
@@ -31,7 +32,7 @@ async function followed(
   { cwd, stays }: { cwd?: string; stays?: true },
 ): Promise<Glimpse & { marks: Marks }> {
   const { follow } = await import('../sessions/follower');
-  const { agent, journal, skipped } = await follow(location, { lazy: true, stays });
+  const { agent, journal, skipped } = await follow(location, { lazy: stays, stays });
   const ledger = glance(journal);
   const project = projectOf(ledger.session.cwd ?? cwd ?? process.cwd());
   return { agent, location, ledger, project, skipped: structuredClone(skipped), marks: marksOf(journal) };

@@ -70,7 +70,7 @@ export async function redeem(handoff: Handoff): Promise<string | undefined> {
   return (await takeHandoff(handoff)) ? `${PREFACES.clear}\n\n${text}` : undefined;
 }
 
-export async function saveAtEnd(connector: Connector, call: HookCall): Promise<undefined> {
+export async function saveAtEnd(connector: Connector, call: HookCall): Promise<void> {
   // A session that ends before its first prompt has no transcript.
   if (!call.transcript || !existsSync(call.transcript)) return;
   const session = await sessionOf(connector, call);

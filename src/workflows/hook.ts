@@ -5,10 +5,10 @@ import type { Connector, HookCall } from '../agents/connector';
 import { noteRun, readWatch, searchOn, writeWatch } from '../connection/hook-state';
 import { bindHandoff, type Handoff, handoffAfterClear, handoffForPrompt, keepForPrompt } from '../store/handoff';
 
-/** The work on a smaller transcript is over about as soon as another process would have started. */
-const WORTH_A_PROCESS_BYTES = 512 * 1024;
+/** The snapshot of a smaller transcript takes under a second, and is worth having on disk before the agent goes on. */
+const WORTH_A_PROCESS_BYTES = 8 * 1024 * 1024;
 
-/** Starts a process that outlives this one and runs `prepareCompaction` for the call. False when none could start. */
+/** Starts a process that outlives this one and runs `keepSession` for the call. False when none could start. */
 export type Detach = (call: HookCall) => Promise<boolean>;
 
 const rules = (): Promise<typeof import('./hook-rules')> => import('./hook-rules');
@@ -36,7 +36,7 @@ async function textFor(connector: Connector, call: HookCall, detach?: Detach): P
       return (await preparedText(connector, call)) ?? (await work()).restore(connector, call);
     case 'before-clear':
       await bindHandoff(holder);
-      return (await work()).saveAtEnd(connector, call);
+      return keepNowOrDetached(connector, call, detach);
     case 'after-clear':
       return redeem(await handoffAfterClear(holder));
     case 'after-mute-clear': {
@@ -51,22 +51,28 @@ async function textFor(connector: Connector, call: HookCall, detach?: Detach): P
     case 'subagent':
       return (await rules()).briefOf(connector, call, 'subagent');
     case 'end':
-      return (await work()).saveAtEnd(connector, call);
+      return keepNowOrDetached(connector, call, detach);
   }
 }
 
-/** The transcript stays on disk and a compaction takes many seconds, so the agent need only wait for the rules. */
 async function beforeCompaction(connector: Connector, call: HookCall, detach?: Detach): Promise<string | undefined> {
   const takesText = connector.answer(call, 'text') !== '';
   const text = takesText ? await (await rules()).briefOf(connector, call, 'summariser') : undefined;
-  const bytes = call.transcript ? statSync(call.transcript, { throwIfNoEntry: false })?.size : undefined;
-  const isDetached = (bytes ?? 0) >= WORTH_A_PROCESS_BYTES && (await detach?.(call));
-  if (!isDetached) await prepareCompaction(connector, call);
+  await keepNowOrDetached(connector, call, detach);
   return text;
 }
 
-export async function prepareCompaction(connector: Connector, call: HookCall): Promise<void> {
-  await (await work()).prepareCompaction(connector, call);
+/** The transcript stays on disk, so the agent need not wait while a large one is read. */
+async function keepNowOrDetached(connector: Connector, call: HookCall, detach?: Detach): Promise<undefined> {
+  const bytes = call.transcript ? statSync(call.transcript, { throwIfNoEntry: false })?.size : undefined;
+  const isDetached = (bytes ?? 0) >= WORTH_A_PROCESS_BYTES && (await detach?.(call));
+  if (!isDetached) await keepSession(connector, call);
+}
+
+/** The part of a hook's work that gives the agent no answer. */
+export async function keepSession(connector: Connector, call: HookCall): Promise<void> {
+  const { prepareCompaction, saveAtEnd } = await work();
+  await (call.moment === 'before-compaction' ? prepareCompaction : saveAtEnd)(connector, call);
 }
 
 async function preparedText({ id }: Connector, { transcript }: HookCall): Promise<string | undefined> {

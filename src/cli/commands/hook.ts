@@ -2,7 +2,7 @@ import type { HookCall } from '../../agents/connector';
 import { connectorById } from '../../agents/connectors';
 import { parseObject } from '../../agents/json';
 import { HEADLESS_VARIABLE } from '../../models/headless-marks';
-import { answerHook, prepareCompaction } from '../../workflows/hook';
+import { answerHook, keepSession } from '../../workflows/hook';
 import type { Command } from '../command';
 
 /** Shorter than the time that the agents are told to wait, so that they never see a timeout. */
@@ -35,7 +35,7 @@ async function answer(agent: string | undefined, detached: string | undefined): 
   const connector = connectorById(agent);
   if (!connector) throw new Error('there is no such agent');
   if (detached) {
-    await prepareCompaction(connector, JSON.parse(detached) as HookCall);
+    await keepSession(connector, JSON.parse(detached) as HookCall);
     return '';
   }
   const payload = parseObject(await readPayload());

@@ -21,7 +21,7 @@ describe('The hooks around a compaction', () => {
     return transcript;
   };
   const large = () => {
-    const transcript = session().read('big.ts', 'x'.repeat(600_000)).reply('It is read.');
+    const transcript = session().read('big.ts', 'x'.repeat(9_000_000)).reply('It is read.');
     transcript.save();
     return transcript;
   };
@@ -88,8 +88,7 @@ describe('The hooks around a compaction', () => {
     assert.match(await after(transcript), /Never edit the vendor folder/);
   });
 
-  it("answers with the rules, and leaves a large session's snapshot to a process of its own", async () => {
-    const transcript = large();
+  async function withDetachedProcess(transcript, event) {
     // The process must be over before its folder is removed, and this mark is the last thing that it does.
     const mark = join(sandbox.folder, 'over');
     const probe = sandbox.write(
@@ -98,13 +97,23 @@ describe('The hooks around a compaction', () => {
       if (process.argv.includes('--detached')) process.once('beforeExit', () => process.on('exit', leaveMark));`,
     );
     const { stdout } = sandbox.distill(['hook', 'claude'], {
-      input: JSON.stringify(payloadOf(transcript, 'PreCompact')),
+      input: JSON.stringify(payloadOf(transcript, event)),
       env: { ...process.env, NODE_OPTIONS: `--require ${probe}` },
     });
     await until('the detached process to end', () => existsSync(mark));
-    assert.match(stdout, /Never edit the vendor folder/);
+    return stdout;
+  }
+
+  it("answers with the rules, and leaves a large session's snapshot to a process of its own", async () => {
+    const transcript = large();
+    assert.match(await withDetachedProcess(transcript, 'PreCompact'), /Never edit the vendor folder/);
     assert.equal((await snapshots()).length, 1);
     assert.equal(await takePrepared({ path: transcript.path }, 'claude'), await after(transcript));
+  });
+
+  it("leaves the snapshot at a large session's end to a process of its own", async () => {
+    assert.equal(await withDetachedProcess(large(), 'SessionEnd'), '');
+    assert.equal((await snapshots()).length, 1);
   });
 
   it('takes the snapshot itself when no process can start', async () => {

@@ -7,6 +7,7 @@ import { loadOutline, loadProgress, pruneCaches } from '../../../src/sessions/ca
 import { Follower } from '../../../src/sessions/follower';
 import { catchUpOutline } from '../../../src/sessions/outline';
 import { readSession } from '../../../src/sessions/read';
+import { glanceAtSession } from '../../../src/workflows/glance';
 import { ClaudeTranscript } from '../../harness/claude-transcript';
 import { useSandbox } from '../../harness/sandbox';
 import { asData, variedSession } from './sample';
@@ -88,6 +89,16 @@ describe('The session cache', () => {
     assert.equal(readFileSync(files()[0], 'utf8'), before);
     await inNewProcess(transcript.read('big.ts', 'x'.repeat(300_000)).save(), { lazy: true });
     assert.notEqual(readFileSync(files()[0], 'utf8'), before);
+  });
+
+  it('serves the status from its outline again once a new title has been read', async () => {
+    const transcript = variedSession();
+    const location = { path: transcript.save() };
+    await glanceAtSession(location);
+    transcript.title('Header row').save();
+    assert.equal((await glanceAtSession(location)).ledger.session.title, 'Header row');
+    transcript.human('More.').reply('Done.').save();
+    assert.ok(await catchUpOutline(location, loadOutline(location)));
   });
 
   it('holds no secret from a call that has no result yet, and still pairs the result', async () => {
