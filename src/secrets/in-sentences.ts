@@ -31,6 +31,8 @@ const GAP =
   String.raw`(?: is| \d:| (?:for|of)(?: [\w.-]{1,30}){1,3}:| ?[([][\w ]{1,20}[)\]])?` +
   String.raw`(?:[\s"'\x60:=|>*(){,@-]|<<<|\b(?:value|default|string|b)\b|\.fill|</key|<string){1,24}`;
 
+const isRandomLiteral = (value: string): boolean => isLiteral(value) && looksRandom(value);
+
 const ANY_WORD = /(?:ed|ing|ly|[ai]ble|ive|ous|less|where)$/;
 const SMALL_WORD =
   /\b(?:a|an|the|in|on|at|to|of|for|by|as|is|it|not|and|or|you|your|that|what|when|with|from|too|only)\b/;
@@ -43,12 +45,38 @@ export const IN_SENTENCES: Phrase[] = [
     follows: new RegExp(`${WORD_ENDS}${WHOSE}(?!:)${IS}${QUOTED}`, 'i'),
     accepts: (value) => isLiteral(value) && !/[Pp]assw|^[A-Z_]+$/.test(value),
   },
-  { kind: 'password', cues: PASSWORD, follows: new RegExp(WORD_ENDS + WHOSE + IS + WORD, 'i'), accepts: isNoWord },
+  {
+    kind: 'password',
+    cues: PASSWORD,
+    follows: new RegExp(`${WORD_ENDS}(?:${WHOSE}${IS}|(?<= pw) )${WORD}`, 'i'),
+    accepts: isNoWord,
+  },
+  {
+    kind: 'password',
+    cues: ['password'],
+    follows:
+      /(?: is| was)?(?: generated)? (?:for|to)(?: [\w@.'-]{1,60}){1,5}:\s{1,8}(?![\w.-]{1,60}\/)(\S{8,200})(?![^\r\n])/,
+    accepts: (value) => isRandomLiteral(value) || (isNoWord(value) && /[A-Z]/.test(value)),
+  },
   {
     kind: 'password',
     cues: ['password'],
     follows: /\b(?<=[\s"'`]([^\s"'`]{4,100})["'`]? (?:as|is) (?:the|my|our) (?:\w{1,20} )?password)/i,
     accepts: isNoWord,
+  },
+  {
+    kind: 'stated secret',
+    cues: [...SECRET_KEYS, 'token', 'secret'],
+    follows:
+      /(?=[.,;!)\r\n]|$| (?:for|in|on|and|but) )(?<=(?:^|[\s"'`])([^\s"'`]{16,200})["'`]? (?:as|is) (?:the|my|our) (?:(?!that|for|with|of )\w{1,20} ){0,3}(?:key|token|secret))/i,
+    accepts: isRandomLiteral,
+  },
+  {
+    kind: 'stated secret',
+    cues: [' key:'],
+    follows:
+      /(?<=\b(?:my|our|here(?:'s| is) the) (?:[\w-]{1,20} ){1,2}key:)(?<!(?:cache|public|primary|idempotency) key:)[\s"'`]{1,8}([\w+/=.~-]{19,1024}[\w=])/i,
+    accepts: isRandomLiteral,
   },
   {
     kind: 'password',
@@ -92,19 +120,19 @@ export const IN_SENTENCES: Phrase[] = [
     kind: 'stated secret',
     cues: [...SECRET_KEYS, 'api_key', 'apikey', 'token', 'secret', ' key is', 'unseal key', 'basicauth', 'sonar.login'],
     follows: new RegExp(String.raw`${GAP}(\w[\w+/=.~-]{18,1024}[\w=])(?![\w(+/-])`),
-    accepts: (value) => isLiteral(value) && looksRandom(value),
+    accepts: isRandomLiteral,
   },
   {
     kind: 'stated secret',
     cues: ['密钥', '令牌', 'トークン', 'キー', '토큰', 'токен', 'ключ', 'schlüssel', 'clave', 'clé'],
     follows: new RegExp(String.raw`(?:${IS}| )["'\x60]?([\w+/=.~-]{19,1024}[\w=])`, 'i'),
-    accepts: (value) => isLiteral(value) && looksRandom(value),
+    accepts: isRandomLiteral,
   },
   {
     kind: 'stated log-in',
     cues: ['credentials', 'creds', 'log in', 'login', 'sign in', 'signin'],
     follows: new RegExp(
-      String.raw`(?:(?: are| is| with| as)?:? [\w.@+-]{2,60}(?: / |:| with )|(?<=creds|credentials): \w{2,30}/)${WORD}`,
+      String.raw`(?:(?:(?<=creds|credentials)${WHOSE}(?: are|:)|(?: are| is| with| as)?:?) [\w.@+-]{2,60}(?: / |:| with )|(?<=creds|credentials): \w{2,30}/)${WORD}`,
       'i',
     ),
     accepts: (value) => isLiteral(value) && looksLikePassword(value) && !value.includes('/'),

@@ -3,9 +3,19 @@ import type { Finding } from './finding';
 import { alphabetOf } from './runs';
 import { isExpression, isLocation, isLookUp, isName, isPlaceholder, looksLikePassword, looksRandom } from './values';
 
+const NEXT_FIELD = String.raw`[,\r\n][\s+-]{0,40}["']?`;
+const FIELD_IS = String.raw`["']? {0,20}[:=] ?`;
+/** Leads from a record's `name` to its `value`, also past its type and over a diff's signs. */
+const VALUE_FIELD =
+  String.raw`(?=[,\r\n])(?<=(?:name|key)${FIELD_IS}["']?[\w./:-]{1,200}["']?)` +
+  String.raw`(?:${NEXT_FIELD}type${FIELD_IS}["']?\w{1,20}["']?)?${NEXT_FIELD}(?:parameter)?value${FIELD_IS}`;
+
 /** The end of a secret's name, then what joins it to a value: `=`, `:`, a type and `=`, a tag's end or a space. */
-const NAME_END =
-  /(pass(?:word|wd|phrase|code)?|pwd|_pw|secret|token|key|credentials?|[_-]auth|_pat|psk|salt)((?:[_-][a-z\d]{1,12}){0,2}|\d)(?:\\?["'`]\]?|\*\*)?([ \t]{0,40}(?::[ \t]?&?(?:str|string)[ \t]?=|:=|=>|[=:：])(?:\*\*(?= ))?[ \t]{0,40}|>| (?:\|\||\?\?) (?=["'])|[ \t]|["'],[ \t]?|",\s{1,40}"value": ?|\r?\n[ \t]{1,40}value: )/iy;
+const NAME_END = new RegExp(
+  String.raw`(pass(?:word|wd|phrase|code)?|pwd|_pw|secret|token|key|credentials?|[_-]auth|_pat|psk|salt)((?:[_-][a-z\d]{1,12}){0,2}|\d)(?:\\?["'\x60]\]?|\*\*)?` +
+    String.raw`([ \t]{0,40}(?::[ \t]?&?(?:str|string)[ \t]?=|:=|=>|[=:：])(?:\*\*(?= ))?[ \t]{0,40}|>| (?:\|\||\?\?) (?=["'])|[ \t]|${VALUE_FIELD}|["'],[ \t]?|",\s{1,40}"value": ?|\r?\n[ \t]{1,40}value: )`,
+  'iy',
+);
 
 const valueOf = (longest: number): RegExp =>
   new RegExp(
@@ -129,6 +139,7 @@ function isSecret(assignment: Assignment): boolean {
 }
 
 function suitsItsName({ subject, form, quoted, value, next, isCapitalised }: Assignment): boolean {
+  if (quoted && isCapitalised && isKeyOfAnySigns(value)) return true;
   if (subject === 'key')
     return form === 'variable' ? value.length >= 12 && looksLikePassword(value) : isMixedCaseToken(value);
   if (form === 'spaced') {
@@ -155,6 +166,12 @@ function isCode(value: string): boolean {
 /** Hashes and UUIDs have one case only. */
 function isMixedCaseToken(value: string): boolean {
   return /^[\w+/=.~-]{20,}$/.test(value) && /[a-z]/.test(value) && /[A-Z]/.test(value) && looksRandom(value);
+}
+
+/** Drawn from the whole keyboard, spaces included, as WordPress's keys and salts are. */
+function isKeyOfAnySigns(value: string): boolean {
+  const signs = new Set(value.match(/[!#%&*;<>?@^|~{}]/g));
+  return value.length >= 32 && signs.size >= 3 && !/\$\{\w+\}|\\/.test(value) && looksRandom(value.replace(/\W/g, ''));
 }
 
 /** Words made up as a secret, as against the name of a setting or a header that holds one. */

@@ -1,4 +1,5 @@
 import type { Finding } from './finding';
+import { findInTable } from './in-tables';
 import { alphabetOf, endOfRun, nextRun } from './runs';
 import { isPlaceholder } from './values';
 
@@ -66,6 +67,7 @@ const SHAPES: Record<string, RegExp> = {
   'Heroku key': /HRKU-[\w-]{30,}/,
   'Tailscale key': /tskey-[\w-]{24,}/,
   'Azure client secret': /[\w.~]{3}\dQ~[\w.~-]{31,}/,
+  'Azure key': /(?<![\w+/])[A-Za-z\d+/]{76}(?:\+ASt|ACDb)[A-Za-z\d+/]{6}==/,
   '1Password token': /ops_eyJ[\w+/=]{60,}/,
   'Mapbox token': /sk\.eyJ[\w-]{40,}\.[\w-]{20,}/,
   'Airtable token': /\bpat[A-Za-z\d]{14}\.[a-f\d]{64}/,
@@ -85,6 +87,8 @@ const SHAPES: Record<string, RegExp> = {
   'Dynatrace token': /dt0c01\.[A-Z\d]{24}\.[A-Z\d]{64}/,
   'password hash': /\$2[aby]\$\d\d\$[\w./]{53}|\$(?:[156y]|apr1|argon2id?)\$[\w./$=,+]{30,}/,
   'encoded private key': /LS0tLS1CRUdJTiB(?:QUklWQVRF|SU0EgUFJJ|FQyBQUklW|PUEVOU1NI)[A-Za-z\d+/]{40,}=*/,
+  'encoded database URL':
+    /\b(?:cG9zdGdyZX(?:M6Ly|NxbDov)|bXlzcWw6Ly|bW9uZ29kY(?:jov|itzcnY6)|cmVkaX(?:M6Ly|NzOi8v))[A-Za-z\d+/]{16,}=*/,
   'age key': /AGE-SECRET-KEY-1[A-Z\d]{50,}/,
 };
 
@@ -104,7 +108,7 @@ const LONGEST_PREFIX = 80;
 /** Names and slugs are long too, but have neither a digit nor capitals close together. */
 const RANDOM_PART = /\d|[A-Z][a-z]?[A-Z]|[a-z]{20}/;
 
-/** Adds the tokens of known providers. The long list of shapes is tried only on the word around a long run. */
+/** Adds the tokens of known providers and those in tables. Both are looked for only in the word around a long run. */
 export function findTokens(text: string, findings: Finding[]): void {
   for (let start, scanned = 0, end = 0; (start = nextRun(text, end, IN_RUN, SHORTEST_RUN)) >= 0;) {
     end = endOfRun(text, start, IN_RUN);
@@ -113,6 +117,7 @@ export function findTokens(text: string, findings: Finding[]): void {
     while (start > earliest && IN_WORD[text.charCodeAt(start - 1)]) start--;
     scanned = end = endOfRun(text, end, IN_WORD);
     findInWord(text.slice(start, end), start, findings);
+    findInTable(text, start, end, findings);
   }
 }
 
@@ -124,8 +129,8 @@ function findInWord(word: string, offset: number, findings: Finding[]): void {
     const [token] = match;
     if (isPlaceholder(token) || isSlug(token)) continue;
     const kind = KINDS[match.indexOf(token, 1) - 1] ?? 'token';
-    // Test data is full of password hashes, which should not hold a commit back.
-    const certain = kind !== 'password hash' && !/EXAMPLE|(\w)\1{9}/.test(token);
+    // Test data is full of password hashes and database URLs, which should not hold a commit back.
+    const certain = kind !== 'password hash' && kind !== 'encoded database URL' && !/EXAMPLE|(\w)\1{9}/.test(token);
     findings.push({ kind, start: offset + match.index, end: offset + ANY_SHAPE.lastIndex, certain });
   }
 }

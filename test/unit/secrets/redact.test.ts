@@ -73,6 +73,15 @@ describe('redaction', () => {
       '| Password | Required |',
       'Password\nConfirm',
       'the token for the commit 3f786850e387550fdab836ed7e6dc881de23001b was stale',
+      '3f786850e387550fdab836ed7e6dc881de23001b is the token refresh fix',
+      '3f786850e387550fdab836ed7e6dc881de23001b is the commit that broke the token.',
+      'my cache key: 3f786850e387550fdab836ed7e6dc881de23001b',
+      '| token | commit |\n|---|---|\n| none | 3f786850e387550fdab836ed7e6dc881de23001b |',
+      'Add a password to the form:\nsrc/components/Login.tsx:12',
+      'login to docker with node:20-alpine',
+      "{ label: 'Reset password', value: 'forgot' }",
+      'echo "::add-mask::$TOKEN"',
+      'variable "db_password" {\n  type = string\n}\nvariable "size" {\n  default = "db.t3.micro"\n}',
     ]) {
       assert.equal(redact(text), text);
     }
