@@ -3,6 +3,8 @@ import { overlap, wordsIn } from '../ledger/words';
 
 export interface Candidate {
   text: string;
+  /** The heading that the words stood under in their message. */
+  lead?: string;
   weight: number;
   /** A lower tier is served first, whatever the weights. The default is 2; rules take 0. */
   tier?: number;
@@ -43,13 +45,14 @@ export function fitToBudget<Line extends Candidate>(
 ): Fitted<Line> {
   const bytes = Math.min(limit.bytes ?? Infinity, limit.tokens * 4);
   const { order, repeats } = bestFirst(candidates, bytes * 1.15);
+  const tokensOf = tokenCounter();
   const attempt = (chosen: Candidate[][]): Fitted<Line> | undefined => {
     const set = new Set(chosen.flat());
     const kept = candidates.filter((line) => set.has(line));
     const leftOut = candidates.length - repeats - kept.length;
     const text = render(kept, leftOut);
     if (chosen.length > 0 && Buffer.byteLength(text) > bytes) return undefined;
-    const tokens = estimateTokenCount(text);
+    const tokens = tokensOf(text);
     return chosen.length > 0 && tokens > limit.tokens ? undefined : { text, tokens, kept, leftOut };
   };
 
@@ -77,6 +80,17 @@ export function fitToBudget<Line extends Candidate>(
   return best ?? attempt([]) ?? { text: '', tokens: 0, kept: [], leftOut: candidates.length };
 }
 
+/** Counts each line of a text once, since one attempt differs from the next in few of them. */
+function tokenCounter(): (text: string) => number {
+  const known = new Map<string, number>();
+  return (text) =>
+    text.split(/(?<=\n)(?=\S)/).reduce((sum, line) => {
+      const tokens = known.get(line) ?? estimateTokenCount(line);
+      known.set(line, tokens);
+      return sum + tokens;
+    }, 0);
+}
+
 /** A line, and those that it needs. */
 type Bundle = [Candidate, ...Candidate[]];
 
@@ -88,20 +102,32 @@ function sizeOf({ text }: Candidate): number {
   return Buffer.byteLength(text) + FRAME;
 }
 
+/** Paths, hashes and code use up the tokens of a budget long before its bytes. */
+function priceOf({ lead, text, whole }: Candidate): number {
+  const words = lead && !whole ? `${lead}: ${text}` : text;
+  return Math.max(Buffer.byteLength(words), estimateTokenCount(words) * 4) + FRAME;
+}
+
 function bestFirst(candidates: Candidate[], bytes: number): { order: Bundle[]; repeats: number } {
   const said = new Set<string>();
   const taken = new Set<Candidate>();
   const bundleOf = (line: Candidate): Bundle => [line, ...(line.needs ?? [])];
   const newIn = (line: Candidate): Candidate[] => bundleOf(line).filter((it) => !taken.has(it));
-  const cost = (line: Candidate): number => newIn(line).reduce((sum, it) => sum + sizeOf(it), 0);
+  const cost = (line: Candidate, measure = sizeOf): number => newIn(line).reduce((sum, it) => sum + measure(it), 0);
+  const prices = new Map<Candidate, number>();
+  const knownPrice = (line: Candidate): number => {
+    const price = prices.get(line) ?? priceOf(line);
+    prices.set(line, price);
+    return price;
+  };
   // A longer line says more, but not in proportion; words that are in the text already count for less.
   const gainOf = (line: Candidate): number => {
     let news = line.whole ? 4 : 0;
-    for (const word of wordsIn(line)) news += said.has(word) && !line.whole ? 0.65 : 1;
+    for (const word of wordsIn(line)) news += said.has(word) && !line.whole ? 0.45 : 1;
     return (line.weight * news ** 0.35) / (sizeOf(line) + HANDICAP) ** 0.1;
   };
-  const valueOf = (line: Candidate): number =>
-    newIn(line).reduce((sum, it) => sum + gainOf(it), 0) / (cost(line) + HANDICAP * newIn(line).length);
+  const valueOf = (line: Candidate, measure: typeof sizeOf): number =>
+    newIn(line).reduce((sum, it) => sum + gainOf(it), 0) / (cost(line, measure) + HANDICAP * newIn(line).length);
   const isRepeat = (line: Candidate): boolean =>
     !line.whole &&
     overlap(wordsIn(line), said) >= REPEAT &&
@@ -111,7 +137,8 @@ function bestFirst(candidates: Candidate[], bytes: number): { order: Bundle[]; r
   let spent = 0;
   let repeats = 0;
   // A line's value mostly falls as others are chosen, so the queue's head is the best once its value is fresh.
-  const queue = candidates.map((line) => ({ line, tier: tierOf(line), value: valueOf(line), fresh: -1 }));
+  // Its size stands in for its price until then, which is never lower and is slow to count.
+  const queue = candidates.map((line) => ({ line, tier: tierOf(line), value: valueOf(line, sizeOf), fresh: -1 }));
   type Entry = (typeof queue)[number];
   const rank = (a: Entry, b: Entry): number => b.tier - a.tier || a.value - b.value;
   queue.sort(rank);
@@ -120,7 +147,7 @@ function bestFirst(candidates: Candidate[], bytes: number): { order: Bundle[]; r
     const { line } = entry;
     if (taken.has(line)) continue;
     if (entry.fresh !== taken.size && entry.tier >= 2) {
-      Object.assign(entry, { value: valueOf(line), fresh: taken.size });
+      Object.assign(entry, { value: valueOf(line, knownPrice), fresh: taken.size });
       queue.splice(queue.findLastIndex((it) => rank(it, entry) <= 0) + 1, 0, entry);
     } else if (entry.tier >= 2 && isRepeat(line)) repeats++;
     else if (cost(line) < bytes) {
