@@ -1,21 +1,31 @@
 import type { Ledger } from '../ledger/ledger';
 import { pathWithin } from '../ledger/paths';
 import { clip } from '../ledger/text';
+import { nameOf, placesOf, type Place } from './file-tree';
 import type { Entry } from './line';
 import { code, inline } from './markdown';
 
 /** The bytes of a budget that go to what was said, before files and commits have a claim to any. */
 const WORDS_FIRST = 3000;
 
+/** With fewer bytes and more changes than these, the list is brief. */
+const CROWDED = { bytes: 6000, changes: 6 };
+const BRIEF_COMMITS = 3;
+/** The weight of what a brief list can do without. Such a line has no claim to the share. */
+const SPARE = 0.3;
+
 /** The changed files and the commits. The newest are served before any quotation, as far as their share holds them. */
 export function changeLines(ledger: Ledger, bytes: number): Entry[] {
-  const lines = [...fileLines(ledger), ...commitLines(ledger)];
+  const brief = bytes < CROWDED.bytes && ledger.files.length + ledger.commits.length > CROWDED.changes;
+  const lines = [...fileLines(ledger, brief), ...commitLines(ledger, brief)];
+  const claimants = lines.filter(({ whole, weight }) => whole && weight > SPARE);
   const room = (bytes - WORDS_FIRST) * 0.4;
-  const labels = new Set<string | undefined>();
+  const labels = new Set<string>();
   let used = 0;
-  for (const line of lines.filter(({ whole }) => whole).sort((a, b) => (b.source?.line ?? 0) - (a.source?.line ?? 0))) {
-    used += line.text.length + (labels.has(line.label) ? 2 : (line.label?.length ?? 0) + 12);
-    labels.add(line.label);
+  for (const line of claimants.sort((a, b) => (b.source?.line ?? 0) - (a.source?.line ?? 0))) {
+    const { text, label = '', lead = '' } = line;
+    used += text.length + (labels.has(label) ? 2 : label.length + 12) + (labels.has(label + lead) ? 0 : lead.length);
+    labels.add(label).add(label + lead);
     if (used <= room) line.tier = 1;
   }
   return lines;
@@ -27,41 +37,44 @@ export function shortPath(path: string, { session }: Ledger): string {
 
 type FileLine = Entry & { label: string };
 
-/** Files that share a folder share a bullet. */
-function fileLines(ledger: Ledger): Entry[] {
+function fileLines(ledger: Ledger, brief: boolean): Entry[] {
+  const files = [...ledger.files, ...ledger.scratch.slice(-4)];
   const deleted = ledger.files.filter(({ action }) => action === 'deleted').slice(-50);
-  const lines = [...ledger.files, ...ledger.scratch.slice(-4)].flatMap((file, index): FileLine[] => {
+  const remaining = files.filter((_, index) => ledger.files[index]?.action !== 'deleted');
+  const places = placesOf(remaining.map(({ text }) => shortPath(text, ledger)));
+  const lines = files.flatMap((file, index): FileLine[] => {
     const path = shortPath(file.text, ledger);
-    const cut = Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1;
     const change = ledger.files[index];
     const gone = change?.action === 'deleted';
     const withFolder = gone && deleted.some((it) => it !== file && pathWithin(file.text, it.text));
-    const note = withFolder ? ' (with its folder)' : change?.action === 'created' ? ' (new)' : '';
-    const label = gone ? 'Deleted' : cut > 0 ? `Changed in ${code(path.slice(0, cut))}` : 'Changed';
+    const note = withFolder ? ' (with its folder)' : !brief && change?.action === 'created' ? ' (new)' : '';
+    const { root, folder, name }: Place = places.get(path) ?? { name: withFolder ? nameOf(path) : path };
     const line = {
-      label,
-      text: `${code(gone && !withFolder ? path : path.slice(cut))}${note}`,
+      label: gone ? 'Deleted' : root ? `Changed in ${code(root)}` : 'Changed',
+      lead: folder && code(folder),
+      text: `${code(name)}${note}`,
       run: 'files',
       joint: ', ',
       source: file.source,
-      weight: change ? 2 : 0.8,
+      weight: brief && (withFolder || !change) ? SPARE : change ? 2 : 0.8,
       whole: true,
     };
     const symbols = (gone || path.endsWith('.md') ? undefined : change)?.symbols
-      .filter((name) => !/^test/i.test(name))
+      .filter((symbol) => !/^test/i.test(symbol))
       .slice(0, 3)
       .map(code)
       .join(', ');
     return symbols
-      ? [line, { ...line, text: `(defining ${symbols})`, joint: ' ', needs: [line], weight: 1.2, whole: false }]
+      ? [line, { ...line, text: `(defining ${symbols})`, joint: ' ', needs: [line], weight: 0.6, whole: false }]
       : [line];
   });
-  const named = new Map(lines.map((line) => [line.needs ? line : `${line.label} ${line.text}`, line]));
-  return [...named.values()].sort((a, b) => (a.label < b.label ? -1 : a.label > b.label ? 1 : 0));
+  const place = ({ label, lead = '' }: FileLine): string => `${label}\n${lead}`;
+  const named = new Map(lines.map((line) => [line.needs ? line : `${place(line)} ${line.text}`, line]));
+  return [...named.values()].sort((a, b) => (place(a) < place(b) ? -1 : place(a) > place(b) ? 1 : 0));
 }
 
 /** A hash is enough to find a commit, so the subjects are the first to go. */
-function commitLines({ commits }: Ledger): Entry[] {
+function commitLines({ commits }: Ledger, brief: boolean): Entry[] {
   return commits.flatMap(({ hash, text, source }, index) => {
     const later = commits.length - 1 - index;
     const line = {
@@ -70,7 +83,7 @@ function commitLines({ commits }: Ledger): Entry[] {
       run: 'commits',
       joint: ', ',
       source,
-      weight: 1,
+      weight: brief && later >= BRIEF_COMMITS ? SPARE : 1,
       whole: true,
     };
     const subject = {

@@ -41,7 +41,7 @@ function bearingOn(subject: string, lines: Line[]): (line: Line) => number {
   const shared = new Map<Line, string[]>();
   for (const line of lines) {
     // A file's folder stands in its label.
-    const around = wordsOf((line.run === 'files' ? line.label : line.lead) ?? '');
+    const around = wordsOf(`${line.run === 'files' ? line.label : ''} ${line.lead ?? ''}`);
     const words = wanted.filter((word) => wordsIn(line).has(word) || around.has(word));
     shared.set(line, words);
     for (const word of words) spread.set(word, (spread.get(word) ?? 0) + 1);

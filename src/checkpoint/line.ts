@@ -16,8 +16,6 @@ export interface Line extends Candidate {
   /** The caption that it stands under within its section. */
   group?: string;
   label?: string;
-  /** The heading that the words stood under in their message. */
-  lead?: string;
   /** Neighbours with one label and one `run` share a bullet. */
   run?: string;
   /** What stands between it and the neighbour before it, in a list of names. */
@@ -53,7 +51,7 @@ export function bullets(lines: Line[], ledger: Ledger): string {
       const lead = line.lead && !isSaid ? `${line.lead}: ` : '';
       return `${previous ? jointOf(previous, line) : ''}${lead}${line.text}`;
     });
-    text += `${indent}- ${first.label ? `${first.label}: ` : ''}${words.join('')}${markOf(run.at(-1)?.source, ledger)}\n`;
+    text += `${indent}- ${first.label ? `${first.label}: ` : ''}${words.join('')}${markOf(newestOf(run), ledger)}\n`;
   }
   return text;
 }
@@ -75,8 +73,12 @@ function runsOf(lines: Line[]): [Line, ...Line[]][] {
   return runs;
 }
 
+function newestOf(run: Line[]): Source | undefined {
+  return run.reduce((newest, line) => ((line.source?.line ?? 0) >= (newest.source?.line ?? 0) ? line : newest)).source;
+}
+
 function jointOf(previous: Line, line: Line): string {
-  if (line.joint) return line.joint;
+  if (line.joint) return line.lead === previous.lead ? line.joint : '; ';
   if (/[.!?…。]["')]?$/.test(previous.text)) return ' ';
   const isList = line.lead && previous.lead === line.lead && !previous.text.includes('; ');
   return isList ? '; ' : '. ';
