@@ -1,13 +1,15 @@
 import type { Fact, Ledger } from '../ledger/ledger';
 import { runOf, STORY, type Exchange, type Exchanges } from './exchanges';
-import type { Line } from './line';
+import type { Entry, Line } from './line';
 import { inline } from './markdown';
 import type { RankedFact } from './ranking';
-import { goesOn, lastWords } from './status-lines';
+import { isQuestion, looksAhead, proposesNext, stillStands } from './reports';
+import { goesOn, lastWords, STANDING } from './status-lines';
 
-export const LESSONS = "Decisions and findings, in the agent's words";
+export const DONE = 'The agent reported as done';
+export const LESSONS = "The agent's decisions and findings";
 export const PLAN = 'The approved plan';
-export const PROGRESS = "Progress on it, in the agent's words";
+export const PROGRESS = "The agent's progress on it";
 
 const LESSON_KINDS = new Set<Fact['kind']>(['decision', 'dead-end', 'gotcha']);
 const PASSING_STATE = /\b(?:still|so far|pending|waiting|in progress|remain(?:s|ing)?)\b/i;
@@ -16,24 +18,38 @@ const FILLER = { worth: 1.4, length: 100 };
 const SHORTEST_LESSON = 36;
 const AIM = /^(?:goal|aim|objective|purpose)s?: /i;
 
-/** The agent's words: under the open request, in their past exchange, or among the lessons. */
-export function claimLines(ledger: Ledger, facts: RankedFact[], exchanges: Exchanges, named: boolean): Line[] {
+/** The agent's words: under the open request, as work done, in their past exchange, or among the lessons. */
+export function claimLines(
+  ledger: Ledger,
+  facts: RankedFact[],
+  headlines: RankedFact[],
+  exchanges: Exchanges,
+  named: boolean,
+): Line[] {
   const quotedWhole = named ? undefined : lastWords(ledger)?.source;
   const planned = facts.filter(({ setting, source }) => setting === 'plan' && source.line === ledger.plan?.source.line);
   const aim = planned.find(({ text }) => AIM.test(text)) ?? planned[0];
   const firstInHand = facts.find(({ by, source }) => by === 'agent' && exchanges.at(source)?.request.status === 'open');
   const resumedAfter = goesOn(ledger) ? (ledger.requests.at(-1)?.outcome?.source.line ?? 0) : Infinity;
+  const reports = new Map(headlines.map((fact) => [runOf(fact.source), { fact, line: headlineOf(fact) }]));
+  const proposal = facts.findLast(proposesNext);
+  const isProposalOpen = !named && proposal && stillStands(proposal, ledger);
 
   return facts.flatMap((fact): Line | [] => {
-    const { by, lead, text, source, weight, setting, kind, worth, disputed, leans } = fact;
+    const { by, text, source, weight, setting, kind, worth, disputed, leans } = fact;
     if (by !== 'agent' || (quotedWhole && runOf(source) === runOf(quotedWhole))) return [];
-    const own = inline(lead ? text.slice(lead.length + 2) : text);
-    const words = { lead: lead && inline(lead), text: own, run: runOf(source), source, weight };
+    const words = quotationOf(fact);
     if (fact === aim) {
       const label = AIM.test(text) ? 'Its aim' : 'It begins';
-      return { text: own.replace(AIM, ''), source, section: 'goal', label, weight: 14, general: true };
+      return { text: words.text.replace(AIM, ''), source, section: 'goal', label, weight: 14, general: true };
     }
     if (setting === 'plan') return { ...words, section: 'distillation', group: PLAN };
+
+    const proposes = proposal && proposesNext(fact);
+    if (proposes && words.run !== runOf(proposal.source)) words.weight /= 2;
+    else if (proposes && isProposalOpen) {
+      return { ...words, section: 'subtask', group: STANDING, label: "The agent's last proposal", weight: weight * 2 };
+    }
 
     const exchange = exchanges.at(source);
     const inHand = exchange?.request.status === 'open' || (exchange && source.line > resumedAfter);
@@ -47,15 +63,28 @@ export function claimLines(ledger: Ledger, facts: RankedFact[], exchanges: Excha
     if (LESSON_KINDS.has(kind) && setting !== 'answer' && !leans && text.length >= SHORTEST_LESSON) {
       return { ...words, section: 'distillation', group: LESSONS };
     }
+    const report = reports.get(words.run);
+    if (fact === report?.fact) return report.line;
+    if (report && !looksAhead(fact)) return { ...words, section: 'state', group: DONE, needs: [report.line] };
     const label = disputed ? 'Agent, before the user objected' : 'Agent';
     return inExchange({ ...words, section: 'state', group: STORY, label }, fact, exchange);
   });
 }
 
+function quotationOf({ lead, text, source, weight }: RankedFact): Entry & { run: string } {
+  const own = lead ? text.slice(lead.length + 2) : text;
+  return { lead: lead && inline(lead), text: inline(own), run: runOf(source), source, weight };
+}
+
+/** Work stays done, so its headline fades only so far with age. */
+function headlineOf(fact: RankedFact): Line {
+  return { ...quotationOf(fact), section: 'state', group: DONE, weight: Math.max(fact.weight * 2, 2) };
+}
+
 /** What the agent announced on its way, or said of a passing state, is replaced by its answer. */
 function isOvertaken({ kind, text, worth, announces }: Fact): boolean {
   if (LESSON_KINDS.has(kind) || kind === 'cause' || kind === 'link') return false;
-  return worth < 2 || (worth < 4 && !!announces) || PASSING_STATE.test(text);
+  return worth < 2 || !!announces || PASSING_STATE.test(text);
 }
 
 /** A question and the opening of its answer are shown together or not at all. */
@@ -63,8 +92,7 @@ function inExchange(line: Line, { source, text, leans }: Fact, exchange: Exchang
   if (!exchange?.head) return line;
   const { head, before, request } = exchange;
   const { outcome } = request;
-  const isQuestion = !request.worked && /[?？]/.test(request.text);
-  const answers = isQuestion && outcome?.source.line === source.line && text.endsWith(outcome.text);
+  const answers = isQuestion(request) && outcome?.source.line === source.line && text.endsWith(outcome.text);
   line.answers = head;
   if (answers) head.needs = [...(head.needs ?? []), line];
   if (answers || leans) line.needs = before ? [head, before] : [head];

@@ -24,18 +24,21 @@ export interface Exchanges {
   at(source: Source): Exchange | undefined;
 }
 
-export function exchangesOf(ledger: Ledger, facts: Fact[]): Exchanges {
+export function exchangesOf(ledger: Ledger, facts: Fact[], headlines: Fact[]): Exchanges {
+  const reported = new Set<number | undefined>(headlines.map(({ source }) => source.line));
   const age = ageIn(ledger);
   const answered = new Set(facts.filter(({ by }) => by === 'agent').flatMap((fact) => [...wordsIn(fact)]));
   const all: Exchange[] = [];
   for (const request of ledger.requests) {
     const { source, status, text } = request;
     const leans = pointsBack(text) && text.length < 100 && !text.includes('(in reply to: ');
-    const before = leans ? all.at(-1)?.head : undefined;
+    const previous = all.at(-1);
+    // A bare "what next?" explains nothing.
+    const before = leans && previous && wordsIn(previous.request).size >= 3 ? previous.head : undefined;
     const head: Line = {
       section: 'state',
       group: STORY,
-      label: labelOf(request),
+      label: labelOf(request, reported.has(request.outcome?.source.line)),
       text: inline(abridged(text, LONGEST_REQUEST)),
       run: runOf(source),
       source,
@@ -54,8 +57,8 @@ export function exchangesOf(ledger: Ledger, facts: Fact[]): Exchanges {
 }
 
 /** An order in the past must not read as still owed. */
-function labelOf({ status, worked, text }: Request): string {
-  if (status === 'done') return worked ? 'User (done)' : 'User';
+function labelOf({ status, worked, text }: Request, reported: boolean): string {
+  if (status === 'done') return worked || reported ? 'User (done)' : 'User';
   return worked || /\b(?:(?:can|could) you|please)\b/i.test(text) ? 'User (broken off)' : 'User';
 }
 

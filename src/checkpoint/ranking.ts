@@ -1,6 +1,6 @@
 // The factors here and in ledger/language/worth.ts were fitted to model-labelled facts: see docs/benchmarks.md.
 import { pointsBack } from '../ledger/language/prompt';
-import { product } from '../ledger/language/worth';
+import { product, WEIGHTY_HEADING } from '../ledger/language/worth';
 import type { Fact, FactKind, Ledger, Request } from '../ledger/ledger';
 import { overlap, wordsIn, wordsOf } from '../ledger/words';
 
@@ -12,6 +12,7 @@ export interface RankedFact extends Fact {
 const SETTING = { answer: 3.2, plan: 3.2, aside: 1.25 };
 /** An obstacle stays when the work moves on, and a result is overtaken. */
 const LASTING = new Set<FactKind>(['gotcha', 'dead-end', 'link']);
+const HEDGED = /\b(?:would|could|might|maybe|probably|likely|if)\b|['’]d\b/i;
 const PROGRESS =
   /\b(?:so far|still (?:running|in|pending)|pending|remaining|green|complete|pass(?:es|ed)?|waiting|in progress)\b/i;
 
@@ -35,8 +36,9 @@ export function rankedFacts(ledger: Ledger): RankedFact[] {
     const later = messagesAfter.get(source.line) ?? 0;
     const precedesAnswer = setting === 'aside' && source.line < (request?.outcome?.source.line ?? 0);
     const fading = 0.87 + (setting === 'aside' ? 0.25 : 0) - (LASTING.has(kind) || setting === 'plan' ? 0.36 : 0);
-    // A long message must not crowd out the rest.
-    const share = (sizes.get(source.line) ?? 1) ** -0.36;
+    // A long message must not crowd out the rest, though what a plan settles is not less for the plan's length.
+    const settles = setting === 'plan' && WEIGHTY_HEADING.test(fact.lead ?? '');
+    const share = (sizes.get(source.line) ?? 1) ** -(settles ? 0.18 : 0.36);
     const standing = SETTING[setting] * share * (1 + turns) ** -fading * (1 + later) ** -0.14;
     return (
       worth *
@@ -48,6 +50,7 @@ export function rankedFacts(ledger: Ledger): RankedFact[] {
         [request?.worked, 1.2],
         [request?.corrects, 1.75],
         [fact.disputed, 0.5],
+        [HEDGED.test(text), 0.7],
         [turns > 0 && /\bif you want\b/i.test(text), 0.3],
         [turns > 2 && kind === 'next', 0.5],
         [turns > 2 && !request?.worked && /^(?:what|how|is|does)\b/i.test(request?.text ?? ''), 0.6],
@@ -72,7 +75,7 @@ export function requestWeight({ text, status }: Request, age: number, answered: 
     [/\b(?:because|since|so|risk|think|actually|but)\b/i.test(own), 1.3],
     [/[?？]\W*$/.test(own) && !/\b(?:can|could) (?:you|we)\b/i.test(own), 0.6],
     [/\b(?:check|explain|look|show|summari[sz]e|review|tell me)\b/i.test(own), 0.7],
-    [words.size < 3, 0.33],
+    [words.size < 3, 0.1],
     [words.size < 8 && overlap(words, answered) < 0.35, 0.4],
     [pointsBack(own), 0.85],
     [status === 'superseded', 0.8],

@@ -14,7 +14,7 @@ function preface({ session: { cwd, branch, turns }, commits }: Ledger): string {
   const committedOn = commits.at(-1)?.branch ?? branch;
   const moved = committedOn && committedOn !== branch ? ` (last commit on ${code(clip(committedOn, 100))})` : '';
   const place = `${cwd ? ` in ${code(clip(cwd, 200))}` : ''}${branch ? `, branch ${code(clip(branch, 100))}${moved}` : ''}`;
-  return `As of turn ${turns}${place}. The task is at the end. Later lines outrank earlier ones; the agent's words are unverified.\n`;
+  return `As of turn ${turns}${place}. The task comes last. Newer lines (higher L) outrank older; the agent's words are unverified.\n`;
 }
 
 function sections(lines: Line[], leftOut: number, ledger: Ledger): string {

@@ -8,6 +8,8 @@ import type { Entry, Line } from './line';
 import { code, inline } from './markdown';
 import { ageIn } from './ranking';
 
+export const STANDING = 'Where it stands';
+
 const MAY_CHECK = /\b(?:tests?|specs?|lint|build|check|verify)\b/i;
 const MAY_COMMIT = /\bgit\b.{0,200}\bcommit\b/;
 
@@ -23,7 +25,7 @@ export function statusLines(ledger: Ledger, named: boolean): Line[] {
     ...openFailures(ledger),
     ...wayToCheck(ledger, named),
   ];
-  return steps.map((step) => ({ ...step, section: 'subtask', group: 'Where it stands' }));
+  return steps.map((step) => ({ ...step, section: 'subtask', group: STANDING }));
 }
 
 /** True while the agent works on after its answer, as it does when a background job wakes it. */
@@ -92,7 +94,7 @@ function lastMoves(ledger: Ledger): Entry[] {
       run: 'steps',
       joint: ', ',
       source: command.source,
-      weight: index === commands.length - 1 ? 5 : 1.5,
+      weight: index === commands.length - 1 ? 3 : 0.5,
     })),
   ];
   return moves.sort((a, b) => (a.source?.line ?? 0) - (b.source?.line ?? 0));
@@ -130,7 +132,13 @@ function lastEdits(ledger: Ledger): Entry[] {
   if (unchecked.length === 0 || lastEdit?.source.line !== last.source.line) return [edited];
   return [
     edited,
-    { ...edited, text: `The last edit added ${code(lastEdit.text)}`, weight: 3, general: false, needs: [edited] },
+    {
+      ...edited,
+      text: `The last edit added ${code(clip(lastEdit.text, 120))}`,
+      weight: 1.5,
+      general: false,
+      needs: [edited],
+    },
   ];
 }
 

@@ -1,11 +1,13 @@
 import type { Ledger } from '../ledger/ledger';
-import { claimLines, LESSONS, PLAN, PROGRESS } from './claim-lines';
+import { claimLines, DONE, LESSONS, PLAN, PROGRESS } from './claim-lines';
 import { exchangesOf, STORY } from './exchanges';
 import type { Line } from './line';
 import { rankedFacts } from './ranking';
 import { ANSWERS, remarkLines, REMARKS } from './remark-lines';
+import { headlinesOf } from './reports';
+import { STANDING } from './status-lines';
 
-const GROUPS = [STORY, REMARKS, ANSWERS, PLAN, LESSONS, PROGRESS];
+const GROUPS = [DONE, STORY, REMARKS, ANSWERS, PLAN, LESSONS, PROGRESS, STANDING];
 
 /**
  * What was said, in order, so that a quotation keeps its setting and a later one visibly outranks it. `named` says
@@ -13,11 +15,12 @@ const GROUPS = [STORY, REMARKS, ANSWERS, PLAN, LESSONS, PROGRESS];
  */
 export function storyLines(ledger: Ledger, named: boolean): Line[] {
   const facts = rankedFacts(ledger);
-  const exchanges = exchangesOf(ledger, facts);
+  const headlines = headlinesOf(facts, ledger);
+  const exchanges = exchangesOf(ledger, facts, headlines);
   const lines = [
     ...exchanges.heads,
     ...remarkLines(ledger, facts, exchanges),
-    ...claimLines(ledger, facts, exchanges, named),
+    ...claimLines(ledger, facts, headlines, exchanges, named),
   ];
   const place = ({ source }: Line): number => (source?.session === ledger.session.id ? source.line : 0);
   const order = ({ group = '' }: Line): number => GROUPS.indexOf(group);

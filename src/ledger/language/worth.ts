@@ -26,7 +26,7 @@ const KIND: Record<FactKind, number> = {
 const PLACE = { opening: 2, middle: 1.05, closing: 1.45 };
 const FORM = { list: 1.8, prose: 1.2, code: 1, item: 0.9, table: 0.45 };
 const SPECIFIC = /`[^`]{1,200}`|\b[a-z]{1,30}[A-Z_]\w|#\d|\b[A-Z]{2,10}-\d|\w[/.]\w{2}|\b\d{2}/g;
-const WEIGHTY_HEADING =
+export const WEIGHTY_HEADING =
   /\b(?:decisions?|constraints?|requirements?|non-goals?|out of scope|caveats?|limitations?|root cause)\b/i;
 const LIMITS = /\b(?:only|not|never|no|without|always)\b|n['’]t\b/i;
 

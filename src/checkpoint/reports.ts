@@ -1,0 +1,67 @@
+import { cue } from '../ledger/language/patterns';
+import { pointsBack } from '../ledger/language/prompt';
+import type { Fact, Item, Ledger, Request } from '../ledger/ledger';
+import { wordsIn } from '../ledger/words';
+import { ageIn } from './ranking';
+
+const DID = new Set(
+  `added built changed committed completed converted created deleted deployed documented extracted filed finished fixed
+  implemented installed landed logged made merged migrated moved opened published pushed refactored released removed
+  renamed replaced restored reverted rewritten rewrote shipped split switched updated upgraded written wrote`.split(
+    /\s+/,
+  ),
+);
+const FIRST_VERB = cue`^(?:(?:done|fixed)\W{1,3}(?:and )?)?(?:(?:i|we)(?:['’]ve| have)? )?
+  (?:(?:also|now|just|successfully|\w+ed and) )?(?:\w+-)?(\w+)`;
+const IS_DONE = cue`^[^.:;,]+ (?:is|are|has been|have been) (?:now \w+ed|(?:now )?(?:fixed|done|implemented|merged|committed|pushed|complete|in place))\b|
+  ^[^。]+(?<!了解|承知)しました`;
+const NOT_SO = cue`\b(?:no|nothing|none|neither|if|once|when|until|unless|whether|after|before)\b[^.:;,]* (?:is|are|has|have) |
+  \bnow (?:block|fail|stall|requir|need)ed`;
+const NEXT = cue`^next\b(?! (?:time|run|to)\b)|\bnext (?:\S+ )?(?:step|move|task)|\b(?:i['’]d|i would) [^.]{1,80} next\b|
+  ^(?:remaining(?: work| steps| tasks)?|still to do|left to do|what['’]s (?:left|next)|follow-ups?|(?:so )?(?:my )?recommendation):|^次のステップ`;
+const AHEAD = /\b(?:i|we)(?:['’](?:d|ll)| will| would| can)\b/i;
+
+/** Of each answer that reports finished work, the first sentence that says what was done. */
+export function headlinesOf<Said extends Fact>(facts: Said[], ledger: Ledger): Said[] {
+  const age = ageIn(ledger);
+  const headlines: Said[] = [];
+  for (const [index, fact] of facts.entries()) {
+    const { setting, disputed, source, text, lead } = fact;
+    if (setting !== 'answer' || disputed || source.session !== ledger.session.id) continue;
+    if (headlines.at(-1)?.source.line === source.line) continue;
+    const request = ledger.requests.at(-1 - age(source));
+    // With no edit to bear it out, a verb deep in an answer, or in the answer to a question, may tell of others' work.
+    const opens = facts[index - 1]?.source.line !== source.line;
+    const isOwnWork = request && (request.worked || (opens && !isQuestion(request)));
+    const own = lead ? text.slice(lead.length + 2) : text;
+    if (!isOwnWork || !saysDone(own) || looksAhead(fact)) continue;
+    // It is shown apart from its request, so it has to name what it is about.
+    if (wordsIn(fact).size >= (pointsBack(own) ? 6 : 3)) headlines.push(fact);
+  }
+  return headlines;
+}
+
+function saysDone(sentence: string): boolean {
+  const opening = sentence.slice(0, 90).toLowerCase();
+  return DID.has(FIRST_VERB.exec(opening)?.[1] ?? '') || (IS_DONE.test(opening) && !NOT_SO.test(opening));
+}
+
+export function isQuestion({ worked, text }: Request): boolean {
+  return !worked && /[?？]|^(?:what|why|how|where|which|who)\b/i.test(text);
+}
+
+export function proposesNext({ setting, text }: Fact): boolean {
+  return setting === 'answer' && NEXT.test(text.toLowerCase());
+}
+
+/** True for what must not stand among the things done, though a report says it. */
+export function looksAhead(fact: Fact): boolean {
+  return fact.kind === 'next' || AHEAD.test(fact.text) || proposesNext(fact);
+}
+
+/** True while nothing that may have taken or dropped a proposal has followed it: no edit, commit or answer. */
+export function stillStands({ source, disputed }: Fact, { files, commits, requests, session }: Ledger): boolean {
+  const events = [...files, ...commits, ...requests.flatMap(({ outcome }) => outcome ?? [])];
+  const isLater = (it: Item): boolean => it.source.session === session.id && it.source.line > source.line;
+  return source.session === session.id && !disputed && !events.some(isLater);
+}

@@ -1,0 +1,99 @@
+import assert from 'node:assert/strict';
+import { checkpointOf } from '../../../src/checkpoint/checkpoint';
+import { Story } from '../../harness/story';
+
+const GOAL = 'Fix the CSV export of invoices.';
+const REPORT = 'Added a streaming writer for invoice rows.';
+const PROPOSAL = 'The next step is to stream credit notes as well.';
+
+const textOf = (story, options = {}) => checkpointOf(story.ledger(), { mode: 'comprehensive', ...options }).text;
+const doneIn = (text) => /reported as done:\n((?:- .*\n)+)/.exec(text)?.[1] ?? '';
+const subtaskOf = (story, options = {}) => textOf(story, options).split('### Subtask Specifics')[1];
+const worked = (answer) => new Story().turn(GOAL).human('Stream the rows.').file('src/writer.ts').reply(answer);
+
+function withTalk(story, count) {
+  for (let n = 0; n < count; n++) {
+    story.turn(`How slow is table t${n}a?`, `Reading it from shard h${n}c takes ${n + 100} ms with index i${n}d.`);
+  }
+  return story;
+}
+
+describe('what a checkpoint says was done', () => {
+  for (const report of [REPORT, "I've rewritten the invoice writer.", 'The invoice writer is now buffered.']) {
+    it(`lists "${report}" once, with its source`, () => {
+      const text = textOf(worked(report));
+      assert.match(doneIn(text), new RegExp(`^- ${report} \\[L\\d+\\]\n$`));
+      assert.equal(text.split(report).length, 2);
+    });
+  }
+
+  it('shows no detail of a report without its headline, at any budget', () => {
+    const story = withTalk(worked(`${REPORT}\n\n**The writer cannot flush more than 64 rows to \`spool_dir\`.**`), 6);
+    const lists = Array.from({ length: 40 }, (_, n) => doneIn(textOf(story, { budget: 130 + n * 6 })));
+    const detailed = lists.filter((list) => list.includes('spool_dir'));
+    assert.ok(detailed.length > 0);
+    for (const list of detailed) assert.ok(list.includes(REPORT), list);
+  });
+
+  it('keeps an old report after much talk', () => {
+    assert.ok(doneIn(textOf(withTalk(worked(REPORT), 100), { budget: 700 })).includes(REPORT));
+  });
+
+  for (const ahead of [PROPOSAL, "I'd stream credit notes too.", 'The importer still needs the same change.']) {
+    it(`does not list "${ahead}" as done`, () => {
+      const text = textOf(worked(`${REPORT}\n\n${ahead}`).turn('Is it fast?', 'It takes 40 ms for 900 rows.'));
+      assert.ok(doneIn(text).includes(REPORT) && text.includes(ahead) && !doneIn(text).includes(ahead), text);
+    });
+  }
+
+  it('does not list the answer to a question, a doubted report or one that names nothing', () => {
+    const stories = [
+      new Story().turn(GOAL).turn('what did the last release do', 'Removed the legacy invoice format.'),
+      worked(REPORT).turn('Are you sure?', 'The rows may be buffered after all.'),
+      worked('Added a rough first draft of it.'),
+    ];
+    for (const story of stories) assert.equal(doneIn(textOf(story)), '');
+  });
+
+  for (const state of [
+    'None of the writer changes are committed.',
+    'Once the writer branch is merged, memory stays flat.',
+    'The invoice export is now blocked.',
+  ]) {
+    it(`does not take "${state}" for a report of work`, () => {
+      assert.equal(doneIn(textOf(worked(state))), '');
+    });
+  }
+
+  it('marks a request as done when its work changed no file', () => {
+    const story = new Story().turn(GOAL).turn('Update the release branch.', 'Merged `main` into `release`.');
+    assert.match(textOf(story), /User \(done\): Update the release branch/);
+  });
+
+  it('leaves out what a finished turn only announced', () => {
+    const story = new Story().turn(GOAL).human('Stream the rows.').file('src/writer.ts');
+    story.add({ kind: 'reply', text: "I'll move `flushRows` and `openSpool` to `src/writer.ts` instead of `io.ts`." });
+    assert.doesNotMatch(textOf(story.file('src/io.ts').reply(REPORT)), /flushRows/);
+  });
+});
+
+describe('what a checkpoint says comes next', () => {
+  const proposed = () => worked(`${REPORT}\n\n${PROPOSAL}`);
+
+  it("gives the agent's proposal beside the task, also once the user has written again", () => {
+    for (const story of [proposed(), proposed().human('Go through the open points.')]) {
+      assert.ok(subtaskOf(story).includes(`The agent's last proposal: ${PROPOSAL}`));
+    }
+  });
+
+  it('does not give it after an edit, a commit or another answer, or beside a named task', () => {
+    const asked = () => proposed().human('Go through the open points.');
+    const subtasks = [
+      subtaskOf(asked().file('src/credit.ts')),
+      subtaskOf(asked().run('git commit -am Stream', 0, '[main 1a2b3c4] Stream')),
+      subtaskOf(asked().reply('Nothing is left of them.')),
+      subtaskOf(proposed(), { task: 'Document the credit notes.' }),
+    ];
+    for (const subtask of subtasks) assert.ok(!subtask.includes(PROPOSAL), subtask);
+  });
+});
