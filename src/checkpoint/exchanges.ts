@@ -27,7 +27,8 @@ export interface Exchanges {
 export function exchangesOf(ledger: Ledger, facts: Fact[], headlines: Fact[]): Exchanges {
   const reported = new Set<number | undefined>(headlines.map(({ source }) => source.line));
   const age = ageIn(ledger);
-  const answered = new Set(facts.filter(({ by }) => by === 'agent').flatMap((fact) => [...wordsIn(fact)]));
+  const answered = new Set<string>();
+  for (const fact of facts) if (fact.by === 'agent') for (const word of wordsIn(fact)) answered.add(word);
   const all: Exchange[] = [];
   for (const request of ledger.requests) {
     const { source, status, text } = request;

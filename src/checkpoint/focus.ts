@@ -39,10 +39,14 @@ function bearingOn(subject: string, lines: Line[]): (line: Line) => number {
   const wanted = [...wordsOf(subject)];
   const spread = new Map<string, number>();
   const shared = new Map<Line, string[]>();
+  const headings = new Map<string, Set<string>>();
   for (const line of lines) {
     // A file's folder stands in its label.
-    const around = wordsOf(`${line.run === 'files' ? line.label : ''} ${line.lead ?? ''}`);
-    const words = wanted.filter((word) => wordsIn(line).has(word) || around.has(word));
+    const heading = `${line.run === 'files' ? line.label : ''} ${line.lead ?? ''}`;
+    const around = headings.get(heading) ?? wordsOf(heading);
+    headings.set(heading, around);
+    const own = wordsIn(line);
+    const words = wanted.filter((word) => own.has(word) || around.has(word));
     shared.set(line, words);
     for (const word of words) spread.set(word, (spread.get(word) ?? 0) + 1);
   }
