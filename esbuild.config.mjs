@@ -66,7 +66,7 @@ export async function buildProduct() {
 }
 
 /** Agents wait for these on every turn, so each has a program of its own that holds no other command. */
-const QUICK_COMMANDS = ['hook', 'status', 'checkpoint'];
+const QUICK_COMMANDS = ['hook', 'status'];
 
 /** dist/cli.js only starts the right program. */
 async function buildCommandLine() {
