@@ -13,6 +13,8 @@ const CHECK = pattern`^(?:(?:npx|bunx|uvx|(?:uv|poetry|pnpm|bundle|mise) (?:run|
   invoke-pester|(?:go|cargo|dotnet|swift|mix|deno|mvnw?|gradlew?|npm|pnpm|yarn|bun|mise|make|just|task|turbo)
   (?: run)? (?:test|build|check|lint|vet|clippy|typecheck|verify|ci\b(?<!npm ci)))|^make$`;
 const PREFIX = /^(?:[({]\s*|(?:env|time|sudo|do|then)\s+|timeout\s+\S+\s+|\w+=(?:"[^"]*"|'[^']*'|\S*)\s+)+/;
+/** The bracket that closes a group of steps, which the step itself did not open. */
+const GROUP_END = /^([^({]*[^\s(){}]|)[\s)}]+$/;
 
 /** The part of a command line that does the work, without `cd`, variables, redirections and filters. */
 export function coreOf(command: string): { core: string; purpose: Purpose } {
@@ -25,7 +27,8 @@ export function coreOf(command: string): { core: string; purpose: Purpose } {
       step
         .replace(/\s\d?>.*|\|.*/, '')
         .trim()
-        .replace(PREFIX, ''),
+        .replace(PREFIX, '')
+        .replace(GROUP_END, '$1'),
     )
     .filter((step) => step && !step.startsWith('#'));
   const checks = steps.filter((step) => CHECK.test(step));
