@@ -9,6 +9,7 @@ import { goesOn, lastWords, STANDING } from './status-lines';
 export const DONE = 'The agent reported as done';
 export const LESSONS = "The agent's decisions and findings";
 export const PLAN = 'The approved plan';
+export const PROPOSAL = "The agent's plan, with no approval seen";
 export const PROGRESS = "The agent's progress on it";
 
 const LESSON_KINDS = new Set<Fact['kind']>(['decision', 'dead-end', 'gotcha']);
@@ -43,7 +44,10 @@ export function claimLines(
       const label = AIM.test(text) ? 'Its aim' : 'It begins';
       return { text: words.text.replace(AIM, ''), source, section: 'goal', label, weight: 14, general: true };
     }
-    if (setting === 'plan') return { ...words, section: 'distillation', group: PLAN };
+    if (setting === 'plan') {
+      const isProposal = !ledger.plan?.approved && planned.includes(fact);
+      return { ...words, section: 'distillation', group: isProposal ? PROPOSAL : PLAN };
+    }
 
     const proposes = proposal && proposesNext(fact);
     if (proposes && words.run !== runOf(proposal.source)) words.weight /= 2;
@@ -59,7 +63,7 @@ export function claimLines(
       const isApproach = fact.announces && source.line === firstInHand?.source.line;
       return { ...words, section: 'subtask', group: PROGRESS, weight: isApproach ? weight * 4 : weight };
     }
-    if (setting === 'aside' && exchange?.request.status === 'done' && !inHand && isOvertaken(fact)) return [];
+    if (setting === 'aside' && exchange && !inHand && isOvertaken(fact)) return [];
     if (LESSON_KINDS.has(kind) && setting !== 'answer' && !leans && text.length >= SHORTEST_LESSON) {
       return { ...words, section: 'distillation', group: LESSONS };
     }

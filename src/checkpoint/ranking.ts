@@ -13,6 +13,9 @@ const SETTING = { answer: 3.2, plan: 3.2, aside: 1.25 };
 /** An obstacle stays when the work moves on, and a result is overtaken. */
 const LASTING = new Set<FactKind>(['gotcha', 'dead-end', 'link']);
 const HEDGED = /\b(?:would|could|might|maybe|probably|likely|if)\b|['’]d\b/i;
+/** Praise and promises, which tell a successor nothing. */
+const CHEER =
+  /\b(?:production.ready|ready (?:for|to)|should (?:now )?(?:pass|work|be)|successfully|completely|systematic|comprehensive|robust)/i;
 const PROGRESS =
   /\b(?:so far|still (?:running|in|pending)|pending|remaining|green|complete|pass(?:es|ed)?|waiting|in progress)\b/i;
 
@@ -51,6 +54,7 @@ export function rankedFacts(ledger: Ledger): RankedFact[] {
         [request?.corrects, 1.75],
         [fact.disputed, 0.5],
         [HEDGED.test(text), 0.7],
+        [CHEER.test(text), 0.5],
         [turns > 0 && /\bif you want\b/i.test(text), 0.3],
         [turns > 2 && kind === 'next', 0.5],
         [turns > 2 && !request?.worked && /^(?:what|how|is|does)\b/i.test(request?.text ?? ''), 0.6],
@@ -71,6 +75,7 @@ export function requestWeight({ text, status }: Request, age: number, answered: 
   const words = wordsOf(own);
   const factor = product(
     [/\b(?:only|not|never|no|without|always|just|should|want|let['’]?s|keep)\b|n['’]t\b/i.test(own), 1.8],
+    [/\b(?:must|use|need to|has to|have to|make sure|instead)\b/i.test(own), 1.6],
     [/^(?:no|but|actually|wait|sorry)\b/i.test(own), 1.6],
     [/\b(?:because|since|so|risk|think|actually|but)\b/i.test(own), 1.3],
     [/[?？]\W*$/.test(own) && !/\b(?:can|could) (?:you|we)\b/i.test(own), 0.6],
@@ -80,7 +85,7 @@ export function requestWeight({ text, status }: Request, age: number, answered: 
     [pointsBack(own), 0.85],
     [status === 'superseded', 0.8],
   );
-  return 4.2 * factor * (1 + age) ** -0.29;
+  return 4.2 * factor * (1 + age) ** -0.2;
 }
 
 /** How many requests have come since a source. One of an earlier session counts as older than all of this one's. */

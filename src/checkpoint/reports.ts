@@ -15,8 +15,12 @@ const FIRST_VERB = cue`^(?:(?:done|fixed)\W{1,3}(?:and )?)?(?:(?:i|we)(?:['’]v
   (?:(?:also|now|just|successfully|\w+ed and) )?(?:\w+-)?(\w+)`;
 const IS_DONE = cue`^[^.:;,]+ (?:is|are|has been|have been) (?:now \w+ed|(?:now )?(?:fixed|done|implemented|merged|committed|pushed|complete|in place))\b|
   ^[^。]+(?<!了解|承知)しました`;
+/** A new state of things, which is a report only where it opens the answer to a turn with edits. */
+const IS_SO_NOW = /^[^.:;,?]*\b(?:now (?!run|try|let|you|i )\w|is back to|no longer)/;
 const NOT_SO = cue`\b(?:no|nothing|none|neither|if|once|when|until|unless|whether|after|before)\b[^.:;,]* (?:is|are|has|have) |
-  \bnow (?:block|fail|stall|requir|need)ed`;
+  \bnow (?:block|fail|stall|requir|need)(?:ed|e?s)`;
+/** "Updated rule: …" names a text, and need not mean that anything was updated. */
+const LABEL = /^\w+ \w+:/;
 const NEXT = cue`^next\b(?! (?:time|run|to)\b)|\bnext (?:\S+ )?(?:step|move|task)|\b(?:i['’]d|i would) [^.]{1,80} next\b|
   ^(?:remaining(?: work| steps| tasks)?|still to do|left to do|what['’]s (?:left|next)|follow-ups?|(?:so )?(?:my )?recommendation):|^次のステップ`;
 const AHEAD = /\b(?:i|we)(?:['’](?:d|ll)| will| would| can)\b/i;
@@ -32,18 +36,19 @@ export function headlinesOf<Said extends Fact>(facts: Said[], ledger: Ledger): S
     const request = ledger.requests.at(-1 - age(source));
     // With no edit to bear it out, a verb deep in an answer, or in the answer to a question, may tell of others' work.
     const opens = facts[index - 1]?.source.line !== source.line;
-    const isOwnWork = request && (request.worked || (opens && !isQuestion(request)));
+    const isOwnWork = request && (request.worked || (opens && !isQuestion(request) && !LABEL.test(text)));
     const own = lead ? text.slice(lead.length + 2) : text;
-    if (!isOwnWork || !saysDone(own) || looksAhead(fact)) continue;
+    if (!isOwnWork || !saysDone(own, opens && !!request.worked) || looksAhead(fact)) continue;
     // It is shown apart from its request, so it has to name what it is about.
     if (wordsIn(fact).size >= (pointsBack(own) ? 6 : 3)) headlines.push(fact);
   }
   return headlines;
 }
 
-function saysDone(sentence: string): boolean {
+function saysDone(sentence: string, followsEdits: boolean): boolean {
   const opening = sentence.slice(0, 90).toLowerCase();
-  return DID.has(FIRST_VERB.exec(opening)?.[1] ?? '') || (IS_DONE.test(opening) && !NOT_SO.test(opening));
+  if (DID.has(FIRST_VERB.exec(opening)?.[1] ?? '')) return true;
+  return (IS_DONE.test(opening) || (followsEdits && IS_SO_NOW.test(opening))) && !NOT_SO.test(opening);
 }
 
 export function isQuestion({ worked, text }: Request): boolean {

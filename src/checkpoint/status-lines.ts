@@ -50,11 +50,14 @@ function lineOf(item: Item | undefined): number {
 /** Agents often stop ticking a list, so one that several requests have passed is not given as work to do. */
 function openTodos(ledger: Ledger, named: boolean): Entry[] {
   const age = ageIn(ledger);
+  const answered = goesOn(ledger) ? 0 : lineOf(ledger.requests.at(-1)?.outcome);
   return ledger.todos
     .filter(({ status }) => status !== 'done')
     .map(({ text, source, status }) => {
       const isOld = source.session === ledger.session.id && age(source) > 2;
-      const label = isOld ? 'Unticked on an old todo list' : status === 'in-progress' ? 'In progress' : 'To do';
+      const isPassed = source.session === ledger.session.id && source.line < answered;
+      const own = isPassed ? 'Unticked when the agent answered' : status === 'in-progress' ? 'In progress' : 'To do';
+      const label = isOld ? 'Unticked on an old todo list' : own;
       const weight = isOld ? 2 : 6;
       return {
         label,

@@ -1,5 +1,5 @@
 import type { Ledger } from '../ledger/ledger';
-import { claimLines, DONE, LESSONS, PLAN, PROGRESS } from './claim-lines';
+import { claimLines, DONE, LESSONS, PLAN, PROGRESS, PROPOSAL } from './claim-lines';
 import { exchangesOf, STORY } from './exchanges';
 import type { Line } from './line';
 import { rankedFacts } from './ranking';
@@ -7,7 +7,7 @@ import { ANSWERS, remarkLines, REMARKS } from './remark-lines';
 import { headlinesOf } from './reports';
 import { STANDING } from './status-lines';
 
-const GROUPS = [DONE, STORY, REMARKS, ANSWERS, PLAN, LESSONS, PROGRESS, STANDING];
+const GROUPS = [DONE, STORY, REMARKS, ANSWERS, PLAN, PROPOSAL, LESSONS, PROGRESS, STANDING];
 
 /**
  * What was said, in order, so that a quotation keeps its setting and a later one visibly outranks it. `named` says

@@ -26,7 +26,7 @@ export function goalLines({ goal, plan, requests }: Ledger): Line[] {
   if (plan?.text && plan.text !== goal?.text) {
     // Some agents record no approval, and go on when the user says so.
     const isFollowed = requests.some(({ source, worked }) => worked && source.line > plan.source.line);
-    const label = plan.approved ? 'Approved plan' : isFollowed ? 'Plan' : 'Proposed plan, not approved';
+    const label = plan.approved ? 'Approved plan' : isFollowed ? 'Plan' : 'Proposed plan, no approval seen';
     lines.push({ section: 'goal', label, text: inline(plan.text), source: plan.source, weight: 8 });
   }
   return lines;

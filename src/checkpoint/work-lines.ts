@@ -22,6 +22,7 @@ export function workLines(ledger: Ledger, bytes: number): Line[] {
         joint: '; ',
         source,
         weight: 0.8,
+        whole: true,
       })),
     ...ledger.processes.slice(-5).map((it) => ({
       label: 'Still running when last seen',

@@ -65,8 +65,8 @@ export interface Reply extends At {
   length: number;
   /** It was the agent's last word before the human's next message. */
   closes?: true;
-  /** It is a plan that the human approved. */
-  planned?: true;
+  /** It is a plan, and whether the agent recorded the human's approval of it. */
+  plan?: 'approved' | 'proposed';
   claims: Claim[];
 }
 

@@ -119,7 +119,7 @@ export interface Fact extends Item {
   worth: number;
   /** The heading that it stood under, with which `text` begins. */
   lead?: string;
-  /** Where the agent said it: closing a turn, in an approved plan, or in passing. */
+  /** Where the agent said it: closing a turn, in a plan, or in passing. */
   setting?: 'answer' | 'plan' | 'aside';
   /** It cannot be understood without the words before it. */
   leans?: true;

@@ -33,7 +33,7 @@ export function fold(journal: Journal, event: SessionEvent): void {
     case 'session':
       return foldParticulars(journal, event);
     case 'human': {
-      const last = journal.replies.findLast(({ planned }) => !planned);
+      const last = journal.replies.findLast(({ plan }) => !plan);
       if (last && last.line === turn?.answer?.line) last.closes = true;
       return foldHuman(journal, event, at);
     }

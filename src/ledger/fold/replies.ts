@@ -9,9 +9,9 @@ const NEWEST_REPLIES = 30;
 const RECENT_REPLIES = 150;
 const OPENING_TURNS = 30;
 
-/** Keeps a reply or an approved plan. It is split into claims only if it is still there when those are asked for. */
-export function keepReply(journal: Journal, text: string, { line, time }: At, planned?: true): Reply {
-  const entry = { line, time, turn: journal.session.turns, length: text.length, planned };
+/** Keeps a reply or a plan. It is split into claims only if it is still there when those are asked for. */
+export function keepReply(journal: Journal, text: string, { line, time }: At, plan?: Reply['plan']): Reply {
+  const entry = { line, time, turn: journal.session.turns, length: text.length, plan };
   const reply = lazily(entry, 'claims', () => claimsOf(text));
   const { replies } = journal;
   if (replies.push(reply) % WEIGHED_EVERY === 0 && isOverfull(replies)) journal.replies = bestOf(replies);
@@ -24,9 +24,12 @@ function isOverfull(replies: Reply[]): boolean {
 }
 
 function bestOf(replies: Reply[]): Reply[] {
-  const plan = replies.findLast(({ planned }) => planned);
+  const newestPlan = replies.findLast(({ plan }) => plan);
   const ranked = replies
-    .map((reply, index) => ({ reply, rank: reply === plan ? Infinity : promiseOf(reply, replies.length - index) }))
+    .map((reply, index) => ({
+      reply,
+      rank: reply === newestPlan ? Infinity : promiseOf(reply, replies.length - index),
+    }))
     .reverse()
     .sort((one, other) => other.rank - one.rank);
   let room = KEPT.characters;
@@ -36,10 +39,10 @@ function bestOf(replies: Reply[]): Reply[] {
 }
 
 /** What a reply promises without being read: answers and long reports, above all those that set the session's course. */
-function promiseOf({ closes, planned, length, turn }: Reply, placeFromEnd: number): number {
+function promiseOf({ closes, plan, length, turn }: Reply, placeFromEnd: number): number {
   if (placeFromEnd <= NEWEST_REPLIES) return 5;
   if (closes && turn <= OPENING_TURNS) return 4;
   if (placeFromEnd <= RECENT_REPLIES) return 3;
-  if (closes || planned || length >= 700) return 2;
+  if (closes || plan || length >= 700) return 2;
   return length >= 200 ? 1 : 0;
 }

@@ -43,13 +43,13 @@ export function valueOfClaim({ worth, turn }: { worth: number; turn: number }, n
 
 export function foldPlan(journal: Journal, { text: raw, approved }: Of<'plan'>, at: At): void {
   const text = kept(journal, raw, 24_000);
-  const title = clip(oneLine(/^#+ (.+)/m.exec(text)?.[1] ?? sentencesOf(text)[0]?.text ?? ''), 200);
+  const title = clip(oneLine(/^#+ (?:Plan: )?(.+)/m.exec(text)?.[1] ?? sentencesOf(text)[0]?.text ?? ''), 200);
   const headed = [...text.matchAll(/^#{2,4} ((?:Step |Phase )?\d.*)/gm)];
   const steps = (headed.length > 0 ? headed : [...text.matchAll(/^\d+\. (.+)/gm)])
     .slice(0, 20)
     .map(([, step = '']) => clip(oneLine(step.replaceAll('**', '')), 160));
   append(journal.plans, { line: at.line, time: at.time, title, steps, approved }, 4);
-  if (approved) keepReply(journal, text, at, true);
+  keepReply(journal, text, at, approved ? 'approved' : 'proposed');
 }
 
 export function foldSeed(journal: Journal, text: string, by: Seed['by'], { line }: At): void {

@@ -11,6 +11,7 @@ import { withBestClaims } from './claims';
 import { factsOf } from './facts';
 import { distinct, itemOf } from './item';
 import { jobsOf } from './jobs';
+import { planOf } from './plans';
 import { goalOf, questionsOf, requestsOf } from './requests';
 import { rulesOf } from './rules';
 import { failuresOf, runItem } from './runs';
@@ -49,7 +50,6 @@ export function ledgerOf(whole: Journal, additions: Additions = {}, before?: num
   const temporary = ({ text }: Item): boolean => isScratch(text, journal.session.cwd);
   const todos = journal.todoLists.at(-1);
   const edit = journal.lastEdit;
-  const plan = journal.plans.at(-1);
   const said = journal.messages.findLast(({ role }) => role === 'agent');
   const ledger: Ledger = {
     ...glance(journal),
@@ -59,7 +59,7 @@ export function ledgerOf(whole: Journal, additions: Additions = {}, before?: num
     requests,
     rules: editedRules(journal, requests, additions),
     todos: todos?.items.map(({ text, status }) => ({ ...itemOf(journal, 'todo', text, todos), status })) ?? [],
-    plan: plan && { ...itemOf(journal, 'plan', plan.title, plan), approved: plan.approved, steps: plan.steps },
+    plan: planOf(journal),
     lastSaid: said && itemOf(journal, 'said', gistOf(said.text), said, said.text),
     facts: factsOf(journal),
     files: changes.filter((it) => !temporary(it)),

@@ -89,8 +89,17 @@ describe('a checkpoint as a brief', () => {
   it('does not give a todo list that later requests have passed as work to do', () => {
     const story = new Story().human(GOAL).add({ kind: 'todos', items: [{ text: 'Quote commas', status: 'pending' }] });
     assert.match(subtaskOf(story), /To do: Quote commas/);
-    assert.match(subtaskOf(withChores(story.reply('Done.'), 3)), /Unticked on an old todo list: Quote commas/);
+    assert.match(subtaskOf(story.reply('Done.')), /Unticked when the agent answered: Quote commas/);
+    assert.match(subtaskOf(withChores(story, 3)), /Unticked on an old todo list: Quote commas/);
   });
+
+  for (const group of ['(cd api && ruff check src/)', '{ cd api; ruff check src/; }', '( (ruff check src/) )']) {
+    it(`lets a passing check settle its failure in ${group}`, () => {
+      const story = new Story().human(GOAL).run(group, 1, 'E501 line too long');
+      assert.match(textOf(story), /E501/);
+      assert.doesNotMatch(textOf(story.run('ruff check src/')), /Failed when last run/);
+    });
+  }
 
   it('remembers a program that was missing, and not a slip in a one-off command', () => {
     const story = new Story().human(GOAL).run('csvlint out.csv', 127, 'sh: csvlint: command not found');

@@ -19,7 +19,12 @@ function withTalk(story, count) {
 }
 
 describe('what a checkpoint says was done', () => {
-  for (const report of [REPORT, "I've rewritten the invoice writer.", 'The invoice writer is now buffered.']) {
+  for (const report of [
+    REPORT,
+    "I've rewritten the invoice writer.",
+    'The invoice writer is now buffered.',
+    'The invoice writer now uses a buffer.',
+  ]) {
     it(`lists "${report}" once, with its source`, () => {
       const text = textOf(worked(report));
       assert.match(doneIn(text), new RegExp(`^- ${report} \\[L\\d+\\]\n$`));
@@ -51,6 +56,8 @@ describe('what a checkpoint says was done', () => {
       new Story().turn(GOAL).turn('what did the last release do', 'Removed the legacy invoice format.'),
       worked(REPORT).turn('Are you sure?', 'The rows may be buffered after all.'),
       worked('Added a rough first draft of it.'),
+      new Story().turn(GOAL).turn('Reword the rule.', 'Updated rule: invoice rows keep their currency code.'),
+      new Story().turn(GOAL).turn('Look at the writer.', 'The invoice writer now uses a buffer.'),
     ];
     for (const story of stories) assert.equal(doneIn(textOf(story)), '');
   });
@@ -59,6 +66,7 @@ describe('what a checkpoint says was done', () => {
     'None of the writer changes are committed.',
     'Once the writer branch is merged, memory stays flat.',
     'The invoice export is now blocked.',
+    'Now run the invoice export again.',
   ]) {
     it(`does not take "${state}" for a report of work`, () => {
       assert.equal(doneIn(textOf(worked(state))), '');
