@@ -1,6 +1,6 @@
 // Speed and memory, as ratios measured side by side.
 // usage: npm run bench -- speed [--transcript FILE] [--gigabyte] [--floor SCRIPT]
-import { appendFileSync, copyFileSync, existsSync, mkdirSync, rmSync, statSync } from 'node:fs';
+import { appendFileSync, copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { cpus, homedir, loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -79,10 +79,20 @@ async function afterOneMoreTurn(path) {
     },
     'The hook after it, unprepared': afterTurn(() => hook('SessionStart', { source: 'compact' })),
     "The hook at a subagent's start": afterTurn(() => hook('SubagentStart', { agent_id: 'a1' })),
-    "The hook at a session's end": afterTurn(() => hook('SessionEnd')),
+    "The hook at a session's end": afterTurn(async () => {
+      const started = Date.now();
+      const time = hook('SessionEnd');
+      await until('the snapshot', () => newestSnapshot() >= started);
+      return time;
+    }),
   };
   const [empty, ...times] = await inTurns(21, [() => timeOfNode(['-e', '0']), ...Object.values(contestants)]);
   Object.keys(contestants).forEach((name, index) => report(name, times[index], 'node -e 0', empty));
+}
+
+function newestSnapshot() {
+  const names = readdirSync(distillHome(), { recursive: true }).filter((name) => /snapshots\/[^./]+\.json$/.test(name));
+  return Math.max(...names.map((name) => statSync(join(distillHome(), name)).mtimeMs));
 }
 
 /** The editor's worker makes the first call when a transcript grows, and the second when the ledger is asked for. */
