@@ -1,4 +1,4 @@
-import type { Fact, Ledger } from '../ledger/ledger';
+import type { Fact, Ledger, Request } from '../ledger/ledger';
 import { runOf, STORY, type Exchange, type Exchanges } from './exchanges';
 import type { Entry, Line } from './line';
 import { inline } from './markdown';
@@ -10,6 +10,7 @@ export const DONE = 'The agent reported as done';
 export const LESSONS = "The agent's decisions and findings";
 export const PLAN = 'The approved plan';
 export const PROPOSAL = "The agent's plan, with no approval seen";
+export const AFTERWARDS = 'What the agent has said since';
 export const PROGRESS = "The agent's progress on it";
 
 const LESSON_KINDS = new Set<Fact['kind']>(['decision', 'dead-end', 'gotcha']);
@@ -57,13 +58,14 @@ export function claimLines(
 
     const exchange = exchanges.at(source);
     const inHand = exchange?.request.status === 'open' || (exchange && source.line > resumedAfter);
-    if (inHand && !named) {
+    if (exchange && inHand && !named) {
       if (worth < FILLER.worth && text.length < FILLER.length) return [];
       // The agent's first words on a request often say how it means to go about it.
       const isApproach = fact.announces && source.line === firstInHand?.source.line;
-      return { ...words, section: 'subtask', group: PROGRESS, weight: isApproach ? weight * 4 : weight };
+      const group = exchange.request.status === 'open' ? PROGRESS : AFTERWARDS;
+      return { ...words, section: 'subtask', group, weight: isApproach ? weight * 4 : weight };
     }
-    if (setting === 'aside' && exchange && !inHand && isOvertaken(fact)) return [];
+    if (setting === 'aside' && exchange && !inHand && isOvertaken(fact, exchange.request)) return [];
     if (LESSON_KINDS.has(kind) && setting !== 'answer' && !leans && text.length >= SHORTEST_LESSON) {
       return { ...words, section: 'distillation', group: LESSONS };
     }
@@ -85,10 +87,10 @@ function headlineOf(fact: RankedFact): Line {
   return { ...quotationOf(fact), section: 'state', group: DONE, weight: Math.max(fact.weight * 2, 2) };
 }
 
-/** What the agent announced on its way, or said of a passing state, is replaced by its answer. */
-function isOvertaken({ kind, text, worth, announces }: Fact): boolean {
+/** The agent's answer replaces what it announced on its way, and what it said of a passing state or of unfinished code. */
+function isOvertaken({ kind, text, worth, announces }: Fact, { worked, status }: Request): boolean {
   if (LESSON_KINDS.has(kind) || kind === 'cause' || kind === 'link') return false;
-  return worth < 2 || !!announces || PASSING_STATE.test(text);
+  return (!!worked && status === 'done') || worth < 2 || !!announces || PASSING_STATE.test(text);
 }
 
 /** A question and the opening of its answer are shown together or not at all. */

@@ -7,6 +7,7 @@ import { inline } from './markdown';
 import { ageIn, requestWeight } from './ranking';
 
 export const STORY = 'Past exchanges, oldest first';
+export const LATEST = 'The latest exchanges';
 /** Of a longer request, the rest is offered as remarks. */
 export const LONGEST_REQUEST = 380;
 

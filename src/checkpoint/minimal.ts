@@ -1,5 +1,6 @@
 import type { Ledger } from '../ledger/ledger';
-import { markOf, type Line } from './line';
+import { markOf } from './bullets';
+import type { Line } from './line';
 import { inline, shortened } from './markdown';
 
 /** The goal, the rules, where things stand and what to do: a bullet each. */

@@ -16,6 +16,7 @@ const HEDGED = /\b(?:would|could|might|maybe|probably|likely|if)\b|['’]d\b/i;
 /** Praise and promises, which tell a successor nothing. */
 const CHEER =
   /\b(?:production.ready|ready (?:for|to)|should (?:now )?(?:pass|work|be)|successfully|completely|systematic|comprehensive|robust)/i;
+const UNDER_WAY = /\b(?:so far|still (?:waiting|running)|in progress)\b/i;
 const PROGRESS =
   /\b(?:so far|still (?:running|in|pending)|pending|remaining|green|complete|pass(?:es|ed)?|waiting|in progress)\b/i;
 
@@ -59,6 +60,8 @@ export function rankedFacts(ledger: Ledger): RankedFact[] {
         [turns > 2 && kind === 'next', 0.5],
         [turns > 2 && !request?.worked && /^(?:what|how|is|does)\b/i.test(request?.text ?? ''), 0.6],
         [words.size < 6, 0.75],
+        [turns > 0 && words.size < 5 && !fact.lead && !/[`\d]/.test(text), 0.1],
+        [turns > 0 && later > 3 && UNDER_WAY.test(text), 0.5],
         [(setting === 'aside' ? later > 1 : turns > 1 && words.size < 10) && PROGRESS.test(text), 0.5],
       )
     );
@@ -81,7 +84,7 @@ export function requestWeight({ text, status }: Request, age: number, answered: 
     [/[?？]\W*$/.test(own) && !/\b(?:can|could) (?:you|we)\b/i.test(own), 0.6],
     [/\b(?:check|explain|look|show|summari[sz]e|review|tell me)\b/i.test(own), 0.7],
     [words.size < 3, 0.1],
-    [words.size < 8 && overlap(words, answered) < 0.35, 0.4],
+    [words.size < 8 && overlap(words, answered) < 0.35, words.size < 5 ? 0.15 : 0.4],
     [pointsBack(own), 0.85],
     [status === 'superseded', 0.8],
   );

@@ -1,20 +1,25 @@
 import type { Ledger } from '../ledger/ledger';
 import { clip, plural } from '../ledger/text';
 import type { Mode } from './checkpoint';
-import { bullets, SECTIONS, type Line } from './line';
+import { bullets } from './bullets';
+import { SECTIONS, type Line } from './line';
 import { code } from './markdown';
 
 export function render(lines: Line[], leftOut: number, ledger: Ledger, mode: Mode): string {
   const body =
-    mode === 'minimal' ? bullets(lines, ledger) || '(none)\n' : preface(ledger) + sections(lines, leftOut, ledger);
+    mode === 'minimal'
+      ? bullets(lines, ledger) || '(none)\n'
+      : preface(ledger, lines) + sections(lines, leftOut, ledger);
   return `## Context Checkpoint\n${body}${footer(leftOut, mode)}`;
 }
 
-function preface({ session: { cwd, branch, turns }, commits }: Ledger): string {
+function preface({ session: { cwd, branch, turns }, commits }: Ledger, lines: Line[]): string {
   const committedOn = commits.at(-1)?.branch ?? branch;
   const moved = committedOn && committedOn !== branch ? ` (last commit on ${code(clip(committedOn, 100))})` : '';
   const place = `${cwd ? ` in ${code(clip(cwd, 200))}` : ''}${branch ? `, branch ${code(clip(branch, 100))}${moved}` : ''}`;
-  return `As of turn ${turns}${place}. The task comes last. Newer lines (higher L) outrank older; the agent's words are unverified.\n`;
+  const isAnswered = lines.some(({ role, label }) => role === 'task' && !label);
+  const task = isAnswered ? 'The last request has been answered.' : 'The task comes last.';
+  return `As of turn ${turns}${place}. ${task} Newer lines (higher L) outrank older; the agent's words are unverified.\n`;
 }
 
 function sections(lines: Line[], leftOut: number, ledger: Ledger): string {

@@ -88,8 +88,16 @@ export function taskLines(ledger: Ledger, task: string | undefined, bytes: numbe
       return { ...line, text: planned ? `${aim}.` : 'the goal above.' };
     }
     const lead = index > 0 ? 'the user added' : planned ? `${aim}. The user asked` : aim;
-    return { ...line, lead, text: inline(wholeOf(request, ledger, bytes / open.length)) };
+    const text = inline(wholeOf(request, ledger, bytes / open.length));
+    return { ...line, lead, text: index > 0 || begun ? text : text + referentOf(request, ledger) };
   });
+}
+
+/** A short message such as "that was long ago" cannot be answered without the words that it follows. */
+function referentOf({ text }: Request, { requests }: Ledger): string {
+  const leans = text.length < 100 && !text.includes('(in reply to: ') && /^(?:that|this|it)\b/i.test(text);
+  const said = leans ? requests.at(-2)?.outcome?.text : undefined;
+  return said ? ` (in reply to: ${inline(abridged(said, 200))})` : '';
 }
 
 /** Of the newest request, as much of the user's own message as the budget has room for. */

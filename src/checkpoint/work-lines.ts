@@ -52,7 +52,7 @@ export function workLines(ledger: Ledger, bytes: number): Line[] {
       .slice(-6)
       .map(({ text, findings, source }) => ({
         label: 'Subagent',
-        text: inline(`${text}. It reported: ${findings}`),
+        text: inline(`${text}. Its unverified report: ${findings}`),
         source,
         weight: 1,
       })),

@@ -6,7 +6,7 @@ const REPORT_LENGTH = 700;
 /** A longer message brings a matter of its own, such as a review's comment. */
 const LONGEST_OBJECTION = 300;
 const DOUBTS =
-  /^.{0,40}\b(?:are (?:you|we) (?:sure|certain|confident)|that['’]?s (?:not (?:right|true|correct)|wrong))\b/i;
+  /^(?:hm+,? )?but\b(?! (?:first|before|also|now)\b)|^.{0,40}\b(?:are (?:you|we) (?:sure|certain|confident)|that['’]?s (?:not (?:right|true|correct)|wrong))\b/i;
 
 export function factsOf(journal: Journal): Fact[] {
   const answers = new Set(journal.turns.map(({ answer }) => answer?.line));
