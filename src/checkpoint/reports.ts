@@ -23,7 +23,7 @@ const NOT_SO = cue`\b(?:no|nothing|none|neither|if|once|when|until|unless|whethe
 const LABEL = /^\w+ \w+:/;
 const NEXT = cue`^next\b(?! (?:time|run|to)\b)|\bnext (?:\S+ )?(?:step|move|task)|\b(?:i['’]d|i would) [^.]{1,80} next\b|
   ^(?:remaining(?: work| steps| tasks)?|still to do|left to do|what['’]s (?:left|next)|follow-ups?|(?:so )?(?:my )?recommendation):|^次のステップ`;
-const AHEAD = /\b(?:i|we)(?:['’](?:d|ll)| will| would| can)\b/i;
+const AHEAD = /^(?:if|once) you\b|\b(?:i|we)(?:['’](?:d|ll)| will| would| can)\b/i;
 
 /** Of each answer that reports finished work, the first sentence that says what was done. */
 export function headlinesOf<Said extends Fact>(facts: Said[], ledger: Ledger): Said[] {

@@ -77,11 +77,7 @@ export function taskLines(ledger: Ledger, task: string | undefined, bytes: numbe
     (it) => it && it.source.line > since,
   );
   const planned = ledger.plan?.approved && ledger.plan.source.line > since;
-  const aim = planned
-    ? 'carry out the approved plan'
-    : begun
-      ? 'finish what the user asked'
-      : "answer the user's last message";
+  const aim = planned ? aimOfPlan(ledger) : begun ? 'finish what the user asked' : "answer the user's last message";
   return open.map((request, index) => {
     const line = { ...first, label: 'Do now', source: request.source, tier: 0.5 };
     if (request.text === ledger.goal?.text && request.text.length <= LONGEST_REQUEST) {
@@ -91,6 +87,11 @@ export function taskLines(ledger: Ledger, task: string | undefined, bytes: numbe
     const text = inline(wholeOf(request, ledger, bytes / open.length));
     return { ...line, lead, text: index > 0 || begun ? text : text + referentOf(request, ledger) };
   });
+}
+
+function aimOfPlan({ plan, files, session }: Ledger): string {
+  const isBegun = files.some(({ source }) => source.session === session.id && source.line > (plan?.source.line ?? 0));
+  return isBegun ? 'finish the approved plan, whose edits have begun' : 'carry out the approved plan';
 }
 
 /** A short message such as "that was long ago" cannot be answered without the words that it follows. */

@@ -42,6 +42,13 @@ describe('a checkpoint as a brief', () => {
     assert.match(subtaskOf(story.file('src/importer.ts')), /Do now: finish what the user asked/);
   });
 
+  it('says whether the approved plan was begun', () => {
+    const story = new Story().turn(GOAL).file('notes.md').human('Plan the streaming, then build it.');
+    story.add({ kind: 'plan', text: '# Stream the export', approved: true });
+    assert.match(subtaskOf(story), /Do now: carry out the approved plan/);
+    assert.match(subtaskOf(story.file('src/export.ts')), /Do now: finish the approved plan, whose edits have begun/);
+  });
+
   it('says that the newest edits are unchecked and uncommitted, until they are not', () => {
     const story = new Story().human(GOAL).run('npm test').file('src/export.ts');
     assert.match(subtaskOf(story), /`src\/export.ts`\. No test, build, lint or commit has been seen since/);

@@ -44,7 +44,12 @@ describe('what a checkpoint says was done', () => {
     assert.ok(doneIn(textOf(withTalk(worked(REPORT), 100), { budget: 700 })).includes(REPORT));
   });
 
-  for (const ahead of [PROPOSAL, "I'd stream credit notes too.", 'The importer still needs the same change.']) {
+  for (const ahead of [
+    PROPOSAL,
+    "I'd stream credit notes too.",
+    'The importer still needs the same change.',
+    'If you export again, the file should have 582 rows.',
+  ]) {
     it(`does not list "${ahead}" as done`, () => {
       const text = textOf(worked(`${REPORT}\n\n${ahead}`).turn('Is it fast?', 'It takes 40 ms for 900 rows.'));
       assert.ok(doneIn(text).includes(REPORT) && text.includes(ahead) && !doneIn(text).includes(ahead), text);
