@@ -31,7 +31,7 @@ function runsOf(lines: Line[]): Run[] {
     const run = runs.at(-1);
     const last = run?.at(-1);
     if (run && last && finishes(last, line)) run[run.length - 1] = { ...last, text: `${last.text} ${line.text}` };
-    else if (run && goesOn(run, line)) run.push(line);
+    else if (run && sharesBullet(run, line)) run.push(line);
     else runs.push([line]);
   }
   return runs;
@@ -53,7 +53,7 @@ function areNeighbours(one: Line, other: Line): boolean {
 }
 
 /** A bullet holds one subject: a list of names, what stood under one heading, or a few sentences. */
-function goesOn(run: Run, line: Line): boolean {
+function sharesBullet(run: Run, line: Line): boolean {
   const [first] = run;
   if (!areNeighbours(first, line)) return false;
   if (line.joint) return true;

@@ -97,3 +97,8 @@ function commitLines({ commits }: Ledger, brief: boolean): Entry[] {
     return text ? [line, subject] : [line];
   });
 }
+
+/** True when this session changed a file after that line of its transcript. */
+export function editedAfter(line: number, { files, session }: Ledger): boolean {
+  return files.some(({ source }) => source.session === session.id && source.line > line);
+}

@@ -57,8 +57,8 @@ export function claimLines(
     }
 
     const exchange = exchanges.at(source);
-    const inHand = exchange?.request.status === 'open' || (exchange && source.line > resumedAfter);
-    if (exchange && inHand && !named) {
+    const inHand = exchange && (exchange.request.status === 'open' || source.line > resumedAfter);
+    if (inHand && !named) {
       if (worth < FILLER.worth && text.length < FILLER.length) return [];
       // The agent's first words on a request often say how it means to go about it.
       const isApproach = fact.announces && source.line === firstInHand?.source.line;

@@ -1,6 +1,7 @@
 import type { Item, Ledger, Run } from '../ledger/ledger';
 import { clip, oneLine } from '../ledger/text';
 import { distinct } from '../ledger/view/item';
+import { editedAfter } from './change-lines';
 import type { Entry } from './line';
 import { code } from './markdown';
 import { ageIn } from './ranking';
@@ -105,7 +106,6 @@ function isPiped({ totals, source }: Run): boolean {
 
 function checkText(check: Run, ledger: Ledger): string {
   const { totals, source } = check;
-  const { files, session } = ledger;
-  const stale = !source.origin && files.some((it) => it.source.session === session.id && it.source.line > source.line);
+  const stale = !source.origin && editedAfter(source.line, ledger);
   return `${commandText(check, ledger)}${totals ? `, ${totals}` : ''}${stale ? '; files changed after it' : ''}`;
 }

@@ -33,7 +33,7 @@ export function exchangesOf(ledger: Ledger, facts: Fact[], headlines: Fact[]): E
   const all: Exchange[] = [];
   for (const request of ledger.requests) {
     const { source, status, text } = request;
-    const leans = pointsBack(text) && text.length < 100 && !text.includes('(in reply to: ');
+    const leans = pointsBack(text) && mayNeedContext(text);
     const previous = all.at(-1);
     // A bare "what next?" explains nothing.
     const before = leans && previous && wordsIn(previous.request).size >= 3 ? previous.head : undefined;
@@ -56,6 +56,11 @@ export function exchangesOf(ledger: Ledger, facts: Fact[], headlines: Fact[]): E
       return exchange?.request.source.session === source.session ? exchange : undefined;
     },
   };
+}
+
+/** True for a short request that does not quote what it replies to. */
+export function mayNeedContext(request: string): boolean {
+  return request.length < 100 && !request.includes('(in reply to: ');
 }
 
 /** An order in the past must not read as still owed. */

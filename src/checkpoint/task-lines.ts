@@ -1,7 +1,8 @@
 import { abridged } from '../ledger/language/sentences';
 import type { Ledger, Request } from '../ledger/ledger';
 import { oneLine } from '../ledger/text';
-import { LONGEST_REQUEST } from './exchanges';
+import { editedAfter } from './change-lines';
+import { LONGEST_REQUEST, mayNeedContext } from './exchanges';
 import type { Line } from './line';
 import { inline } from './markdown';
 import { goesOn } from './status-lines';
@@ -89,14 +90,14 @@ export function taskLines(ledger: Ledger, task: string | undefined, bytes: numbe
   });
 }
 
-function aimOfPlan({ plan, files, session }: Ledger): string {
-  const isBegun = files.some(({ source }) => source.session === session.id && source.line > (plan?.source.line ?? 0));
+function aimOfPlan(ledger: Ledger): string {
+  const isBegun = editedAfter(ledger.plan?.source.line ?? 0, ledger);
   return isBegun ? 'finish the approved plan, whose edits have begun' : 'carry out the approved plan';
 }
 
 /** A short message such as "that was long ago" cannot be answered without the words that it follows. */
 function referentOf({ text }: Request, { requests }: Ledger): string {
-  const leans = text.length < 100 && !text.includes('(in reply to: ') && /^(?:that|this|it)\b/i.test(text);
+  const leans = mayNeedContext(text) && /^(?:that|this|it)\b/i.test(text);
   const said = leans ? requests.at(-2)?.outcome?.text : undefined;
   return said ? ` (in reply to: ${inline(abridged(said, 200))})` : '';
 }
