@@ -4,7 +4,6 @@ import type { Connector, HookCall } from '../agents/connector';
 import { inline } from '../checkpoint/markdown';
 import type { Journal } from '../ledger/journal';
 import type { Rule } from '../ledger/ledger';
-import { requestsOf } from '../ledger/view/requests';
 import { rulesOf } from '../ledger/view/rules';
 import { follow } from '../sessions/follower';
 import { ruleEditsOf } from '../sessions/rule-edits';
@@ -39,7 +38,7 @@ async function rulesIn(location: Location, journal: Journal, project: Project): 
     journal.seeds.some(({ marks }) => marks.length > 0) || existsSync(lastSaveFile(project, journal.session));
   if (hasBlock) return (await (await import('./open')).openSession(location, { lazy: true })).ledger.rules;
   const edits = await ruleEditsOf(journal.session.agent, journal.session.id);
-  return rulesOf(journal, requestsOf(journal), [], edits);
+  return rulesOf(journal, [], edits);
 }
 
 /** The newest rules are kept where not all fit. */

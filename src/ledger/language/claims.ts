@@ -1,6 +1,6 @@
 import type { FactKind } from '../ledger';
 import { clip } from '../text';
-import { cue, pattern } from './patterns';
+import { compiledOnce, cue, pattern } from './patterns';
 import { passagesOf, type Passage } from './passages';
 import { sentencesOf } from './sentences';
 import { worthOf, type Reading } from './worth';
@@ -30,7 +30,7 @@ const NARRATION = pattern`^(?:(?:now|next|first|then|so|but|also|finally|actuall
 export const SMALL_TALK = pattern`^(?:let me know|feel free|hope th|anything else|is there anything|here(?:['’]s| is| are)\b.{0,50}[:.]$|
   (?:now )?i (?:now )?(?:have|understand|see) (?:a |the |enough|what|how|all|every|gathered)[^:]{0,100}$)`;
 
-const CUES: [FactKind, RegExp][] = [
+const cues = compiledOnce<FactKind>([
   [
     'dead-end',
     cue`\b(?:(?:did|does|wo|would|do)(?:n['’]t| not) (?:work|help|survive|apply)|ruled? out|dead end|reverted|
@@ -65,7 +65,7 @@ const CUES: [FactKind, RegExp][] = [
     'number',
     cue`\b\d[\d,.]{0,12} ?(?:%|ms\b|[kmg]i?b\b|x\b|/\d|(?:\w{1,20} )?(?:tests|seconds|minutes|errors|checks|issues|rows|lines|passed))`,
   ],
-];
+]);
 
 const WAY_ROUND =
   /^(?:let me|i['’](?:ll|m)|i will|i need to) (?:\w+ )?(?:us(?:e|ing)|switch|fall|fix|updat|re-?run|retry|work)/i;
@@ -129,7 +129,7 @@ function claimOf(passage: Passage, place: Reading['place']): Claim | undefined {
 
 function cueIn(text: string): FactKind | undefined {
   const lower = text.toLowerCase();
-  return CUES.find(([, it]) => it.test(lower))?.[0];
+  return cues().find(([, it]) => it.test(lower))?.[0];
 }
 
 /** True when a message ends by announcing more work, so that it is not the turn's answer. */

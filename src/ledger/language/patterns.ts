@@ -7,3 +7,16 @@ export function pattern(parts: TemplateStringsArray, ...values: string[]): RegEx
 export function cue(parts: TemplateStringsArray, ...values: string[]): RegExp {
   return new RegExp(pattern(parts, ...values), '');
 }
+
+/**
+ * Gives a table of cues, which is compiled when it is first asked for. V8 compiles a pattern twice, and the first time
+ * four times as slowly, unless the first text that it meets has a thousand characters.
+ */
+export function compiledOnce<Key>(cues: [Key, RegExp][]): () => [Key, RegExp][] {
+  let isCompiled = false;
+  return () => {
+    if (!isCompiled) for (const [, it] of cues) it.test('~'.repeat(1000));
+    isCompiled = true;
+    return cues;
+  };
+}

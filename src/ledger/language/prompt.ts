@@ -1,5 +1,5 @@
 import { looksPrinted, withoutLogs } from './pasted';
-import { pattern } from './patterns';
+import { compiledOnce, pattern } from './patterns';
 import { AGAINST, FOR_ONE_TASK, LIFTS, RULE_CUES } from './rule-cues';
 import { sentencesOf, type Sentence } from './sentences';
 
@@ -29,6 +29,8 @@ const ASSENT = pattern`^(?:(?:y|yes|yeah|yep|yup|ok(?:ay)?|sure|please|pls|go(?:
   はい|お願いします|続けて|好的?|继续|ja|oui|sí|да)[\s,.!。]*)+$`;
 const THANKS = pattern`^(?:(?:ok(?:ay)?|thanks?|thank you|thx|great|nice|cool|perfect|good|awesome|hi|hello|hey|
   ありがとう|谢谢|merci|danke|gracias)[\s,.!。]*)+$`;
+
+const ruleCues = compiledOnce(RULE_CUES);
 
 /** The sentences that the human wrote, as far as they can be told from what was pasted in. */
 export function statementsOf(message: string): Statement[] {
@@ -76,7 +78,7 @@ function forceOf({ text, lead, listed }: Sentence): number {
   const own = order.replace(/`[^`]{0,200}`|"[^"]{12,300}"|“[^”]{12,300}”/g, 'x').toLowerCase();
   const weightsOf = (cues: [number, RegExp][]): number[] =>
     cues.filter(([, cue]) => cue.test(own)).map(([weight]) => weight);
-  const weights = [...weightsOf(RULE_CUES), ...(listed && RULE_LIST.test(lead ?? '') ? [1] : [])];
+  const weights = [...weightsOf(ruleCues()), ...(listed && RULE_LIST.test(lead ?? '') ? [1] : [])];
   if (weights.length === 0) return 0;
   const sum = (all: number[]): number => all.reduce((total, weight) => total + weight, 0);
   // Hints add up to a rule only in a terse sentence: a long one gathers them by chance.

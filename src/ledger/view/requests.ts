@@ -7,34 +7,49 @@ import { wordsOf } from '../words';
 import { conceded } from './facts';
 import { itemOf } from './item';
 
+/** A turn that asks for work, and what became of it. */
+export interface Asked extends Pick<Request, 'text' | 'status'> {
+  turn: Turn;
+  answer?: Turn['closing'];
+}
+
+export function requestsOf(journal: Journal): Request[] {
+  const corrections = conceded(journal);
+  const edits = journal.touches.filter(({ action }) => action !== 'read').map(({ line }) => line);
+  return askedIn(journal).map(({ turn, text, status, answer }, index, all) => {
+    const end = all[index + 1]?.turn.line ?? Infinity;
+    return {
+      ...itemOf(journal, 'request', text, turn),
+      status,
+      ...(answer && { outcome: itemOf(journal, 'outcome', answer.text, answer) }),
+      ...(corrections.has(turn.number) && { corrects: true }),
+      ...(isAcknowledged(turn, journal) && { acknowledged: true }),
+      ...(edits.some((line) => line > turn.line && line < end) && { worked: true }),
+    };
+  });
+}
+
 /**
  * A request is open until the agent closes a turn with an answer. One that the human broke off for something else is
  * superseded; "continue", a queued message, a refusal and an answer leave it open.
  */
-export function requestsOf(journal: Journal): Request[] {
-  const requests: Request[] = [];
-  const corrections = conceded(journal);
-  const edits = journal.touches.filter(({ action }) => action !== 'read').map(({ line }) => line);
-  let open: Request[] = [];
-  for (const [index, turn] of journal.turns.entries()) {
+export function askedIn({ turns, session }: Journal): Asked[] {
+  const all: Asked[] = [];
+  let open: Asked[] = [];
+  for (const [index, turn] of turns.entries()) {
     if (asksForWork(turn, open.length > 0)) {
       const corrects = /^(?:no|wait|oh|also|and|but|sorry|btw)\b/i.test(turn.text);
       if (turn.via === 'prompt' && !corrects) open = settle(open, 'superseded');
-      const request: Request = { ...itemOf(journal, 'request', wording(turn), turn), status: 'open' };
-      requests.push(request);
-      open.push(request);
+      const asked: Asked = { turn, text: wording(turn), status: 'open' };
+      all.push(asked);
+      open.push(asked);
     }
-    const next = journal.turns[index + 1];
-    const newest = requests.at(-1);
-    if (newest?.source.line === turn.line && corrections.has(turn.number)) newest.corrects = true;
-    if (newest?.source.line === turn.line && isAcknowledged(turn, journal)) newest.acknowledged = true;
-    if (newest && edits.some((line) => line > turn.line && line < (next?.line ?? Infinity))) newest.worked = true;
-    const stopped = next ? next.via === 'prompt' : journal.session.activity !== 'waiting';
-    const rests = stopped && (next || journal.session.activity === 'idle');
+    const next = turns[index + 1];
+    const rests = next ? next.via === 'prompt' : session.activity === 'idle';
     const answer = rests && turn.answer && !turn.answer.unfinished ? turn.answer : turn.closing;
-    if (answer) open = settle(open, 'done', itemOf(journal, 'outcome', answer.text, answer));
+    if (answer) open = settle(open, 'done', answer);
   }
-  return requests;
+  return all;
 }
 
 function isAcknowledged({ text, answer, line }: Turn, { runs, touches }: Journal): boolean {
@@ -55,8 +70,8 @@ function wording({ text, about, via, short }: Turn): string {
   return replies && !/\?$|^(?:can|could) /i.test(text) ? `${text} (in reply to: ${about})` : text;
 }
 
-function settle(open: Request[], status: Request['status'], outcome?: Item): Request[] {
-  for (const request of open) Object.assign(request, { status, outcome });
+function settle(open: Asked[], status: Asked['status'], answer?: Asked['answer']): Asked[] {
+  for (const asked of open) Object.assign(asked, { status, answer });
   return [];
 }
 

@@ -1,9 +1,10 @@
 import type { Journal } from '../journal';
 import { pointsBack } from '../language/prompt';
-import type { Request, Rule, RuleEdits } from '../ledger';
+import type { Rule, RuleEdits } from '../ledger';
 import { itemId } from '../text';
 import { overlap, wordsOf } from '../words';
 import { itemOf } from './item';
+import { askedIn, type Asked } from './requests';
 
 type Said = Journal['statements'][number];
 
@@ -14,14 +15,10 @@ const FRAMING =
 const LANGUAGE = /\b(?:answer|reply|respond|speak|talk)\b.{0,30}\bin (?:\w+(?:ish|ese|ian|ean)|french|german|dutch)\b/i;
 
 /** The rules in the order given, each with what later messages and the user's edits made of it. */
-export function rulesOf(
-  journal: Journal,
-  requests: Request[],
-  inherited: Rule[],
-  edits: RuleEdits | undefined,
-): Rule[] {
+export function rulesOf(journal: Journal, inherited: Rule[], edits: RuleEdits | undefined): Rule[] {
   const rules = new Map(inherited.map((rule) => [rule.id, { rule: { ...rule }, topic: topicOf(rule.text) }]));
   const active = new Set([...rules.values()].filter(({ rule }) => rule.status === 'active'));
+  let asked: Asked[] | undefined;
   for (const said of journal.statements) {
     // An ordinary sentence can end only a rule that was tied to a task: "Commit it" after "Don't commit yet".
     const isOrdinary = said.force < 1 && !said.lifts;
@@ -46,7 +43,7 @@ export function rulesOf(
       scope: said.forOneTask ? 'task' : 'lasting',
       status: 'active',
     };
-    if (rule.scope === 'task' && taskIsOver(said.line, requests)) rule.status = 'ended';
+    if (rule.scope === 'task' && taskIsOver(said.line, (asked ??= askedIn(journal)))) rule.status = 'ended';
     const [repeated, entry] = [rules.get(rule.id), { rule, topic }];
     if (repeated) active.delete(repeated);
     if (rule.status === 'active') active.add(entry);
@@ -93,8 +90,8 @@ function overturns(said: Said, topic: Set<string>, rule: Rule, ruleTopic: Set<st
 }
 
 /** A task is over once it was answered and the human has asked for something that does not carry it on. */
-function taskIsOver(line: number, requests: Request[]): boolean {
-  const at = requests.findLastIndex(({ source }) => source.line <= line);
+function taskIsOver(line: number, requests: Asked[]): boolean {
+  const at = requests.findLastIndex(({ turn }) => turn.line <= line);
   const task = requests[at];
   if (!task || task.status === 'open') return false;
   const words = wordsOf(task.text);

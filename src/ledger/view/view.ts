@@ -4,7 +4,7 @@ import { glance } from '../gauge';
 import { cutAt, type Journal, type RunEntry, type Touch } from '../journal';
 import { gistOf } from '../language/sentences';
 import { logsIn } from '../language/shell';
-import type { FileChange, Inheritance, Item, Ledger, Request, Rule, RuleEdits, Use } from '../ledger';
+import type { FileChange, Inheritance, Item, Ledger, Rule, RuleEdits, Use } from '../ledger';
 import { isScratch, pathWithin } from '../paths';
 import { clip, oneLine } from '../text';
 import { withBestClaims } from './claims';
@@ -29,7 +29,6 @@ export interface Additions {
 export function ledgerOf(whole: Journal, additions: Additions = {}, before?: number): Ledger {
   const { terminal = [], inherited } = additions;
   const journal = withBestClaims(before === undefined ? whole : cutAt(whole, before));
-  const requests = requestsOf(journal);
   const runs = withTerminal(journal, terminal);
   const touches = mergeTouches(journal.touches);
   const removals = touches.filter(({ action }) => action === 'deleted');
@@ -56,8 +55,8 @@ export function ledgerOf(whole: Journal, additions: Additions = {}, before?: num
     compactions: journal.compactions,
     ...jobsOf(journal),
     goal: goalOf(journal),
-    requests,
-    rules: editedRules(journal, requests, additions),
+    requests: requestsOf(journal),
+    rules: editedRules(journal, additions),
     todos: todos?.items.map(({ text, status }) => ({ ...itemOf(journal, 'todo', text, todos), status })) ?? [],
     plan: planOf(journal),
     lastSaid: said && itemOf(journal, 'said', gistOf(said.text), said, said.text),
@@ -93,19 +92,19 @@ export function ledgerOf(whole: Journal, additions: Additions = {}, before?: num
 }
 
 /** Hand edits outrank what was said before the save, and what is said after it outranks them. */
-function editedRules(journal: Journal, requests: Request[], { inherited, ruleEdits, handEdits }: Additions): Rule[] {
-  if (!handEdits) return rulesOf(journal, requests, inherited?.rules ?? [], ruleEdits);
+function editedRules(journal: Journal, { inherited, ruleEdits, handEdits }: Additions): Rule[] {
+  if (!handEdits) return rulesOf(journal, inherited?.rules ?? [], ruleEdits);
   const said = (isAfter: boolean): Journal => ({
     ...journal,
     statements: journal.statements.filter(({ line }) => line > handEdits.after === isAfter),
   });
-  const saved = rulesOf(said(false), requests, inherited?.rules ?? [], ruleEdits);
+  const saved = rulesOf(said(false), inherited?.rules ?? [], ruleEdits);
   const edited = handEdits.apply(saved);
   // A rule that was added by command and then deleted from the block is not added again.
   const isListed = ({ text, time }: RuleEdits['added'][number]): boolean =>
     edited.some(({ source }) => source.quote === text && source.time === time);
   const added = ruleEdits?.added.filter((rule) => !isListed(rule)) ?? [];
-  return rulesOf(said(true), requests, edited, ruleEdits && { ...ruleEdits, added });
+  return rulesOf(said(true), edited, ruleEdits && { ...ruleEdits, added });
 }
 
 /** A prompt that is quoted whole would bring back a rule that no longer holds. */
