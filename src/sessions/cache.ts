@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Found, Location } from '../agents/agent';
@@ -7,10 +6,10 @@ import { parseObject, stringOf } from '../agents/json';
 import { hasCode } from '../errors';
 import { gaugeOf } from '../ledger/gauge';
 import { startJournal } from '../ledger/journal';
+import { rulebookOf } from '../ledger/view/rules';
 import { redact } from '../secrets/redact';
 import { namesIn, writePrivate } from '../store/files';
-import { distillHome } from '../store/home';
-import { digestOf } from './digest';
+import { cacheFileOf, cacheFolder, linesOf } from './cache-file';
 import type { Outline, Progress } from './progress';
 import { build, seal, unseal } from './seal';
 
@@ -20,11 +19,6 @@ const CACHE_LIMITS = { bytes: 200 * 1024 * 1024, files: 500 };
 export function loadProgress(location: Location): Progress | undefined {
   const [, outline, progress] = linesOf(location);
   return outline && progress && unseal(outline) ? (unseal(progress) as Progress | undefined) : undefined;
-}
-
-export function loadOutline(location: Location): Outline | undefined {
-  const [, outline] = linesOf(location);
-  return outline && (unseal(outline) as Outline | undefined);
 }
 
 /** What another build knew of a transcript, for when that is gone and cannot be read again. */
@@ -52,7 +46,8 @@ export async function saveProgress(location: Location, progress: Progress): Prom
 /** It is safe to store: it has no reader's state that shows a secret. */
 export function outlineOf(progress: Progress): Outline {
   const { journal, resume, ...position } = progress;
-  return { ...position, resume: holdsSecret(progress) ? undefined : resume, gauge: gaugeOf(journal) };
+  const safe = holdsSecret(progress) ? undefined : resume;
+  return { ...position, resume: safe, gauge: gaugeOf(journal), rulebook: rulebookOf(journal) };
 }
 
 export function holdsSecret({ resume, journal }: Progress): boolean {
@@ -96,34 +91,4 @@ async function cacheFiles(): Promise<{ path: string; size: number; modifiedAt: n
   };
   const files = await Promise.all((await namesIn(cacheFolder())).map(describe));
   return files.flat().sort((one, other) => other.modifiedAt - one.modifiedAt);
-}
-
-function cacheFolder(): string {
-  return join(distillHome(), 'cache', 'sessions');
-}
-
-/** Whatever else is kept beside a session's cache takes another ending, and is pruned with the rest. */
-export function cacheFileOf({ path, key = '' }: Location, ending = 'jsonl'): string {
-  return join(cacheFolder(), `${digestOf(path, key)}.${ending}`);
-}
-
-/** A cache that cannot be read is as good as none. Writing its replacement logs the cause. */
-export function cachedBytes(path: string): Buffer | undefined {
-  try {
-    return readFileSync(path);
-  } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'EISDIR', 'EACCES', 'EPERM', 'EBUSY')) return undefined;
-    throw error;
-  }
-}
-
-/** A header, the outline and the whole progress. */
-function linesOf(location: Location): Buffer[] {
-  const bytes = cachedBytes(cacheFileOf(location));
-  if (!bytes) return [];
-  const first = bytes.indexOf('\n');
-  const second = bytes.indexOf('\n', first + 1);
-  const rest =
-    second < 0 ? [bytes.subarray(first + 1)] : [bytes.subarray(first + 1, second), bytes.subarray(second + 1)];
-  return [bytes.subarray(0, first), ...rest];
 }

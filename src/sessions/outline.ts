@@ -1,11 +1,18 @@
 import type { Location } from '../agents/agent';
 import type { SessionEvent } from '../ledger/events';
 import { advanceGauge } from '../ledger/gauge';
+import { linesOf } from './cache-file';
 import { readLines } from './lines';
 import { CHEAP_TO_READ, emitterOf, stampOf, wasAppendedTo } from './position';
 import type { Outline } from './progress';
+import { unseal } from './seal';
 import { sourceById } from './sources';
 import { TranscriptFile } from './transcript-file';
+
+export function loadOutline(location: Location): Outline | undefined {
+  const [, outline] = linesOf(location);
+  return outline && (unseal(outline) as Outline | undefined);
+}
 
 /**
  * Brings the outline's gauge and counts to the end of the transcript, once: it cannot be saved or advanced again.

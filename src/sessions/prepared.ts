@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Location } from '../agents/agent';
 import type { SessionEvent } from '../ledger/events';
 import { writePrivate } from '../store/files';
-import { cachedBytes, cacheFileOf } from './cache';
+import { cachedBytes, cacheFileOf } from './cache-file';
 import { digestOf } from './digest';
 import { catchUpOutline } from './outline';
 import type { Outline } from './progress';

@@ -1,6 +1,7 @@
 import type { Skipped } from '../agents/agent';
 import type { Gauge } from '../ledger/gauge';
 import type { Journal } from '../ledger/journal';
+import type { Rulebook } from '../ledger/rulebook';
 import type { Estimate } from './estimate';
 import type { Cursor } from './lines';
 
@@ -12,6 +13,7 @@ export interface Progress extends Position {
 /** Progress with a gauge in place of the journal, which makes it quick to load and to bring up to date. */
 export interface Outline extends Position {
   gauge: Gauge;
+  rulebook?: Rulebook;
 }
 
 /** How far a transcript has been read. */

@@ -1,8 +1,7 @@
 import type { Location } from '../agents/agent';
 import { glance, glanceAt, type Glance } from '../ledger/gauge';
 import { marksOf, type Marks } from '../ledger/view/marks';
-import { loadOutline } from '../sessions/cache';
-import { catchUpOutline } from '../sessions/outline';
+import { catchUpOutline, loadOutline } from '../sessions/outline';
 import { sourceById } from '../sessions/sources';
 import { projectOf } from '../store/project';
 import type { OpenSession } from './open';

@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import type { Location } from '../agents/agent';
 import type { Connector, HookCall } from '../agents/connector';
 import { inline } from '../checkpoint/markdown';
-import type { Journal } from '../ledger/journal';
-import type { Rule } from '../ledger/ledger';
-import { rulesOf } from '../ledger/view/rules';
-import { follow } from '../sessions/follower';
+import type { Rule, SessionFacts } from '../ledger/ledger';
+import { outlasts } from '../ledger/rulebook';
+import { withEdits } from '../ledger/view/rule-edits';
+import { catchUpOutline, loadOutline } from '../sessions/outline';
 import { ruleEditsOf } from '../sessions/rule-edits';
 import { projectOf, type Project } from '../store/project';
 import { lastSaveFile } from '../store/records';
@@ -26,19 +26,38 @@ export async function briefOf(
 ): Promise<string | undefined> {
   const location = await locationOf(call);
   if (!location) return undefined;
-  const { journal } = await follow(location, { lazy: true });
-  if (!isServedBy(connector, journal.session)) return undefined;
-  const project = projectOf(journal.session.cwd ?? process.cwd());
+  const own = (await fromOutline(location)) ?? (await fromJournal(location));
+  if (!isServedBy(connector, own.session)) return undefined;
+  const project = projectOf(own.session.cwd ?? process.cwd());
   if (reader === 'subagent' && !(await loadSettings(project))['hooks.subagentRules']) return undefined;
-  return rulesText(PREFACES[reader], await rulesIn(location, journal, project));
+  return rulesText(PREFACES[reader], await rulesIn(location, own, project));
 }
 
-async function rulesIn(location: Location, journal: Journal, project: Project): Promise<Rule[]> {
-  const hasBlock =
-    journal.seeds.some(({ marks }) => marks.length > 0) || existsSync(lastSaveFile(project, journal.session));
-  if (hasBlock) return (await (await import('./open')).openSession(location, { lazy: true })).ledger.rules;
-  const edits = await ruleEditsOf(journal.session.agent, journal.session.id);
-  return rulesOf(journal, [], edits);
+/** What the transcript alone says. A session that resumed a block has no rules without that. */
+interface OwnRules {
+  session: SessionFacts;
+  rules?: Rule[];
+}
+
+async function fromOutline(location: Location): Promise<OwnRules | undefined> {
+  const outline = loadOutline(location);
+  const book = outline?.rulebook;
+  const holds = book && (await catchUpOutline(location, outline, (event) => outlasts(book, event)));
+  return holds ? { session: outline.gauge.session, rules: book.rules } : undefined;
+}
+
+async function fromJournal(location: Location): Promise<OwnRules> {
+  const { journal } = await (await import('../sessions/follower')).follow(location, { lazy: true });
+  const { rulesOf } = await import('../ledger/view/rules');
+  const hasResumed = journal.seeds.some(({ marks }) => marks.length > 0);
+  return { session: journal.session, rules: hasResumed ? undefined : rulesOf(journal, [], undefined) };
+}
+
+async function rulesIn(location: Location, { session, rules }: OwnRules, project: Project): Promise<Rule[]> {
+  if (rules && !existsSync(lastSaveFile(project, session))) {
+    return withEdits(rules, await ruleEditsOf(session.agent, session.id), { session });
+  }
+  return (await (await import('./open')).openSession(location, { lazy: true })).ledger.rules;
 }
 
 /** The newest rules are kept where not all fit. */

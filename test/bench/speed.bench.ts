@@ -4,7 +4,7 @@ import { appendFileSync, copyFileSync, existsSync, mkdirSync, readdirSync, rmSyn
 import { cpus, homedir, loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { cacheFileOf } from '../../src/sessions/cache';
+import { cacheFileOf } from '../../src/sessions/cache-file';
 import { distillHome } from '../../src/store/home';
 import { watchSession } from '../../src/workflows/glance';
 import { openSession } from '../../src/workflows/open';

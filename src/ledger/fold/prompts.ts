@@ -1,10 +1,11 @@
 import type { Happening } from '../events';
 import type { At, Journal, Turn } from '../journal';
 import { closingQuestion, questionAnsweredBy } from '../language/offers';
+import { MARKS } from '../language/patterns';
 import { shortReplyKind, statementsOf, type Statement } from '../language/prompt';
 import { clip, oneLine } from '../text';
 import { append, kept, keptLine } from './keep';
-import { foldSeed, MARKS, remember } from './talk';
+import { foldSeed, remember } from './talk';
 
 /** Of a longer prompt, this much is read from each end. */
 const PROMPT_END = 32_000;

@@ -1,6 +1,7 @@
 import type { Happening } from '../events';
 import type { At, Journal } from '../journal';
 import { announcesWork, claimsOf } from '../language/claims';
+import { MARKS } from '../language/patterns';
 import { sentencesOf } from '../language/sentences';
 import type { Message, Seed } from '../ledger';
 import { clip, oneLine } from '../text';
@@ -9,8 +10,6 @@ import { lazily } from './lazily';
 import { keepReply } from './replies';
 
 type Of<Kind> = Extract<Happening, { kind: Kind }>;
-
-export const MARKS = /\^compact-resume-[\p{L}\p{N}_.-]{0,200}[\p{L}\p{N}]|distill-resume:[\w-]{1,100}/gu;
 
 export function foldReply(journal: Journal, { text: raw }: Of<'reply'>, at: At): void {
   const text = kept(journal, raw, 16_000).trim();

@@ -1,11 +1,18 @@
+/** What names a resume block: its anchor, or a handoff's token. */
+export const MARKS = /\^compact-resume-[\p{L}\p{N}_.-]{0,200}[\p{L}\p{N}]|distill-resume:[\w-]{1,100}/gu;
+
 /** A case-blind pattern from a template in which line breaks and the indentation after them do not count. */
 export function pattern(parts: TemplateStringsArray, ...values: string[]): RegExp {
-  return new RegExp(String.raw(parts, ...values).replace(/\n\s*/g, ''), 'i');
+  return new RegExp(sourceOf(parts, values), 'i');
 }
 
 /** The same for text that is in lower case already. A long pattern that need not be case-blind is much quicker. */
 export function cue(parts: TemplateStringsArray, ...values: string[]): RegExp {
-  return new RegExp(pattern(parts, ...values), '');
+  return new RegExp(sourceOf(parts, values));
+}
+
+function sourceOf(parts: TemplateStringsArray, values: string[]): string {
+  return String.raw(parts, ...values).replace(/\n\s*/g, '');
 }
 
 /**

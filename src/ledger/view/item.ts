@@ -3,7 +3,7 @@ import type { Item } from '../ledger';
 import { itemId } from '../text';
 
 export function itemOf(
-  { session }: Journal,
+  { session }: Pick<Journal, 'session'>,
   kind: string,
   text: string,
   { line, time }: At,

@@ -1,10 +1,11 @@
 import type { Journal } from '../journal';
 import { pointsBack } from '../language/prompt';
 import type { Rule, RuleEdits } from '../ledger';
-import { itemId } from '../text';
+import type { Rulebook } from '../rulebook';
 import { overlap, wordsOf } from '../words';
 import { itemOf } from './item';
 import { askedIn, type Asked } from './requests';
+import { withEdits } from './rule-edits';
 
 type Said = Journal['statements'][number];
 
@@ -51,14 +52,16 @@ export function rulesOf(journal: Journal, inherited: Rule[], edits: RuleEdits | 
     rules.set(rule.id, entry);
   }
 
-  const all = new Map([...rules].map(([id, { rule }]) => [id, rule]));
-  for (const { text, time } of edits?.added ?? []) {
-    const { source } = itemOf(journal, 'rule', text, { line: 0, time });
-    const id = itemId('rule', text);
-    all.set(id, { id, text, source: { ...source, origin: 'edit' }, scope: 'lasting', status: 'active' });
-  }
-  const dropped = new Set(edits?.dropped);
-  return [...all.values()].map((rule) => (dropped.has(rule.id) ? { ...rule, status: 'revoked' } : rule));
+  const said = [...rules.values()].map(({ rule }) => rule);
+  return edits ? withEdits(said, edits, journal) : said;
+}
+
+/** Undefined where the transcript alone does not give the rules, or where any new turn may end one with its task. */
+export function rulebookOf(journal: Journal): Rulebook | undefined {
+  if (journal.seeds.some(({ marks }) => marks.length > 0)) return undefined;
+  const rules = rulesOf(journal, [], undefined);
+  const isSettled = rules.every(({ scope, status }) => scope === 'lasting' || status !== 'active');
+  return isSettled ? { rules, known: [...journal.known] } : undefined;
 }
 
 function topicOf(text: string): Set<string> {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { connectorById } from '../../../src/agents/connectors';
-import { cacheFileOf } from '../../../src/sessions/cache';
+import { cacheFileOf } from '../../../src/sessions/cache-file';
 import { takePrepared } from '../../../src/sessions/prepared';
 import { recordTerminalCommand } from '../../../src/sessions/terminal-log';
 import { projectOf } from '../../../src/store/project';

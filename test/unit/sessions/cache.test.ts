@@ -3,9 +3,9 @@ import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node
 import { join } from 'node:path';
 import { glance, ledgerOf } from '../../../src/ledger';
 import { glanceAt } from '../../../src/ledger/gauge';
-import { loadOutline, loadProgress, pruneCaches } from '../../../src/sessions/cache';
+import { loadProgress, pruneCaches } from '../../../src/sessions/cache';
 import { Follower } from '../../../src/sessions/follower';
-import { catchUpOutline } from '../../../src/sessions/outline';
+import { catchUpOutline, loadOutline } from '../../../src/sessions/outline';
 import { readSession } from '../../../src/sessions/read';
 import { glanceAtSession } from '../../../src/workflows/glance';
 import { ClaudeTranscript } from '../../harness/claude-transcript';
