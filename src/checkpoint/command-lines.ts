@@ -34,6 +34,7 @@ export function commandLines(ledger: Ledger): Entry[] {
       text: commandText(refusal, ledger),
       source: refusal.source,
       weight: 1 + 6 / (1 + ageIn(ledger)(refusal.source)),
+      whole: true,
     })),
   ];
 }

@@ -1,4 +1,4 @@
-import type { Source } from '../ledger/ledger';
+import type { Item, Source } from '../ledger/ledger';
 import type { Candidate } from './budget';
 
 export const SECTIONS = {
@@ -31,3 +31,8 @@ export interface Line extends Candidate {
 
 /** A line that has not been given its section yet. */
 export type Entry = Omit<Line, 'section'>;
+
+/** The item's line in its transcript, or 0 for none. */
+export function lineOf(item: Item | undefined): number {
+  return item?.source.line ?? 0;
+}

@@ -3,8 +3,9 @@ import type { Item, Ledger } from '../ledger/ledger';
 import { pathWithin } from '../ledger/paths';
 import { clip } from '../ledger/text';
 import { shortPath } from './change-lines';
-import { commandOf, commandText, failureText, lastChecks } from './command-lines';
-import type { Entry, Line } from './line';
+import { commandText } from './command-lines';
+import { failureLines } from './failure-lines';
+import { lineOf, type Entry, type Line } from './line';
 import { code, inline } from './markdown';
 import { ageIn } from './ranking';
 
@@ -22,8 +23,7 @@ export function statusLines(ledger: Ledger, named: boolean): Line[] {
       const listed = options.length > 0 ? ` Options: ${options.map((it) => inline(clip(it, 140))).join('; ')}` : '';
       return { label: 'Waiting for the user', text: inline(text) + listed, source, weight: 10, general: !named };
     }),
-    ...openFailures(ledger),
-    ...wayToCheck(ledger, named),
+    ...failureLines(ledger, named),
   ];
   return steps.map((step) => ({ ...step, section: 'subtask', group: STANDING }));
 }
@@ -41,10 +41,6 @@ export function lastWords(ledger: Ledger): Item | undefined {
   const last = requests.at(-1);
   const isCurrent = (last?.status === 'open' || goesOn(ledger)) && lineOf(lastSaid) > lineOf(last);
   return isCurrent && lastSaid && lastSaid.source.quote.length <= 440 ? lastSaid : undefined;
-}
-
-function lineOf(item: Item | undefined): number {
-  return item?.source.line ?? 0;
 }
 
 /** Agents often stop ticking a list, so one that several requests have passed is not given as work to do. */
@@ -143,39 +139,4 @@ function lastEdits(ledger: Ledger): Entry[] {
       needs: [edited],
     },
   ];
-}
-
-function openFailures(ledger: Ledger): Entry[] {
-  const { failures, requests, lastSaid } = ledger;
-  const open = failures.filter(({ status }) => status === 'open').slice(-4);
-  return open.flatMap((failure): Entry | [] => {
-    const { source, check } = failure;
-    const general = !!source.origin || source.line > lineOf(check ? requests.at(-3) : lastSaid);
-    // The agent has dealt with a one-off command's failure once it has gone on to another request.
-    if (!general && !check && source.line < lineOf(requests.at(-1))) return [];
-    const text = failureText(failure, ledger);
-    return {
-      role: 'failure',
-      label: 'Failed when last run',
-      text,
-      source,
-      weight: general ? 14 : 1.5,
-      whole: true,
-      general,
-    };
-  });
-}
-
-/** A failing check says when the work is done. One that passed proves nothing new, and is only the way to test. */
-function wayToCheck(ledger: Ledger, named: boolean): Entry[] {
-  const failing = ledger.failures.findLast(({ status, check }) => status === 'open' && check);
-  const check = failing ?? lastChecks(ledger).findLast(({ text }) => /test|spec|\bcheck/.test(text));
-  const asksOnly = !named && ledger.requests.every(({ status, text }) => status !== 'open' || text.includes('?'));
-  if (!check || asksOnly || check.text.length > 140) return [];
-  // A filter after the command would hide its exit code.
-  const command = code(
-    commandOf(check, ledger).replace(/(?: 2>&1)?(?: \| (?:tail|head|grep|Select-\w+) [^|&;]*){0,4}$/, ''),
-  );
-  const words = failing ? { label: 'Done when', text: `${command} passes.` } : { label: 'Test with', text: command };
-  return [{ ...words, source: check.source, weight: 4, whole: true, general: true }];
 }

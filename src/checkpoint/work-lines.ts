@@ -29,6 +29,7 @@ export function workLines(ledger: Ledger, bytes: number): Line[] {
       text: `${commandText(it, ledger)}${it.outputFile ? `, output in ${code(it.outputFile)}` : ''}`,
       source: it.source,
       weight: isRecent(it) ? 6 : 1,
+      whole: isRecent(it),
     })),
     ...ledger.subagents
       .filter(({ running }) => running)
@@ -40,12 +41,14 @@ export function workLines(ledger: Ledger, bytes: number): Line[] {
         joint: '; ',
         source: it.source,
         weight: isRecent(it) ? 5 : 0.5,
+        whole: isRecent(it),
       })),
     ...ledger.schedulers.map(({ text, prompt, source }) => ({
       label: 'Scheduled',
       text: `${code(text)}: ${inline(clip(prompt, 240))}`,
       source,
       weight: 8,
+      whole: true,
     })),
     ...ledger.subagents
       .filter(({ findings }) => findings)
@@ -62,6 +65,7 @@ export function workLines(ledger: Ledger, bytes: number): Line[] {
       run: 'skills',
       joint: ', ',
       weight: 2,
+      whole: true,
     })),
     ...ledger.reads.slice(-12).map(({ text, source }) => ({
       label: 'Read',

@@ -76,7 +76,7 @@ const DECORATION = /[✅🎉🚀✨] ?/gu;
 const LEANS = /^(?:this|that|these|those|it|its|they|both|same|yes|no|not|or|which|otherwise|instead)\b/i;
 const CONCESSION = pattern`^(?:\w+[,.!—–-]? ){0,3}(?:(?:you['’]re|you are|you were) (?:\w+ )?(?:right|correct)|good (?:catch|call|point)|fair (?:point|enough)|
   i was wrong|my (?:mistake|bad|apologies)|i (?:apologi[sz]e|misread|misunderstood|assumed)|sorry)\b`;
-const SAYS_NOTHING = /^(?:summary|overview|context|details|results?|here\b.*|let me.*|changes(?: made)?)$/i;
+const SAYS_NOTHING = /^(?:now|so|then|also|summary|overview|context|details|results?|here\b.*|let me.*|changes(?: made)?)$/i;
 
 /** What an agent's message says, without its pleasantries and its running commentary. */
 export function claimsOf(message: string): Claim[] {

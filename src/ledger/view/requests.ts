@@ -77,11 +77,14 @@ function settle(open: Asked[], status: Asked['status'], answer?: Asked['answer']
 
 /** The first request that says enough to be one. */
 export function goalOf(journal: Journal): Item | undefined {
+  const isWorkedOn = (line: number): boolean => journal.touches.some((it) => it.line > line);
   const asks = journal.turns.filter(({ short, via }) => !short && via !== 'answer');
   const [first, ...next] = asks.slice(0, 3).filter(({ text }) => text.length >= 20 && !/^\/\S+$/.test(text));
   // A short opening question often only clears the way for the real request.
   const preliminary = first && first.text.length < 80 && /^(?:do|are|is|have) .*\?/i.test(first.text);
-  const turn = (preliminary ? next.find(({ text }) => text.length > 80) : undefined) ?? first ?? asks[0];
+  const real = preliminary ? next.find(({ text }) => text.length > 80) : undefined;
+  // A lone prompt that reads as a rule throughout is what the agent works on all the same.
+  const turn = real ?? first ?? asks[0] ?? journal.turns.find(({ short, line }) => short === 'rules' && isWorkedOn(line));
   // A bare slash command says less than the plan that came of it.
   const wordless = !turn || /^\/\S+$/.test(turn.text);
   const plan = journal.plans.find(({ approved, line }) => approved && (wordless || line <= turn.line));

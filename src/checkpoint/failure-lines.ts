@@ -1,0 +1,53 @@
+import { coreOf } from '../ledger/language/shell';
+import type { Failure, Item, Ledger } from '../ledger/ledger';
+import { editedAfter } from './change-lines';
+import { commandOf, failureText, lastChecks } from './command-lines';
+import { lineOf, type Entry } from './line';
+import { code } from './markdown';
+
+/** The failures that are still open, and how to tell that the work is done. */
+export function failureLines(ledger: Ledger, named: boolean): Entry[] {
+  const open = ledger.failures.filter((it) => it.status === 'open' && !isDealtWith(it, ledger)).slice(-4);
+  const failing = open.findLast((it) => it.check && isCurrent(it, ledger));
+  return [...open.map((it) => failureLine(it, ledger)), ...wayToCheck(failing, ledger, named)];
+}
+
+/** A one-off command's failure is over once the agent has answered, or gone on to another request. */
+function isDealtWith(failure: Failure, ledger: Ledger): boolean {
+  const last = ledger.requests.at(-1);
+  return !failure.check && !isCurrent(failure, ledger) && lineOf(failure) < lineOf(last?.outcome ?? last);
+}
+
+function isCurrent({ source, check }: Failure, { requests, lastSaid }: Ledger): boolean {
+  return !!source.origin || source.line > lineOf(check ? requests.at(-3) : lastSaid);
+}
+
+function failureLine(failure: Failure, ledger: Ledger): Entry {
+  const { source } = failure;
+  const core = (it: Item): string => coreOf(it.source.quote).core;
+  const isRunning = ledger.processes.some((it) => lineOf(it) > source.line && core(it) === core(failure));
+  const isEdited = !source.origin && editedAfter(source.line, ledger);
+  const general = isCurrent(failure, ledger);
+  return {
+    role: 'failure',
+    label: isRunning ? 'Failed, and was started again with no result seen' : 'Failed when last run',
+    text: `${failureText(failure, ledger)}${isEdited ? '; files changed after it' : ''}`,
+    source,
+    weight: general ? 14 : 1.5,
+    whole: true,
+    general,
+  };
+}
+
+/** A check that fails now says when the work is done. One that passed proves nothing new, and is only the way to test. */
+function wayToCheck(failing: Failure | undefined, ledger: Ledger, named: boolean): Entry[] {
+  const check = failing ?? lastChecks(ledger).findLast(({ text }) => /test|spec|\bcheck/.test(text));
+  const asksOnly = !named && ledger.requests.every(({ status, text }) => status !== 'open' || text.includes('?'));
+  if (!check || asksOnly || check.text.length > 140) return [];
+  // A filter after the command would hide its exit code.
+  const command = code(
+    commandOf(check, ledger).replace(/(?: 2>&1)?(?: \| (?:tail|head|grep|Select-\w+) [^|&;]*){0,4}$/, ''),
+  );
+  const words = failing ? { label: 'Done when', text: `${command} passes.` } : { label: 'Test with', text: command };
+  return [{ ...words, source: check.source, weight: 4, whole: true, general: true }];
+}
