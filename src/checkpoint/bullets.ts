@@ -11,18 +11,33 @@ export function bullets(lines: Line[], ledger: Ledger): string {
   const shown = new Set(lines);
   let text = '';
   let group: string | undefined;
-  for (const run of runsOf(lines)) {
-    const [first] = run;
+  for (const message of messagesOf(runsOf(lines))) {
+    const [[first]] = message;
     if (first.group !== group) text += `${text ? '\n' : ''}${first.group ? `${first.group}:\n` : ''}`;
     group = first.group;
     const indent = first.answers && shown.has(first.answers) && first.answers.group === group ? '  ' : '';
-    const opening = `${indent}- ${first.label ? `${first.label}: ` : ''}`;
-    const mark = markOf(newestOf(run), ledger);
-    text += isList(run)
-      ? `${opening}${first.lead}${mark}\n${run.map((line) => `${indent}  - ${line.text}\n`).join('')}`
-      : `${opening}${wordsOf(run)}${mark}\n`;
+    const mark = markOf(newestOf(message.flat()), ledger);
+    if (message.length === 1) text += bullet(message[0], indent, first.label ? `${first.label}: ` : '', mark);
+    else text += `${indent}- ${first.label}${mark}:\n${message.map((run) => bullet(run, `${indent}  `)).join('')}`;
   }
   return text;
+}
+
+function bullet(run: Run, indent: string, label = '', mark = ''): string {
+  return isList(run)
+    ? `${indent}- ${label}${run[0].lead}${mark}\n${run.map((line) => `${indent}  - ${line.text}\n`).join('')}`
+    : `${indent}- ${label}${wordsOf(run)}${mark}\n`;
+}
+
+/** The subjects of one answer stand under one label and one source. */
+function messagesOf(runs: Run[]): [Run, ...Run[]][] {
+  const messages: [Run, ...Run[]][] = [];
+  for (const run of runs) {
+    const last = messages.at(-1);
+    if (last && run[0].answers && run[0].label && areNeighbours(last[0][0], run[0])) last.push(run);
+    else messages.push([run]);
+  }
+  return messages;
 }
 
 function runsOf(lines: Line[]): Run[] {
@@ -77,7 +92,7 @@ function wordsOf(run: Run): string {
   return parts.join('');
 }
 
-function newestOf(run: Run): Source | undefined {
+function newestOf(run: Line[]): Source | undefined {
   return run.reduce((newest, line) => ((line.source?.line ?? 0) >= (newest.source?.line ?? 0) ? line : newest)).source;
 }
 

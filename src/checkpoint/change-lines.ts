@@ -2,7 +2,7 @@ import type { Ledger } from '../ledger/ledger';
 import { pathWithin } from '../ledger/paths';
 import { clip } from '../ledger/text';
 import { nameOf, placesOf, type Place } from './file-tree';
-import type { Entry } from './line';
+import { lineOf, type Entry } from './line';
 import { code, inline } from './markdown';
 
 /** The bytes of a budget that go to what was said, before files and commits have a claim to any. */
@@ -13,11 +13,12 @@ const CROWDED = { bytes: 6000, changes: 6 };
 const BRIEF_COMMITS = 3;
 /** The weight of what a brief list can do without. Such a line has no claim to the share. */
 const SPARE = 0.3;
+const REWRITES = /\bgit (rebase(?! --abort)|commit --amend|reset (?:--\w+ )?HEAD[~^]\d*)/;
 
 /** The changed files and the commits. The newest are served before any quotation, as far as their share holds them. */
 export function changeLines(ledger: Ledger, bytes: number): Entry[] {
   const brief = bytes < CROWDED.bytes && ledger.files.length + ledger.commits.length > CROWDED.changes;
-  const lines = [...fileLines(ledger, brief), ...commitLines(ledger, brief)];
+  const lines = [...fileLines(ledger, brief), ...commitLines(ledger, brief), ...rewriteLines(ledger)];
   const claimants = lines.filter(({ whole, weight }) => whole && weight > SPARE);
   const room = (bytes - WORDS_FIRST) * 0.4;
   const labels = new Set<string>();
@@ -96,6 +97,17 @@ function commitLines({ commits }: Ledger, brief: boolean): Entry[] {
     };
     return text ? [line, subject] : [line];
   });
+}
+
+/** A hash from before a rebase or an amend may name a commit that is no longer on the branch. */
+function rewriteLines({ commands, commits }: Ledger): Entry[] {
+  const rewrite = commands.findLast(({ exitCode, source }) => exitCode === 0 && REWRITES.test(source.quote));
+  const line = rewrite?.source.line ?? 0;
+  const [last, next] = [commits.findLast((it) => lineOf(it) < line), commits.find((it) => lineOf(it) >= line)];
+  if (!rewrite || !last) return [];
+  const which = next ? `Commits before ${code(next.hash.slice(0, 9))}` : 'These commits';
+  const text = `${which} may have been replaced by ${code(`git ${REWRITES.exec(rewrite.source.quote)?.[1]}`)}`;
+  return [{ text, source: rewrite.source, weight: 3 }];
 }
 
 /** True when this session changed a file after that line of its transcript. */

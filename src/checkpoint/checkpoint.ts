@@ -35,7 +35,7 @@ export function checkpointOf(
     ...ruleLines(ledger),
     ...taskLines(ledger, task, bytes),
     ...storyLines(ledger, !!task),
-    ...workLines(ledger, bytes),
+    ...workLines(ledger, bytes, !!task),
     ...statusLines(ledger, !!task),
   ];
   const candidates =

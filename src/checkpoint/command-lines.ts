@@ -49,7 +49,7 @@ export function commandOf({ source: { quote } }: Item, { session }: Ledger): str
 }
 
 export function commandText(command: Item, ledger: Ledger): string {
-  return code(clip(commandOf(command, ledger), 160));
+  return code(clip(commandOf(command, ledger).replace(/ 2>&1$/, ''), 160));
 }
 
 export function failureText(failure: Run, ledger: Ledger): string {

@@ -8,6 +8,7 @@ import { ageIn, requestWeight } from './ranking';
 
 export const STORY = 'Past exchanges, oldest first';
 export const LATEST = 'The latest exchanges';
+const EARLIER = 'What the user said earlier; none is a pending request';
 /** Of a longer request, the rest is offered as remarks. */
 export const LONGEST_REQUEST = 380;
 
@@ -20,7 +21,7 @@ export interface Exchange {
 }
 
 export interface Exchanges {
-  heads: Line[];
+  all: Exchange[];
   /** The exchange in which something was said, unless that was in an earlier session. */
   at(source: Source): Exchange | undefined;
 }
@@ -46,11 +47,13 @@ export function exchangesOf(ledger: Ledger, facts: Fact[], headlines: Fact[]): E
       source,
       weight: requestWeight(request, age(source), answered),
       needs: before && [before],
+      follows: before,
+      alone: aloneOf(request),
     };
     all.push(status === 'open' || text === ledger.goal?.text ? { request } : { request, head, before });
   }
   return {
-    heads: all.flatMap(({ head }) => head ?? []),
+    all,
     at: (source) => {
       const exchange = source.session === ledger.session.id ? all.at(-1 - age(source)) : undefined;
       return exchange?.request.source.session === source.session ? exchange : undefined;
@@ -63,10 +66,22 @@ export function mayNeedContext(request: string): boolean {
   return request.length < 100 && !request.includes('(in reply to: ');
 }
 
+export function aloneOf(request: Request | undefined): Line['alone'] {
+  return {
+    section: 'distillation',
+    group: EARLIER,
+    label: request && wasBrokenOff(request) ? 'Broken off' : undefined,
+  };
+}
+
 /** An order in the past must not read as still owed. */
-function labelOf({ status, worked, text }: Request, reported: boolean): string {
-  if (status === 'done') return worked || reported ? 'User (done)' : 'User';
-  return worked || /\b(?:(?:can|could) you|please)\b/i.test(text) ? 'User (broken off)' : 'User';
+function labelOf(request: Request, reported: boolean): string {
+  if (wasBrokenOff(request)) return 'User (broken off)';
+  return request.status === 'done' && (request.worked || reported) ? 'User (done)' : 'User';
+}
+
+function wasBrokenOff({ status, worked, text }: Request): boolean {
+  return status === 'superseded' && (!!worked || /\b(?:(?:can|could) you|please)\b/i.test(text));
 }
 
 /** What was said in one message shares a bullet. */

@@ -1,4 +1,4 @@
-import type { Item, Source } from '../ledger/ledger';
+import type { Item, Ledger, Source } from '../ledger/ledger';
 import type { Candidate } from './budget';
 
 export const SECTIONS = {
@@ -23,6 +23,10 @@ export interface Line extends Candidate {
   source?: Source;
   /** The request that it answers. Where both are shown, it is indented under that. */
   answers?: Line;
+  /** The request before it, without which this one cannot be understood. */
+  follows?: Line;
+  /** Where it stands when the other side of its exchange is not shown. */
+  alone?: Pick<Line, 'section' | 'group' | 'label'>;
   /** A line that quotes its words and more. Where that is shown, this one is not. */
   partOf?: Line;
   /** It stays in a focused checkpoint whatever the task. */
@@ -35,4 +39,10 @@ export type Entry = Omit<Line, 'section'>;
 /** The item's line in its transcript, or 0 for none. */
 export function lineOf(item: Item | undefined): number {
   return item?.source.line ?? 0;
+}
+
+/** Orders lines as they were said. Those of an earlier session come first. */
+export function byAge({ session }: Ledger): (one: Line, other: Line) => number {
+  const place = ({ source }: Line): number => (source?.session === session.id ? source.line : 0);
+  return (one, other) => place(one) - place(other);
 }

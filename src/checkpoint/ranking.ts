@@ -16,9 +16,10 @@ const HEDGED = /\b(?:would|could|might|maybe|probably|likely|if)\b|['’]d\b/i;
 /** Praise and promises, which tell a successor nothing. */
 const CHEER =
   /\b(?:production.ready|ready (?:for|to)|should (?:now )?(?:pass|work|be)|successfully|completely|systematic|comprehensive|robust)/i;
-const UNDER_WAY = /\b(?:so far|still (?:waiting|running)|in progress)\b/i;
-const PROGRESS =
-  /\b(?:so far|still (?:running|in|pending)|pending|remaining|green|complete|pass(?:es|ed)?|waiting|in progress)\b/i;
+export const PASSING_STATE = /\b(?:still|so far|pending|waiting|in progress|remain(?:s|ing)?)\b/i;
+const PASSING_RESULT = /\b(?:green|complete|pass(?:es|ed)?)\b/i;
+/** This many of the last requests hold what is believed now. */
+export const LATEST_REQUESTS = 4;
 
 /** The ledger's facts in their order, each with its use to a successor. */
 export function rankedFacts(ledger: Ledger): RankedFact[] {
@@ -39,7 +40,8 @@ export function rankedFacts(ledger: Ledger): RankedFact[] {
     const request = ledger.requests.at(-1 - turns);
     const later = messagesAfter.get(source.line) ?? 0;
     const precedesAnswer = setting === 'aside' && source.line < (request?.outcome?.source.line ?? 0);
-    const fading = 0.87 + (setting === 'aside' ? 0.25 : 0) - (LASTING.has(kind) || setting === 'plan' ? 0.36 : 0);
+    const fading = 0.95 + (setting === 'aside' ? 0.25 : 0) - (LASTING.has(kind) || setting === 'plan' ? 0.36 : 0);
+    const mayHavePassed = setting === 'aside' ? later > 1 : turns > 1 && words.size < 10;
     // A long message must not crowd out the rest, though what a plan settles is not less for the plan's length.
     const settles = setting === 'plan' && WEIGHTY_HEADING.test(fact.lead ?? '');
     const share = (sizes.get(source.line) ?? 1) ** -(settles ? 0.18 : 0.36);
@@ -56,13 +58,12 @@ export function rankedFacts(ledger: Ledger): RankedFact[] {
         [fact.disputed, 0.5],
         [HEDGED.test(text), 0.7],
         [CHEER.test(text), 0.5],
-        [turns > 0 && /\bif you want\b/i.test(text), 0.3],
+        [kind === 'cause' && request?.text === ledger.goal?.text, 1.8],
         [turns > 2 && kind === 'next', 0.5],
         [turns > 2 && !request?.worked && /^(?:what|how|is|does)\b/i.test(request?.text ?? ''), 0.6],
         [words.size < 6, 0.75],
         [turns > 0 && words.size < 5 && !fact.lead && !/[`\d]/.test(text), 0.1],
-        [turns > 0 && later > 3 && UNDER_WAY.test(text), 0.5],
-        [(setting === 'aside' ? later > 1 : turns > 1 && words.size < 10) && PROGRESS.test(text), 0.5],
+        [mayHavePassed && (PASSING_STATE.test(text) || PASSING_RESULT.test(text)), 0.5],
       )
     );
   };
@@ -73,7 +74,7 @@ export function rankedFacts(ledger: Ledger): RankedFact[] {
  * A past request is worth keeping as far as it steered the work, and little where it was a question or banter.
  * `answered` has the words of the agent's messages.
  */
-export function requestWeight({ text, status }: Request, age: number, answered: ReadonlySet<string>): number {
+export function requestWeight({ text, status, worked }: Request, age: number, answered: ReadonlySet<string>): number {
   const own = text.replace(/ \(in reply to: .*/, '');
   const words = wordsOf(own);
   const factor = product(
@@ -87,6 +88,7 @@ export function requestWeight({ text, status }: Request, age: number, answered: 
     [words.size < 8 && overlap(words, answered) < 0.35, words.size < 5 ? 0.15 : 0.4],
     [pointsBack(own), 0.85],
     [status === 'superseded', 0.8],
+    [worked, 0.8],
   );
   return 4.2 * factor * (1 + age) ** -0.2;
 }

@@ -2,7 +2,7 @@ import { pointsBack } from '../ledger/language/prompt';
 import { abridged } from '../ledger/language/sentences';
 import type { Item, Ledger } from '../ledger/ledger';
 import { possibleConstraints } from './constraints';
-import { LONGEST_REQUEST, runOf, STORY, type Exchanges } from './exchanges';
+import { aloneOf, LONGEST_REQUEST, runOf, STORY, type Exchanges } from './exchanges';
 import type { Line } from './line';
 import { inline } from './markdown';
 import type { RankedFact } from './ranking';
@@ -30,9 +30,20 @@ export function remarkLines(ledger: Ledger, facts: RankedFact[], exchanges: Exch
     if (partOf && (!binds || leans)) return [];
 
     const line = { ...words, run: runOf(source), partOf, tier: binds ? 1 : 2, general: binds || worth >= 2.5 };
+    if (!binds && source.line === ledger.goal?.source.line) {
+      return { ...line, section: 'goal', label: 'It also says', weight: weight * 1.5 };
+    }
     // Words that point back are understood only in their place in the conversation.
     return binds && !leans
       ? { ...line, section: 'distillation', group: REMARKS }
-      : { ...line, section: 'state', group: STORY, label: head?.label ?? 'User', needs: before && [before] };
+      : {
+          ...line,
+          section: 'state',
+          group: STORY,
+          label: head?.label ?? 'User',
+          needs: before && [before],
+          follows: before,
+          alone: request?.status === 'open' ? undefined : aloneOf(request),
+        };
   });
 }

@@ -4,6 +4,7 @@ import type { Mode } from './checkpoint';
 import { bullets } from './bullets';
 import { SECTIONS, type Line } from './line';
 import { code } from './markdown';
+import { placed } from './placement';
 
 export function render(lines: Line[], leftOut: number, ledger: Ledger, mode: Mode): string {
   const body =
@@ -23,12 +24,10 @@ function preface({ session: { cwd, branch, turns }, commits }: Ledger, lines: Li
 }
 
 function sections(lines: Line[], leftOut: number, ledger: Ledger): string {
-  const kept = new Set(lines);
+  const shown = placed(lines, ledger);
   const texts = Object.entries(SECTIONS).map(([section, title]) => {
-    const own = lines.filter((line) => line.section === section && !(line.partOf && kept.has(line.partOf)));
-    const groups = [...new Set(own.map(({ group }) => group))];
-    const grouped = groups.flatMap((group) => own.filter((line) => line.group === group));
-    return `\n### ${title}\n${bullets(grouped, ledger) || (leftOut > 0 ? '(none shown)\n' : '(none)\n')}`;
+    const own = shown.filter((line) => line.section === section);
+    return `\n### ${title}\n${bullets(own, ledger) || (leftOut > 0 ? '(none shown)\n' : '(none)\n')}`;
   });
   return texts.join('');
 }

@@ -1,8 +1,9 @@
+import { AHEAD } from '../ledger/language/claims';
 import { cue } from '../ledger/language/patterns';
 import { pointsBack } from '../ledger/language/prompt';
 import type { Fact, Item, Ledger, Request } from '../ledger/ledger';
 import { wordsIn } from '../ledger/words';
-import { ageIn } from './ranking';
+import { ageIn, LATEST_REQUESTS } from './ranking';
 
 const DID = new Set(
   `added built changed committed completed converted created deleted deployed documented extracted filed finished fixed
@@ -23,7 +24,7 @@ const NOT_SO = cue`\b(?:no|nothing|none|neither|if|once|when|until|unless|whethe
 const LABEL = /^\w+ \w+:/;
 const NEXT = cue`^next\b(?! (?:time|run|to)\b)|\bnext (?:\S+ )?(?:step|move|task)|\b(?:i['’]d|i would) [^.]{1,80} next\b|
   ^(?:remaining(?: work| steps| tasks)?|still to do|left to do|what['’]s (?:left|next)|follow-ups?|(?:so )?(?:my )?recommendation):|^次のステップ`;
-const AHEAD = /^(?:if|once) you\b|\b(?:i|we)(?:['’](?:d|ll)| will| would| can)\b/i;
+const SHORTEST_DIAGNOSIS = 60;
 
 /** Of each answer that reports finished work, the first sentence that says what was done. */
 export function headlinesOf<Said extends Fact>(facts: Said[], ledger: Ledger): Said[] {
@@ -45,6 +46,10 @@ export function headlinesOf<Said extends Fact>(facts: Said[], ledger: Ledger): S
   return headlines;
 }
 
+export function reportsWork({ text }: Fact): boolean {
+  return saysDone(text, true);
+}
+
 function saysDone(sentence: string, followsEdits: boolean): boolean {
   const opening = sentence.slice(0, 90).toLowerCase();
   if (DID.has(FIRST_VERB.exec(opening)?.[1] ?? '')) return true;
@@ -62,6 +67,16 @@ export function proposesNext({ setting, text }: Fact): boolean {
 /** True for what must not stand among the things done, though a report says it. */
 export function looksAhead(fact: Fact): boolean {
   return fact.kind === 'next' || AHEAD.test(fact.text) || proposesNext(fact);
+}
+
+/** The cause that the agent named last, where that is recent and neither work nor an objection has come of it. */
+export function openDiagnosis<Said extends Fact>(facts: Said[], headlines: Fact[], ledger: Ledger): Said | undefined {
+  const cause = facts.findLast(({ kind, by }) => kind === 'cause' && by === 'agent');
+  if (!cause || cause.disputed || cause.text.length < SHORTEST_DIAGNOSIS) return undefined;
+  const age = ageIn(ledger)(cause.source);
+  const asked = ledger.requests.at(-1 - age)?.source.line ?? 0;
+  const work = [...headlines, ...ledger.files, ...ledger.commits];
+  return age < LATEST_REQUESTS && work.every(({ source }) => source.line < asked) ? cause : undefined;
 }
 
 /** True while nothing that may have taken or dropped a proposal has followed it: no edit, commit or answer. */

@@ -86,17 +86,37 @@ function lastMoves(ledger: Ledger): Entry[] {
     ...(said
       ? [{ label: 'The agent said', text: inline(said.text), source: said.source, weight: 12, general: true }]
       : []),
+    ...lastReads(ledger),
     ...lastEdits(ledger),
-    ...commands.map((command, index) => ({
+    ...commands.slice(-2).map((command, index, all) => ({
       label: 'Last ran',
       text: commandText(command, ledger),
       run: 'steps',
       joint: ', ',
       source: command.source,
-      weight: index === commands.length - 1 ? 3 : 0.5,
+      weight: index === all.length - 1 ? 1 : 0.5,
     })),
   ];
   return moves.sort((a, b) => (a.source?.line ?? 0) - (b.source?.line ?? 0));
+}
+
+/** The files that were read for the open request, which a successor is likely to need too. */
+export function readsInHand({ reads, requests }: Ledger): Item[] {
+  const since = requests.find(({ status }) => status === 'open')?.source.line ?? Infinity;
+  return reads.filter((it) => lineOf(it) > since && !it.text.endsWith('SKILL.md')).slice(-6);
+}
+
+function lastReads(ledger: Ledger): Entry[] {
+  const reads = readsInHand(ledger);
+  return reads.map(({ text }) => ({
+    label: 'Read for it',
+    text: code(shortPath(text, ledger)),
+    run: 'reads',
+    joint: ', ',
+    source: reads.at(-1)?.source,
+    weight: 1.2,
+    whole: true,
+  }));
 }
 
 /** The newest edits, where no commit of the session has followed them. */

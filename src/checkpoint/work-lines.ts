@@ -4,12 +4,14 @@ import { changeLines, shortPath } from './change-lines';
 import { commandLines, commandText } from './command-lines';
 import type { Entry, Line } from './line';
 import { code, inline } from './markdown';
+import { readsInHand } from './status-lines';
 
 const GROUP = 'Recorded by tools';
 
 /** What the tools recorded: the only lines that are facts rather than someone's words. */
-export function workLines(ledger: Ledger, bytes: number): Line[] {
+export function workLines(ledger: Ledger, bytes: number, named: boolean): Line[] {
   const isRecent = ({ source }: Item): boolean => source.line > (ledger.requests.at(-1)?.source.line ?? 0);
+  const inHand = new Set(named ? [] : readsInHand(ledger));
   const lines: Entry[] = [
     ...changeLines(ledger, bytes),
     ...commandLines(ledger),
@@ -67,14 +69,17 @@ export function workLines(ledger: Ledger, bytes: number): Line[] {
       weight: 2,
       whole: true,
     })),
-    ...ledger.reads.slice(-12).map(({ text, source }) => ({
-      label: 'Read',
-      text: code(shortPath(text, ledger)),
-      run: 'reads',
-      joint: ', ',
-      source,
-      weight: 0.4,
-    })),
+    ...ledger.reads
+      .filter((it) => !inHand.has(it))
+      .slice(-12)
+      .map(({ text, source }) => ({
+        label: 'Read',
+        text: code(shortPath(text, ledger)),
+        run: 'reads',
+        joint: ', ',
+        source,
+        weight: 0.4,
+      })),
   ];
   // In place, because `needs` refers to a line by identity.
   return lines.map((line) => Object.assign(line, { section: 'state' as const, group: GROUP }));

@@ -39,7 +39,7 @@ const cues = compiledOnce<FactKind>([
   ],
   [
     'cause',
-    cue`\b(?:root cause|caused by|culprit|(?:the|real|actual) (?:bug|issue|problem|cause|reason|failure)(?: here)?(?: is| was|:)|
+    cue`\b(?:root cause|^cause\b|caused by|culprit|introduced the (?:bug|regression)|(?:the|real|actual) (?:bug|issue|problem|cause|reason|failure)(?: here)?(?: is| was|:)|
       (?:fail|break|broke|happen|crash)\w* because|turn(?:s|ed) out|theory|suspicion|never used)|原因`,
   ],
   [
@@ -76,12 +76,16 @@ const DECORATION = /[✅🎉🚀✨] ?/gu;
 const LEANS = /^(?:this|that|these|those|it|its|they|both|same|yes|no|not|or|which|otherwise|instead)\b/i;
 const CONCESSION = pattern`^(?:\w+[,.!—–-]? ){0,3}(?:(?:you['’]re|you are|you were) (?:\w+ )?(?:right|correct)|good (?:catch|call|point)|fair (?:point|enough)|
   i was wrong|my (?:mistake|bad|apologies)|i (?:apologi[sz]e|misread|misunderstood|assumed)|sorry)\b`;
-const SAYS_NOTHING = /^(?:now|so|then|also|summary|overview|context|details|results?|here\b.*|let me.*|changes(?: made)?)$/i;
+/** What is promised or expected, rather than so. */
+export const AHEAD = /^(?:if|once) you\b|\b(?:i|we)(?:['’](?:d|ll)| will| would| can)\b/i;
+const SAYS_NOTHING =
+  /^(?:now|so|then|also|summary|overview|context|details|results?|here\b.*|let me.*|changes(?: made)?)$/i;
 
 /** What an agent's message says, without its pleasantries and its running commentary. */
 export function claimsOf(message: string): Claim[] {
   const claims: Claim[] = [];
   let obstacle: Claim | undefined;
+  let opening: Claim | undefined;
   const passages = passagesOf(message);
   for (const [index, passage] of passages.entries()) {
     // What the agent does about an obstacle belongs with it: that is the workaround.
@@ -94,11 +98,26 @@ export function claimsOf(message: string): Claim[] {
       passage,
       claims.length === 0 ? 'opening' : index >= passages.length - 2 ? 'closing' : 'middle',
     );
+    if (claim && opening && completes(claim, opening)) {
+      opening.text += ` ${claim.text}`;
+      opening.worth = Math.max(opening.worth, claim.worth);
+      if (opening.kind === 'result') opening.kind = claim.kind;
+      opening = obstacle = undefined;
+      continue;
+    }
+    opening = claims.length === 0 ? claim : undefined;
     if (claim) claims.push(claim);
     obstacle = claim && claim.text.length < 200 && isObstacle(claim) ? claim : undefined;
   }
   if (claims[0] && CONCESSION.test(message.slice(0, 80))) claims[0].concedes = true;
   return claims;
+}
+
+/** "The bug is in the design." says little without the sentence after it. */
+function completes(next: Claim, opening: Claim): boolean {
+  const isBare = opening.text.length < 56 && /^[ -~’—]+[.!]$/.test(opening.text) && !/[`\d]/.test(opening.text);
+  const explains = next.kind !== 'next' && !next.lead && !next.announces && !AHEAD.test(next.text);
+  return isBare && !opening.lead && !opening.announces && explains && next.text.length < 260;
 }
 
 function isObstacle({ kind, text }: Claim): boolean {

@@ -17,10 +17,13 @@ export function factsOf(journal: Journal): Fact[] {
   }
   for (const [line, length] of lengths) if (length >= REPORT_LENGTH) answers.add(line);
   const objected = disputedTurns(journal);
+  const obstacles = afterFailures(journal);
   const claims = journal.claims.map((claim): Fact => {
     const text = claim.lead ? `${claim.lead}: ${claim.text}` : claim.text;
     const setting = claim.planned ? 'plan' : answers.has(claim.line) ? 'answer' : 'aside';
-    const { kind, worth, lead, leans, announces } = claim;
+    const { lead, leans, announces } = claim;
+    const isObstacle = setting === 'aside' && claim.kind === 'result' && !announces && obstacles.has(claim);
+    const [kind, worth] = isObstacle ? (['gotcha', claim.worth * 1.3] as const) : [claim.kind, claim.worth];
     const { id, source } = itemOf(journal, 'fact', text, claim);
     const disputed = (setting === 'answer' && objected.has(claim.turn)) || undefined;
     return { id, text, source, kind, by: 'agent', worth, lead, setting, leans, announces, disputed };
@@ -41,6 +44,16 @@ export function factsOf(journal: Journal): Fact[] {
       worth: 1 + 4 * it.force,
     }));
   return distinct([...claims, ...answered, ...remarks].sort((a, b) => a.source.line - b.source.line));
+}
+
+/** The agent's first words after a one-off command failed, which in any language tend to say what stood in the way. */
+function afterFailures({ runs, claims }: Journal): Set<object | undefined> {
+  return new Set(
+    runs.map(({ error, purpose, line, turn, by }, index) => {
+      const next = error !== undefined && purpose !== 'check' && !by ? claims.find((it) => it.line > line) : undefined;
+      return next?.turn === turn && next.line <= (runs[index + 1]?.line ?? Infinity) ? next : undefined;
+    }),
+  );
 }
 
 /** The turns in which the agent accepted a correction. */

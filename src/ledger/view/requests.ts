@@ -84,7 +84,8 @@ export function goalOf(journal: Journal): Item | undefined {
   const preliminary = first && first.text.length < 80 && /^(?:do|are|is|have) .*\?/i.test(first.text);
   const real = preliminary ? next.find(({ text }) => text.length > 80) : undefined;
   // A lone prompt that reads as a rule throughout is what the agent works on all the same.
-  const turn = real ?? first ?? asks[0] ?? journal.turns.find(({ short, line }) => short === 'rules' && isWorkedOn(line));
+  const turn =
+    real ?? first ?? asks[0] ?? journal.turns.find(({ short, line }) => short === 'rules' && isWorkedOn(line));
   // A bare slash command says less than the plan that came of it.
   const wordless = !turn || /^\/\S+$/.test(turn.text);
   const plan = journal.plans.find(({ approved, line }) => approved && (wordless || line <= turn.line));

@@ -30,16 +30,16 @@ describe('the layout of a checkpoint', () => {
     assert.equal(text.split('Findings').length, 2);
   });
 
-  it('starts a new bullet for each heading', () => {
+  it('gives each heading of an answer a bullet, under one label and one source', () => {
     const answer = `## Speed\n${FINDINGS[4]}.\n\n## Rounding\n${FINDINGS[2]}.`;
     const text = bare(new Story().turn(GOAL).turn('Review the exporter.', answer));
-    assert.match(text, /- Agent: Speed: Memory .* \[L\]\n {2}- Agent: Rounding: Amounts /);
+    assert.match(text, /- Agent \[L\]:\n {4}- Speed: Memory .*\n {4}- Rounding: Amounts /);
   });
 
   it('sets the latest exchanges of a long story apart', () => {
     const story = new Story().turn(GOAL);
     const ask = (n) =>
-      story.turn(`Use shard h${n}c only for table t${n}a.`, `Index i${n}d of \`t${n}a\` takes ${n}0 ms.`);
+      story.turn(`How fast is shard h${n}c on table t${n}a?`, `Index i${n}d of \`t${n}a\` takes ${n}0 ms.`);
     for (let n = 1; n <= 8; n++) ask(n);
     assert.doesNotMatch(textOf(story), /The latest exchanges/);
     const [earlier, latest] = textOf(ask(9)).split('The latest exchanges:\n');
