@@ -117,7 +117,8 @@ export function claimsOf(message: string): Claim[] {
 function completes(next: Claim, opening: Claim): boolean {
   const isBare = opening.text.length < 56 && /^[ -~’—]+[.!]$/.test(opening.text) && !/[`\d]/.test(opening.text);
   const explains = next.kind !== 'next' && !next.lead && !next.announces && !AHEAD.test(next.text);
-  return isBare && !opening.lead && !opening.announces && explains && next.text.length < 260;
+  const isOneFact = opening.kind === 'result' || next.kind === 'result';
+  return isBare && !opening.lead && !opening.announces && explains && isOneFact && next.text.length < 260;
 }
 
 function isObstacle({ kind, text }: Claim): boolean {

@@ -1,0 +1,79 @@
+import assert from 'node:assert/strict';
+import { checkpointOf } from '../../../src/checkpoint/checkpoint';
+import { Story } from '../../harness/story';
+
+const GOAL = 'Fix the CSV export of invoices.';
+const textOf = (story, options = {}) => checkpointOf(story.ledger(), { mode: 'comprehensive', ...options }).text;
+const under = (caption, text) => new RegExp(`${caption}.*:\\n((?: *- .*\\n)+)`).exec(text)?.[1] ?? '';
+
+function withTalk(story, count) {
+  for (let n = 0; n < count; n++) {
+    story.turn(`How slow is table t${n}a?`, `Reading it from shard h${n}c takes ${n + 100} ms with index i${n}d.`);
+  }
+  return story;
+}
+
+describe('the exchanges in a checkpoint', () => {
+  it('shows no answer without its question, and no question without its answer, at any budget', () => {
+    const story = withTalk(new Story().turn(GOAL), 9);
+    for (let budget = 130; budget < 500; budget += 9) {
+      const lines = under('Past exchanges', textOf(story, { budget })).split('\n').slice(0, -1);
+      assert.deepEqual(
+        lines.map((line) => line.split(':')[0]),
+        lines.map((_, index) => (index % 2 === 0 ? '- User' : '  - Agent')),
+      );
+      assert.equal(lines.length % 2, 0);
+    }
+  });
+
+  it('gives the answer to the opening request among the findings', () => {
+    const text = textOf(new Story().turn('Why is the invoice export slow?', 'Each row opens `ledger.db` anew.'));
+    assert.match(under('decisions and findings', text), /^- Each row opens/);
+  });
+
+  it("lists an old message that has no answer apart, as the user's and not pending", () => {
+    const story = withTalk(
+      new Story().turn(GOAL).human('rename the totals column of that sheet to gross').file('a.ts').reply('OK.'),
+      4,
+    );
+    assert.match(under('none is a pending request', textOf(story)), /^- rename the totals column/);
+  });
+
+  it('keeps a yes or no that came before the work on a question', () => {
+    const story = new Story().turn(GOAL).human('Is the locale the problem?');
+    story.add({ kind: 'reply', text: 'No, the locale is not the cause.' }).run('grep -r locale .');
+    assert.match(textOf(story.reply('Both sheets read `LANG` alike.')), /Agent: No, the locale is not the cause/);
+  });
+
+  it('keeps a bare opening with the sentence that explains it', () => {
+    const answer = 'The bug is in the design.\n\nAll lines of a file are counted, not the changed ones.';
+    assert.match(new Story().turn(GOAL, answer).ledger().facts.at(-1).text, /^The bug .* the changed ones\.$/);
+  });
+
+  it('drops an offer once the user has asked for something else', () => {
+    const story = new Story().turn(GOAL, 'The export quotes commas now.\n\nIf you want, I can tidy `io.ts` too.');
+    assert.match(textOf(story), /tidy/);
+    assert.doesNotMatch(textOf(withTalk(story, 1)), /tidy/);
+  });
+
+  it('keeps what the agent said after a command failed, in any language', () => {
+    const said = 'Das Werkzeug kennt hier keine Heredocs, daher eine Datei.';
+    const after = (exitCode) =>
+      new Story()
+        .turn(GOAL)
+        .human('Tag the release.')
+        .run('release --notes -', exitCode, 'ParserError')
+        .add({ kind: 'reply', text: said })
+        .file('NOTES.md')
+        .reply('Tagged the release as 4.2.');
+    assert.ok(under('decisions and findings', textOf(after(1))).includes(said));
+    assert.ok(!textOf(after(0)).includes(said));
+  });
+
+  it('gives the last diagnosis beside the task, until work has come of it', () => {
+    const cause = 'The root cause is that `writeCell` doubles a quotation mark that the import doubled already.';
+    const story = new Story().turn(GOAL).turn('Look into the quotes.', cause);
+    assert.ok(textOf(story).includes(`The agent's last diagnosis: ${cause}`));
+    assert.doesNotMatch(textOf(story.human('Mend it.').file('src/cell.ts')), /last diagnosis/);
+  });
+});
