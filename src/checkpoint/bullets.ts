@@ -1,4 +1,5 @@
 import type { Ledger, Source } from '../ledger/ledger';
+import { CAPTIONS } from './captions';
 import type { Line } from './line';
 
 /** Past this length, quotations go on in a new bullet, or stand as a list under their heading. */
@@ -13,7 +14,7 @@ export function bullets(lines: Line[], ledger: Ledger): string {
   let group: string | undefined;
   for (const message of messagesOf(runsOf(lines))) {
     const [[first]] = message;
-    if (first.group !== group) text += `${text ? '\n' : ''}${first.group ? `${first.group}:\n` : ''}`;
+    if (first.group !== group) text += `${text ? '\n' : ''}${first.group ? `${CAPTIONS[first.group]}:\n` : ''}`;
     group = first.group;
     const indent = first.answers && shown.has(first.answers) && first.answers.group === group ? '  ' : '';
     const mark = markOf(newestOf(message.flat()), ledger);

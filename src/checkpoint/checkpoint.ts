@@ -31,7 +31,7 @@ export function checkpointOf(
   const limit = budget === undefined ? LIMITS[mode] : { tokens: budget };
   const bytes = limit.bytes ?? limit.tokens * 4;
   const all = [
-    ...goalLines(ledger),
+    ...goalLines(ledger, !!task),
     ...ruleLines(ledger),
     ...taskLines(ledger, task, bytes),
     ...storyLines(ledger, !!task),

@@ -1,15 +1,10 @@
 import type { Ledger } from '../ledger/ledger';
 import { runOf, type Exchanges } from './exchanges';
-import type { Line } from './line';
+import { lineOf, type Line } from './line';
 import { pastLines, quotationOf } from './past-lines';
 import type { RankedFact } from './ranking';
 import { openDiagnosis, proposesNext, stillStands } from './reports';
-import { goesOn, lastWords, STANDING } from './status-lines';
-
-export const PLAN = 'The approved plan';
-export const PROPOSAL = "The agent's plan, with no approval seen";
-export const AFTERWARDS = 'What the agent has said since';
-export const PROGRESS = "The agent's progress on it";
+import { goesOn, lastWords } from './status-lines';
 
 /** Below both, a sentence names nothing and reports nothing. */
 const FILLER = { worth: 1.4, length: 100 };
@@ -26,6 +21,8 @@ export function claimLines(
   const quotedWhole = named ? undefined : lastWords(ledger)?.source;
   const planned = facts.filter(({ setting, source }) => setting === 'plan' && source.line === ledger.plan?.source.line);
   const aim = planned.find(({ text }) => AIM.test(text)) ?? planned[0];
+  const isPlanOver = headlines.some(({ source }) => source.line > lineOf(ledger.plan));
+  const planGroup = !ledger.plan?.approved ? 'proposal' : isPlanOver ? 'finishedPlan' : 'plan';
   const firstInHand = facts.find(({ by, source }) => by === 'agent' && exchanges.at(source)?.request.status === 'open');
   const resumedAfter = goesOn(ledger) ? (ledger.requests.at(-1)?.outcome?.source.line ?? 0) : Infinity;
   const proposal = facts.findLast(proposesNext);
@@ -42,14 +39,20 @@ export function claimLines(
       return { text: words.text.replace(AIM, ''), source, section: 'goal', label, weight: 14, general: true };
     }
     if (setting === 'plan') {
-      const isProposal = !ledger.plan?.approved && planned.includes(fact);
-      return { ...words, section: 'distillation', group: isProposal ? PROPOSAL : PLAN };
+      const group = planned.includes(fact) ? planGroup : 'earlierPlan';
+      return { ...words, section: 'distillation', group };
     }
 
     const proposes = proposal && proposesNext(fact);
     const isReplaced = proposes && words.run !== runOf(proposal.source);
     if (proposes && !isReplaced && isProposalOpen) {
-      return { ...words, section: 'subtask', group: STANDING, label: "The agent's last proposal", weight: weight * 2 };
+      return {
+        ...words,
+        section: 'subtask',
+        group: 'standing',
+        label: "The agent's last proposal",
+        weight: weight * 2,
+      };
     }
 
     const exchange = exchanges.at(source);
@@ -58,11 +61,19 @@ export function claimLines(
       if (worth < FILLER.worth && text.length < FILLER.length) return [];
       // The agent's first words on a request often say how it means to go about it.
       const isApproach = fact.announces && source.line === firstInHand?.source.line;
-      const group = exchange.request.status === 'open' ? PROGRESS : AFTERWARDS;
+      const isStepTaken = fact.announces && text.length < FILLER.length && source.line < lineOf(ledger.lastSaid);
+      if (isStepTaken && !isApproach) return [];
+      const group = exchange.request.status === 'open' ? 'progress' : 'afterwards';
       return { ...words, section: 'subtask', group, weight: isApproach ? weight * 4 : weight };
     }
     if (fact === diagnosis) {
-      return { ...words, section: 'subtask', group: STANDING, label: "The agent's last diagnosis", weight: weight * 2 };
+      return {
+        ...words,
+        section: 'subtask',
+        group: 'standing',
+        label: "The agent's last diagnosis",
+        weight: weight * 2,
+      };
     }
     if (isReplaced) fact.weight /= 2;
     past.push(fact);

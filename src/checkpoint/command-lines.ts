@@ -2,10 +2,9 @@ import type { Item, Ledger, Run } from '../ledger/ledger';
 import { clip, oneLine } from '../ledger/text';
 import { distinct } from '../ledger/view/item';
 import { editedAfter } from './change-lines';
-import type { Entry } from './line';
+import { lineOf, type Entry } from './line';
 import { code } from './markdown';
 import { ageIn } from './ranking';
-import { whereabouts } from './whereabouts';
 
 const SKIPS_HOOKS = /^(?=[^]*\bgit commit )[^]* --no-verify\b/;
 const LACKING = /not (?:found|recognized|installed|permitted)|denied|no module named|already (?:in use|used|exists)/i;
@@ -26,7 +25,6 @@ export function commandLines(ledger: Ledger): Entry[] {
       .filter(({ status, check }) => status === 'fixed' && check)
       .slice(-2)
       .map((it) => ({ label: 'Failed, then passed', text: failureText(it, ledger), source: it.source, weight: 0.7 })),
-    ...whereabouts(ledger).map(({ text, source }) => ({ text, source, weight: 5, whole: true, general: true })),
     ...actionLines(ledger),
     ...stumbles(ledger),
     ...(ledger.refusals ?? []).slice(-3).map((refusal) => ({
@@ -59,7 +57,9 @@ export function failureText(failure: Run, ledger: Ledger): string {
 
 /** One-off commands that failed for lack of something here, and would again. */
 function stumbles(ledger: Ledger): Entry[] {
-  const listed = new Set(ledger.failures.map(({ text }) => text));
+  const listed = new Set(
+    ledger.failures.filter((it) => it.source.origin || lineOf(it) > lineOf(ledger.lastSaid)).map(({ text }) => text),
+  );
   const failed = ledger.commands.filter(
     ({ error = '', check, text }) => LACKING.test(error) && !check && !listed.has(text),
   );

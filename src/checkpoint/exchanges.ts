@@ -6,9 +6,6 @@ import type { Line } from './line';
 import { inline } from './markdown';
 import { ageIn, requestWeight } from './ranking';
 
-export const STORY = 'Past exchanges, oldest first';
-export const LATEST = 'The latest exchanges';
-const EARLIER = 'What the user said earlier; none is a pending request';
 /** Of a longer request, the rest is offered as remarks. */
 export const LONGEST_REQUEST = 380;
 
@@ -40,7 +37,7 @@ export function exchangesOf(ledger: Ledger, facts: Fact[], headlines: Fact[]): E
     const before = leans && previous && wordsIn(previous.request).size >= 3 ? previous.head : undefined;
     const head: Line = {
       section: 'state',
-      group: STORY,
+      group: 'story',
       label: labelOf(request, reported.has(request.outcome?.source.line)),
       text: inline(abridged(text, LONGEST_REQUEST)),
       run: runOf(source),
@@ -69,7 +66,7 @@ export function mayNeedContext(request: string): boolean {
 export function aloneOf(request: Request | undefined): Line['alone'] {
   return {
     section: 'distillation',
-    group: EARLIER,
+    group: 'earlier',
     label: request && wasBrokenOff(request) ? 'Broken off' : undefined,
   };
 }

@@ -7,15 +7,10 @@ import { code } from './markdown';
 
 /** The failures that are still open, and how to tell that the work is done. */
 export function failureLines(ledger: Ledger, named: boolean): Entry[] {
-  const open = ledger.failures.filter((it) => it.status === 'open' && !isDealtWith(it, ledger)).slice(-4);
+  // The agent has dealt with a one-off command's failure once it has spoken again.
+  const open = ledger.failures.filter((it) => it.status === 'open' && (it.check || isCurrent(it, ledger))).slice(-4);
   const failing = open.findLast((it) => it.check && isCurrent(it, ledger));
   return [...open.map((it) => failureLine(it, ledger)), ...wayToCheck(failing, ledger, named)];
-}
-
-/** A one-off command's failure is over once the agent has answered, or gone on to another request. */
-function isDealtWith(failure: Failure, ledger: Ledger): boolean {
-  const last = ledger.requests.at(-1);
-  return !failure.check && !isCurrent(failure, ledger) && lineOf(failure) < lineOf(last?.outcome ?? last);
 }
 
 function isCurrent({ source, check }: Failure, { requests, lastSaid }: Ledger): boolean {
@@ -42,7 +37,9 @@ function failureLine(failure: Failure, ledger: Ledger): Entry {
 /** A check that fails now says when the work is done. One that passed proves nothing new, and is only the way to test. */
 function wayToCheck(failing: Failure | undefined, ledger: Ledger, named: boolean): Entry[] {
   const check = failing ?? lastChecks(ledger).findLast(({ text }) => /test|spec|\bcheck/.test(text));
-  const asksOnly = !named && ledger.requests.every(({ status, text }) => status !== 'open' || text.includes('?'));
+  const asksOnly =
+    !named &&
+    ledger.requests.every(({ status, text }) => status !== 'open' || /^(?:(?!\(in reply to: ).)*\?/.test(text));
   if (!check || asksOnly || check.text.length > 140) return [];
   // A filter after the command would hide its exit code.
   const command = code(

@@ -1,5 +1,6 @@
 import type { Item, Ledger, Source } from '../ledger/ledger';
 import type { Candidate } from './budget';
+import type { Group } from './captions';
 
 export const SECTIONS = {
   goal: 'Goal',
@@ -14,7 +15,7 @@ export interface Line extends Candidate {
   /** What it is to a minimal checkpoint, which takes no line without one. */
   role?: 'goal' | 'rule' | 'task' | 'failure';
   /** The caption that it stands under within its section. */
-  group?: string;
+  group?: Group;
   label?: string;
   /** Neighbours with one label and one `run` share a bullet. */
   run?: string;

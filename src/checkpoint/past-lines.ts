@@ -1,13 +1,9 @@
 import type { Fact, Request } from '../ledger/ledger';
-import { runOf, STORY, type Exchanges } from './exchanges';
+import { runOf, type Exchanges } from './exchanges';
 import type { Entry, Line } from './line';
 import { inline } from './markdown';
 import { PASSING_STATE, type RankedFact } from './ranking';
 import { isQuestion, looksAhead, reportsWork } from './reports';
-
-export const DONE = 'The agent reported as done';
-export const LESSONS = "The agent's decisions and findings";
-export const DOUBTED = 'What the agent said before the user objected';
 
 const LESSON_KINDS = new Set<Fact['kind']>(['decision', 'dead-end', 'gotcha']);
 const SHORTEST_LESSON = 36;
@@ -34,7 +30,7 @@ export function pastLines(facts: RankedFact[], headlines: RankedFact[], exchange
     if (isOver && setting === 'aside' && !isVerdict && isOvertaken(fact, exchange.request)) return [];
 
     const words = quotationOf(fact);
-    const alone = { section: 'distillation', group: disputed ? DOUBTED : LESSONS, label: undefined } as const;
+    const alone = { section: 'distillation', group: disputed ? 'doubted' : 'lessons', label: undefined } as const;
     const isLesson = LESSON_KINDS.has(kind) && setting !== 'answer' && text.length >= SHORTEST_LESSON;
     if (isLesson && !isVerdict && !leans) return { ...words, ...alone };
 
@@ -42,13 +38,13 @@ export function pastLines(facts: RankedFact[], headlines: RankedFact[], exchange
     if (index === report?.at) return report.line;
     const isNear = report && index > report.at && index <= report.at + NEAR_HEADLINE;
     if (report && (isNear || fact.lead || reportsWork(fact)) && !looksAhead(fact)) {
-      return { ...words, section: 'state', group: DONE, needs: [report.line] };
+      return { ...words, section: 'state', group: 'done', needs: [report.line] };
     }
 
     if (!exchange?.head) return { ...words, ...alone };
     const { head, before } = exchange;
     const label = disputed ? 'Agent, before the user objected' : 'Agent';
-    const line: Line = { ...words, section: 'state', group: STORY, label, answers: head, alone };
+    const line: Line = { ...words, section: 'state', group: 'story', label, answers: head, alone };
     if (isVerdict || leans) line.needs = before ? [head, before] : [head];
     if (isVerdict) verdicts.add(line);
     return line;
@@ -64,7 +60,7 @@ export function quotationOf({ lead, text, source, weight }: RankedFact): Entry &
 
 /** Work stays done, so its headline fades only so far with age. */
 function headlineOf(fact: RankedFact): Line {
-  return { ...quotationOf(fact), section: 'state', group: DONE, weight: Math.max(fact.weight * 2, 2) };
+  return { ...quotationOf(fact), section: 'state', group: 'done', weight: Math.max(fact.weight * 2, 2) };
 }
 
 /** The agent's answer replaces what it announced on its way, and what it said of a passing state or of unfinished code. */

@@ -1,4 +1,5 @@
 import type { Ledger } from '../ledger/ledger';
+import { CAPTIONS } from './captions';
 import { byAge, type Line } from './line';
 
 /**
@@ -13,7 +14,7 @@ export function placed(chosen: Line[], ledger: Ledger): Line[] {
     !!line.alone && (line.answers ? !kept.has(line.answers) : !talk.has(line.run));
   const moved = shown.filter(isAlone).map((line): Line => ({ ...line, ...line.alone }));
   const all = [...shown.filter((line) => !isAlone(line)), ...moved];
-  return [...new Set(all.map(({ group }) => group))].flatMap((group) => {
+  return [undefined, ...Object.keys(CAPTIONS)].flatMap((group) => {
     const members = all.filter((line) => line.group === group);
     return moved.some((line) => line.group === group) ? members.sort(byAge(ledger)) : members;
   });

@@ -2,13 +2,10 @@ import { pointsBack } from '../ledger/language/prompt';
 import { abridged } from '../ledger/language/sentences';
 import type { Item, Ledger } from '../ledger/ledger';
 import { possibleConstraints } from './constraints';
-import { aloneOf, LONGEST_REQUEST, runOf, STORY, type Exchanges } from './exchanges';
+import { aloneOf, LONGEST_REQUEST, runOf, type Exchanges } from './exchanges';
 import type { Line } from './line';
 import { inline } from './markdown';
 import type { RankedFact } from './ranking';
-
-export const REMARKS = 'The user also said, and it may still apply';
-export const ANSWERS = "The user's answers to the agent's questions";
 
 /** The user's sentences that no other line quotes, and those that may be constraints whether one does or not. */
 export function remarkLines(ledger: Ledger, facts: RankedFact[], exchanges: Exchanges): Line[] {
@@ -17,7 +14,8 @@ export function remarkLines(ledger: Ledger, facts: RankedFact[], exchanges: Exch
     const { id, by, kind, source, weight, worth } = fact;
     if (by !== 'user') return [];
     const words = { text: inline(fact.text), source, weight };
-    if (kind !== 'remark') return { ...words, section: 'distillation', group: ANSWERS, weight: Math.max(weight, 2.6) };
+    if (kind !== 'remark')
+      return { ...words, section: 'distillation', group: 'answers', weight: Math.max(weight, 2.6) };
 
     const { request, head, before } = exchanges.at(source) ?? {};
     const isIn = (item: Item | undefined, length: number): boolean =>
@@ -35,11 +33,11 @@ export function remarkLines(ledger: Ledger, facts: RankedFact[], exchanges: Exch
     }
     // Words that point back are understood only in their place in the conversation.
     return binds && !leans
-      ? { ...line, section: 'distillation', group: REMARKS }
+      ? { ...line, section: 'distillation', group: 'remarks' }
       : {
           ...line,
           section: 'state',
-          group: STORY,
+          group: 'story',
           label: head?.label ?? 'User',
           needs: before && [before],
           follows: before,

@@ -5,6 +5,7 @@ import { bullets } from './bullets';
 import { SECTIONS, type Line } from './line';
 import { code } from './markdown';
 import { placed } from './placement';
+import { otherBranch } from './whereabouts';
 
 export function render(lines: Line[], leftOut: number, ledger: Ledger, mode: Mode): string {
   const body =
@@ -14,10 +15,9 @@ export function render(lines: Line[], leftOut: number, ledger: Ledger, mode: Mod
   return `## Context Checkpoint\n${body}${footer(leftOut, mode)}`;
 }
 
-function preface({ session: { cwd, branch, turns }, commits }: Ledger, lines: Line[]): string {
-  const committedOn = commits.at(-1)?.branch ?? branch;
-  const moved = committedOn && committedOn !== branch ? ` (last commit on ${code(clip(committedOn, 100))})` : '';
-  const place = `${cwd ? ` in ${code(clip(cwd, 200))}` : ''}${branch ? `, branch ${code(clip(branch, 100))}${moved}` : ''}`;
+function preface(ledger: Ledger, lines: Line[]): string {
+  const { cwd, branch, turns } = ledger.session;
+  const place = `${cwd ? ` in ${code(clip(cwd, 200))}` : ''}${branch ? `, branch ${code(clip(branch, 100))}${otherBranch(ledger)}` : ''}`;
   const isAnswered = lines.some(({ role, label }) => role === 'task' && !label);
   const task = isAnswered ? 'The last request has been answered.' : 'The task comes last.';
   return `As of turn ${turns}${place}. ${task} Newer lines (higher L) outrank older; the agent's words are unverified.\n`;

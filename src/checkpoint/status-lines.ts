@@ -8,8 +8,7 @@ import { failureLines } from './failure-lines';
 import { lineOf, type Entry, type Line } from './line';
 import { code, inline } from './markdown';
 import { ageIn } from './ranking';
-
-export const STANDING = 'Where it stands';
+import { whereabouts } from './whereabouts';
 
 const MAY_CHECK = /\b(?:tests?|specs?|lint|build|check|verify)\b/i;
 const MAY_COMMIT = /\bgit\b.{0,200}\bcommit\b/;
@@ -17,6 +16,7 @@ const MAY_COMMIT = /\bgit\b.{0,200}\bcommit\b/;
 /** How far the work has come, what stands in its way, and how to tell that it is done. */
 export function statusLines(ledger: Ledger, named: boolean): Line[] {
   const steps: Entry[] = [
+    ...whereabouts(ledger).map(({ text, source }) => ({ text, source, weight: 5, whole: true, general: true })),
     ...(named ? [] : [...standingOffer(ledger), ...lastMoves(ledger)]),
     ...openTodos(ledger, named),
     ...ledger.questions.map(({ text, options, source }) => {
@@ -25,7 +25,7 @@ export function statusLines(ledger: Ledger, named: boolean): Line[] {
     }),
     ...failureLines(ledger, named),
   ];
-  return steps.map((step) => ({ ...step, section: 'subtask', group: STANDING }));
+  return steps.map((step) => ({ ...step, section: 'subtask', group: 'standing' }));
 }
 
 /** True while the agent works on after its answer, as it does when a background job wakes it. */
@@ -51,9 +51,14 @@ function openTodos(ledger: Ledger, named: boolean): Entry[] {
     .filter(({ status }) => status !== 'done')
     .map(({ text, source, status }) => {
       const isOld = source.session === ledger.session.id && age(source) > 2;
+      const isBehind = source.session === ledger.session.id && source.line < lineOf(ledger.commits.at(-1));
       const isPassed = source.session === ledger.session.id && source.line < answered;
       const own = isPassed ? 'Unticked when the agent answered' : status === 'in-progress' ? 'In progress' : 'To do';
-      const label = isOld ? 'Unticked on an old todo list' : own;
+      const label = isOld
+        ? 'Unticked on an old todo list'
+        : isBehind && !isPassed
+          ? 'Unticked since before the last commit'
+          : own;
       const weight = isOld ? 2 : 6;
       return {
         label,

@@ -1,18 +1,30 @@
+import { shortReplyKind } from '../ledger/language/prompt';
 import { abridged } from '../ledger/language/sentences';
 import type { Ledger, Request } from '../ledger/ledger';
-import { oneLine } from '../ledger/text';
+import { clip, oneLine } from '../ledger/text';
+import { wordsIn } from '../ledger/words';
 import { editedAfter } from './change-lines';
 import { LONGEST_REQUEST, mayNeedContext } from './exchanges';
 import type { Line } from './line';
 import { inline } from './markdown';
 import { goesOn } from './status-lines';
 
-const RULES = "Standing rules, in the user's words";
-
-export function goalLines({ goal, plan, requests }: Ledger): Line[] {
+export function goalLines({ goal, plan, requests }: Ledger, named: boolean): Line[] {
   const lines: Line[] = [];
+  const now = requests.find(({ status }) => status === 'open');
   if (goal) {
     const hasMovedOn = requests.length > 3 && goal.text !== plan?.text;
+    if (hasMovedOn && now && !named && wordsIn(now).size >= 3) {
+      const text = inline(clip(abridged(now.text, 140), 160));
+      lines.push({
+        section: 'goal',
+        label: 'Now asked',
+        text,
+        source: now.source,
+        weight: 1,
+        whole: true,
+      });
+    }
     lines.push({
       section: 'goal',
       role: 'goal',
@@ -40,7 +52,7 @@ export function ruleLines({ rules }: Ledger): Line[] {
     .map(({ text, source, scope }) => ({
       section: 'distillation',
       role: 'rule',
-      group: RULES,
+      group: 'rules',
       label: scope === 'task' ? 'For this task' : undefined,
       text: inline(text),
       source,
@@ -68,10 +80,17 @@ export function taskLines(ledger: Ledger, task: string | undefined, bytes: numbe
   }
   const last = ledger.requests.at(-1);
   if (open.length === 0 && last?.status === 'done') {
-    const text = goesOn(ledger)
-      ? 'The agent answered the last request, and has gone on with it since.'
-      : 'No request is pending: the agent has answered the last one.';
-    return [{ ...first, text, source: last.outcome?.source, tier: 1 }];
+    const lead = 'pick up from "Where it stands". The agent has kept working since it answered this';
+    return goesOn(ledger)
+      ? [{ ...first, label: 'Do now', lead, text: inline(abridged(last.text, 200)), source: last.source, tier: 1 }]
+      : [
+          {
+            ...first,
+            text: 'No request is pending: the agent has answered the last one.',
+            source: last.outcome?.source,
+            tier: 1,
+          },
+        ];
   }
   const since = open[0]?.source.line ?? 0;
   const begun = [ledger.lastSaid, ledger.commands.at(-1), ledger.steps?.at(-1), ledger.files.at(-1)].some(
@@ -86,7 +105,11 @@ export function taskLines(ledger: Ledger, task: string | undefined, bytes: numbe
     }
     const lead = index > 0 ? 'the user added' : planned ? `${aim}. The user asked` : aim;
     const text = inline(wholeOf(request, ledger, bytes / open.length));
-    return { ...line, lead, text: index > 0 || begun ? text : text + referentOf(request, ledger) };
+    return {
+      ...line,
+      lead,
+      text: index > 0 || (begun && !shortReplyKind(request.text)) ? text : text + referentOf(request, ledger),
+    };
   });
 }
 
@@ -97,7 +120,7 @@ function aimOfPlan(ledger: Ledger): string {
 
 /** A short message such as "that was long ago" cannot be answered without the words that it follows. */
 function referentOf({ text }: Request, { requests }: Ledger): string {
-  const leans = mayNeedContext(text) && /^(?:that|this|it)\b/i.test(text);
+  const leans = mayNeedContext(text) && (/^(?:that|this|it)\b/i.test(text) || !!shortReplyKind(text));
   const said = leans ? requests.at(-2)?.outcome?.text : undefined;
   return said ? ` (in reply to: ${inline(abridged(said, 200))})` : '';
 }

@@ -1,5 +1,6 @@
 import type { Item, Ledger } from '../ledger/ledger';
 import { clip, itemId } from '../ledger/text';
+import { lineOf } from './line';
 import { code } from './markdown';
 
 const MOVES =
@@ -17,4 +18,12 @@ export function whereabouts({ commands, session }: Ledger): Item[] {
       last.cwd !== session.cwd && { text: `The last command ran in ${code(last.cwd)}`, source: last.source },
   ];
   return notes.flatMap((note) => (note ? [{ ...note, id: itemId('place', note.text) }] : []));
+}
+
+/** A note for the session's branch, where the newest commit or switch names another. */
+export function otherBranch({ commands, commits, session }: Ledger): string {
+  const [commit, move] = [commits.at(-1), commands.findLast(({ branch }) => branch)];
+  const [words, branch] =
+    lineOf(move) > lineOf(commit) ? ['last switched to', move?.branch] : ['last commit on', commit?.branch];
+  return branch && branch !== session.branch ? ` (${words} ${code(clip(branch, 100))})` : '';
 }

@@ -6,8 +6,6 @@ import type { Entry, Line } from './line';
 import { code, inline } from './markdown';
 import { readsInHand } from './status-lines';
 
-const GROUP = 'Recorded by tools';
-
 /** What the tools recorded: the only lines that are facts rather than someone's words. */
 export function workLines(ledger: Ledger, bytes: number, named: boolean): Line[] {
   const isRecent = ({ source }: Item): boolean => source.line > (ledger.requests.at(-1)?.source.line ?? 0);
@@ -82,5 +80,5 @@ export function workLines(ledger: Ledger, bytes: number, named: boolean): Line[]
       })),
   ];
   // In place, because `needs` refers to a line by identity.
-  return lines.map((line) => Object.assign(line, { section: 'state' as const, group: GROUP }));
+  return lines.map((line) => Object.assign(line, { section: 'state' as const, group: 'tools' as const }));
 }

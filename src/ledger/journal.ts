@@ -86,6 +86,8 @@ export interface RunEntry extends At {
   cwd?: string;
   error?: string;
   totals?: string;
+  /** The branch that it switched to. */
+  branch?: string;
   by?: 'user';
   origin?: 'terminal';
 }

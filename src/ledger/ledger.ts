@@ -154,6 +154,8 @@ export interface Run extends Item {
   cwd?: string;
   /** A test run's totals, as the runner printed them. */
   totals?: string;
+  /** The branch that it switched to. */
+  branch?: string;
   /** The lines of its output that say why it failed. */
   error?: string;
   /** It tests, builds or lints. */

@@ -1,7 +1,18 @@
 import type { FileAction, Happening } from '../events';
 import type { At, Job, Journal, RunEntry, Touch } from '../journal';
 import { claimsOf } from '../language/claims';
-import { commitsIn, coreOf, errorIn, filesTouchedBy, logsIn, symbolsIn, totalsIn } from '../language/shell';
+import {
+  branchIn,
+  commitsIn,
+  coreOf,
+  errorIn,
+  failedUnseen,
+  filesTouchedBy,
+  logsIn,
+  pathsMadeBy,
+  symbolsIn,
+  totalsIn,
+} from '../language/shell';
 import { resolvePath } from '../paths';
 import { clip, oneLine } from '../text';
 import { append, kept, keptLine, learnFrom } from './keep';
@@ -27,6 +38,10 @@ export function foldCommand(journal: Journal, event: Of<'command'>, at: At): voi
   }
   if (event.exitCode || event.failed) return;
   for (const { path, action } of filesTouchedBy(run.command)) touch(journal, resolvePath(path, run.cwd), action, at);
+  for (const path of run.purpose === 'probe' ? [] : pathsMadeBy(run.command).map((it) => resolvePath(it, run.cwd))) {
+    const last = journal.touches.findLast((it) => it.path === path);
+    if (last?.action === 'deleted' && last.line < at.line) touch(journal, path, 'edited', at);
+  }
   // An agent without a skill tool loads one by printing its file.
   if (!run.command.includes('SKILL.md') || !/\b(?:cat|sed|head|type|Get-Content) /.test(run.command)) return;
   for (const word of run.command.split(/[\s"';&|]+/)) {
@@ -43,7 +58,9 @@ export function runOf(journal: Journal, event: Of<'command'>, at: At): RunEntry 
   // A pipe into `tail` hides a failing test run's exit code, but not its totals.
   const failed =
     ((event.exitCode || event.failed) && (purpose !== 'probe' || event.by)) ||
-    /\b[1-9]\d* (?:tests? )?fail/.test(totals ?? '');
+    /\b[1-9]\d* (?:tests? )?fail/.test(totals ?? '') ||
+    (purpose === 'check' && failedUnseen(command, event.exitCode, event.output.slice(-3000)));
+  const branch = branchIn(command, event.output.slice(-2000));
   const moved = /^cd ["']?([^\s"'$;&]+)["']? *(?:&&|;)/.exec(command)?.[1];
   const folder = event.cwd ? keptLine(journal, event.cwd, 500) : journal.session.cwd;
   return {
@@ -57,6 +74,7 @@ export function runOf(journal: Journal, event: Of<'command'>, at: At): RunEntry 
     cwd: moved ? resolvePath(moved, folder) : folder,
     error: failed ? errorIn(kept(journal, event.output, 3000, 'tail')) : undefined,
     totals,
+    branch: branch && keptLine(journal, branch, 200),
     by: event.by,
   };
 }

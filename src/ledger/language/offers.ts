@@ -32,7 +32,7 @@ export function questionAnsweredBy(words: string, message: string): string | und
   return CHOOSES.test(words) || overlap(wordsOf(words), wordsOf(whole)) >= 0.5 ? clip(whole, 320) : undefined;
 }
 
-/** The newest offer to act from turn `since` on, unless the message after it took a side. */
+/** The newest offer to act from turn `since` on, unless the human then took a side or named its command. */
 export function lastOfferIn(conversation: Message[], since: number): { text: string; line: number } | undefined {
   const at = conversation.findLastIndex(
     ({ role, turn, text }) => role === 'agent' && turn >= since && ASKS_LEAVE.test(closingQuestion(text)?.text ?? ''),
@@ -44,5 +44,8 @@ export function lastOfferIn(conversation: Message[], since: number): { text: str
   const offer = sentences[last] ?? '';
   // "Want me to do that?" needs the proposal before it.
   const from = pointsBack(offer) || wordsOf(offer).size < 3 ? Math.max(0, last - 1) : last;
-  return { text: clip(sentences.slice(from, last + 1).join(' '), 360), line: message.line };
+  const text = clip(sentences.slice(from, last + 1).join(' '), 360);
+  const commands = [...text.matchAll(/`([^`]+ [^`]+)`/g)].map(([, words = '']) => words);
+  const later = conversation.slice(at + 1).filter(({ role }) => role === 'human');
+  return commands.some((it) => later.some((said) => said.text.includes(it))) ? undefined : { text, line: message.line };
 }

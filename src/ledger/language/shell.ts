@@ -63,6 +63,20 @@ export function totalsIn(output: string): string | undefined {
   return counts.size > 0 ? [...counts.values()].join(', ') : undefined;
 }
 
+const FAILED_TEST = /^\s{0,8}(?:--- FAIL\b|FAIL(?:ED)?\s|not ok \d|test result: FAILED)|\bERROR task failed$/m;
+
+/** True for a check that printed a failure, where its exit code is unknown or is that of a later step. */
+export function failedUnseen(command: string, exitCode: number | null, output: string): boolean {
+  return (exitCode === null || /[|;\n]/.test(command)) && FAILED_TEST.test(output);
+}
+
+/** The branch that git says it has switched to. */
+export function branchIn(command: string, output: string): string | undefined {
+  return /\b(?:checkout|switch) /.test(command)
+    ? /^Switched to [\w ]{0,12}branch '(\S{1,200})'/m.exec(output)?.[1]
+    : undefined;
+}
+
 export function commitsIn(command: string, output: string): { hash: string; subject: string; branch?: string }[] {
   if (!/\bgit\b[^\n|;&]{0,200}\s(?:commit|cherry-pick|revert)(?![-\w])/.test(command)) return [];
   // A repository that one command line makes under a temporary folder is an experiment, not the project.
@@ -92,6 +106,15 @@ export function filesTouchedBy(command: string): { path: string; action: 'edited
     ...written.map((path) => ({ path, action: 'edited' as const })),
     ...removed.map((path) => ({ path, action: 'deleted' as const })),
   ];
+}
+
+const MAKES =
+  /(?:^|[;&]\s*)(?:mkdir|touch|cp|mv|ln|git (?:submodule add|clone|restore|checkout|mv)) ([^;&|<>$*"'`]{1,400})(?=$|[;&])/g;
+
+/** The paths that a command's first line may have brought into being: the last word of each such step. */
+export function pathsMadeBy(command: string): string[] {
+  const [line = ''] = command.slice(0, 600).split('\n', 1);
+  return [...line.matchAll(MAKES)].map(([, words = '']) => words.trim().replace(/^.* /, ''));
 }
 
 export function logsIn(core: string): boolean {

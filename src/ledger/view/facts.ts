@@ -7,6 +7,8 @@ const REPORT_LENGTH = 700;
 const LONGEST_OBJECTION = 300;
 const DOUBTS =
   /^(?:hm+,? )?but\b(?! (?:first|before|also|now)\b)|^.{0,40}\b(?:are (?:you|we) (?:sure|certain|confident)|that['’]?s (?:not (?:right|true|correct)|wrong))\b/i;
+const UNDOES = /\b(?:und(?:o|id)|revert(?:ed)?|roll(?:ed)? back) (?:it|that|this|your|those)\b|\bput it back\b/i;
+const ADDS = /^[^.,]{0,30}\balso\b/i;
 
 export function factsOf(journal: Journal): Fact[] {
   const answers = new Set(journal.turns.map(({ answer }) => answer?.line));
@@ -64,8 +66,10 @@ export function conceded({ claims }: Journal): Set<number> {
 /** The turns whose next message doubted the agent, or corrected it. */
 function disputedTurns(journal: Journal): Set<number> {
   const corrections = conceded(journal);
-  const objections = journal.turns.filter(
-    ({ number, text }) => text.length <= LONGEST_OBJECTION && (corrections.has(number) || DOUBTS.test(text)),
-  );
+  const objections = journal.turns.filter(({ number, text, about }) => {
+    // An answer to the agent's closing question, or an addition, is no objection to the rest.
+    const corrects = (corrections.has(number) || /^no,/i.test(text)) && !about && !ADDS.test(text);
+    return text.length <= LONGEST_OBJECTION && (corrects || DOUBTS.test(text) || UNDOES.test(text));
+  });
   return new Set(objections.map(({ number }) => number - 1));
 }

@@ -33,18 +33,20 @@ export function requestsOf(journal: Journal): Request[] {
  * A request is open until the agent closes a turn with an answer. One that the human broke off for something else is
  * superseded; "continue", a queued message, a refusal and an answer leave it open.
  */
-export function askedIn({ turns, session }: Journal): Asked[] {
+export function askedIn({ turns, session, touches, runs, steps }: Journal): Asked[] {
   const all: Asked[] = [];
   let open: Asked[] = [];
   for (const [index, turn] of turns.entries()) {
-    if (asksForWork(turn, open.length > 0)) {
+    const next = turns[index + 1];
+    const isWorkedOn = (): boolean =>
+      [touches, runs, steps].flat().some(({ line }) => line > turn.line && line < (next?.line ?? Infinity));
+    if (asksForWork(turn, open.length > 0, isWorkedOn)) {
       const corrects = /^(?:no|wait|oh|also|and|but|sorry|btw)\b/i.test(turn.text);
       if (turn.via === 'prompt' && !corrects) open = settle(open, 'superseded');
       const asked: Asked = { turn, text: wording(turn), status: 'open' };
       all.push(asked);
       open.push(asked);
     }
-    const next = turns[index + 1];
     const rests = next ? next.via === 'prompt' : session.activity === 'idle';
     const answer = rests && turn.answer && !turn.answer.unfinished ? turn.answer : turn.closing;
     if (answer) open = settle(open, 'done', answer);
@@ -58,15 +60,19 @@ function isAcknowledged({ text, answer, line }: Turn, { runs, touches }: Journal
   return answer.line - line <= 6 && !runs.some(between) && !touches.some(between);
 }
 
-function asksForWork(turn: Turn, busy: boolean): boolean {
+/** A bare "go on" to an agent at rest is a request where it answers an offer, or work came of it. */
+function asksForWork(turn: Turn, busy: boolean, isWorkedOn: () => boolean): boolean {
   if (turn.via === 'answer' || turn.short === 'thanks') return false;
-  return turn.short === 'assent' ? !busy && turn.about !== undefined : !(turn.short === 'rules' && busy);
+  return turn.short === 'assent'
+    ? !busy && (turn.about !== undefined || isWorkedOn())
+    : !(turn.short === 'rules' && busy);
 }
 
 function wording({ text, about, via, short }: Turn): string {
   if (!about || (via !== 'refusal' && short === 'rules')) return text;
   if (via === 'refusal') return text.length < 60 ? `${text} (refusing: ${clip(about, 80)})` : text;
-  const replies = short === 'assent' || /^\d/.test(text) || wordsOf(text).size < (pointsBack(text) ? 4 : 2);
+  const replies =
+    short === 'assent' || /^(?:\d|ye[sp]\b|yeah\b)/i.test(text) || wordsOf(text).size < (pointsBack(text) ? 4 : 2);
   return replies && !/\?$|^(?:can|could) /i.test(text) ? `${text} (in reply to: ${about})` : text;
 }
 

@@ -5,8 +5,17 @@ import { distinct, itemOf } from './item';
 
 export function runItem(journal: Journal, kind: string, run: RunEntry): Run {
   const item = itemOf(journal, kind, clip(oneLine(run.command), 200), run, run.command);
-  const { exitCode, cwd, totals, origin, error } = run;
-  return { ...item, source: { ...item.source, origin }, exitCode, cwd, totals, error, check: run.purpose === 'check' };
+  const { exitCode, cwd, totals, origin, error, branch } = run;
+  return {
+    ...item,
+    source: { ...item.source, origin },
+    exitCode,
+    cwd,
+    totals,
+    error,
+    branch,
+    check: run.purpose === 'check',
+  };
 }
 
 /**
@@ -19,7 +28,7 @@ export function failuresOf(journal: Journal, runs: RunEntry[]): Failure[] {
     if (run.error === undefined) continue;
     const later = runs.slice(index + 1);
     const next = later.find((it) => it.exitCode !== null && covers(it, run));
-    if (next?.error !== undefined && next.core === run.core) continue;
+    if (next?.error !== undefined && covers(run, next)) continue;
     const fix = later.find((it) => it.exitCode === 0 && it.error === undefined && covers(it, run));
     const movedOn = run.turn < journal.session.turns - 1 || later.filter((it) => it.exitCode === 0).length > 2;
     if (!fix && !run.by && run.purpose !== 'check' && movedOn) continue;

@@ -8,7 +8,7 @@ const under = (caption, text) => new RegExp(`${caption}.*:\\n((?: *- .*\\n)+)`).
 
 function withTalk(story, count) {
   for (let n = 0; n < count; n++) {
-    story.turn(`How slow is table t${n}a?`, `Reading it from shard h${n}c takes ${n + 100} ms with index i${n}d.`);
+    story.turn(`How slow is table t${n}a?`, `A scan of shard h${n}c takes ${n + 100} ms with index i${n}d.`);
   }
   return story;
 }
@@ -16,6 +16,7 @@ function withTalk(story, count) {
 describe('the exchanges in a checkpoint', () => {
   it('shows no answer without its question, and no question without its answer, at any budget', () => {
     const story = withTalk(new Story().turn(GOAL), 9);
+    assert.match(under('Past exchanges', textOf(story, { budget: 300 })), /User.*\n.*Agent/);
     for (let budget = 130; budget < 500; budget += 9) {
       const lines = under('Past exchanges', textOf(story, { budget })).split('\n').slice(0, -1);
       assert.deepEqual(
@@ -36,7 +37,7 @@ describe('the exchanges in a checkpoint', () => {
       new Story().turn(GOAL).human('rename the totals column of that sheet to gross').file('a.ts').reply('OK.'),
       4,
     );
-    assert.match(under('none is a pending request', textOf(story)), /^- rename the totals column/);
+    assert.match(under('earlier messages', textOf(story)), /^- rename the totals column/);
   });
 
   it('keeps a yes or no that came before the work on a question', () => {
@@ -48,6 +49,18 @@ describe('the exchanges in a checkpoint', () => {
   it('keeps a bare opening with the sentence that explains it', () => {
     const answer = 'The bug is in the design.\n\nAll lines of a file are counted, not the changed ones.';
     assert.match(new Story().turn(GOAL, answer).ledger().facts.at(-1).text, /^The bug .* the changed ones\.$/);
+  });
+
+  it('does not give work as done that the user undid or turned down', () => {
+    const after = (words, answer = 'Removed the `LegacySheet` class from the exporter.') =>
+      under(
+        'reported as done',
+        textOf(new Story().turn(GOAL).human('Tidy it.').file('a.ts').reply(answer).turn(words)),
+      );
+    assert.match(after('now the importer'), /LegacySheet/);
+    assert.equal(after('i undid your changes, read the file again'), '');
+    assert.equal(after('no, the class should stay'), '');
+    assert.match(after('no, leave that', 'Removed the `LegacySheet` class. Want me to push?'), /LegacySheet/);
   });
 
   it('drops an offer once the user has asked for something else', () => {

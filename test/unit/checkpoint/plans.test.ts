@@ -38,7 +38,7 @@ describe('a plan whose approval the agent does not record', () => {
     const replaced = textOf(proposed().human('I want no temporary files.').add(planWith(PIPE)));
     assert.ok(replaced.includes(PIPE) && !replaced.includes(SPOOL), replaced);
     const followed = textOf(proposed().turn('Implement the plan.').human('Plan a faster one.').add(planWith(PIPE)));
-    assert.ok(followed.includes(`The approved plan:\n- Decisions: ${SPOOL}`), followed);
+    assert.ok(followed.includes(`From an earlier plan:\n- Decisions: ${SPOOL}`), followed);
     assert.ok(followed.includes(`with no approval seen:\n- Decisions: ${PIPE}`), followed);
   });
 });

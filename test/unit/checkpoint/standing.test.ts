@@ -28,6 +28,62 @@ describe('where a checkpoint says the work stands', () => {
     assert.doesNotMatch(textOf(story.reply('The draft went out by hand.')), /Failed when last run/);
   });
 
+  for (const output of ['--- FAIL: TestTotals (0.00s)', 'FAILED tests/test_sum.py::test_tax', 'not ok 3 - totals']) {
+    it(`sees "${output}" behind a pipe, and believes a plain exit code over it`, () => {
+      const failures = (command) => new Story().human(GOAL).run(command, 0, `${output}\n`).ledger().failures;
+      assert.equal(failures('make test 2>&1 | tail -5')[0].error, output);
+      assert.deepEqual(failures('make test'), []);
+    });
+  }
+
+  it('gives a check that failed twice once, whatever its flags', () => {
+    const story = failing().run('cargo test -q', 101, 'error: one is left');
+    assert.deepEqual(textOf(story).match(/Failed when last run: `.*?`/g), ['Failed when last run: `cargo test -q`']);
+  });
+
+  it('takes a bare "continue" for the open request once work comes of it', () => {
+    const story = () => new Story().turn(GOAL, 'The plan is in `tasks.md`.').human('continue');
+    assert.match(textOf(story().file('src/a.ts')), /Do now: .* continue \(in reply to: The plan is in/);
+    assert.match(textOf(story().reply('Nothing is left.')), /No request is pending/);
+  });
+
+  it('gives a "yes" with the question that it answers', () => {
+    const story = new Story().turn(GOAL, 'Want me to stream the rows?').human('yes, and add a test for the totals');
+    assert.match(textOf(story), /totals \(in reply to: Want me to stream the rows\?\)/);
+  });
+
+  it('names the branch that git last switched to', () => {
+    const story = new Story({ branch: 'main' }).human(GOAL);
+    story.run('gh pr checkout 36', 0, "Switched to a new branch 'fix/quotes'\n");
+    assert.match(textOf(story), /branch `main` \(last switched to `fix\/quotes`\)/);
+    assert.match(textOf(story.run('git switch main', 0, "Switched to branch 'main'")), /branch `main`\. /);
+  });
+
+  it('does not list a path as deleted once a command has made it again', () => {
+    const story = new Story().human(GOAL).run('git rm -f vendor/csv old.ts');
+    const { files } = story.run('git submodule add ../csv.git vendor/csv').run('git add old.ts').ledger();
+    assert.deepEqual(Object.fromEntries(files.map(({ text, action }) => [text, action])), {
+      '/repo/old.ts': 'deleted',
+      '/repo/vendor/csv': 'edited',
+    });
+  });
+
+  it('drops an offer whose command the user has since run', () => {
+    const story = () => new Story().turn(GOAL, 'Want me to run `git gc` now?');
+    assert.match(textOf(story().turn('What does it cost?', 'A minute.')), /Offered/);
+    assert.doesNotMatch(textOf(story().turn('git gc gave a bad tree error', 'The index is stale.')), /Offered/);
+  });
+
+  it('keeps an earlier plan apart from the approved one', () => {
+    const plan = (name) => ({
+      kind: 'plan',
+      approved: true,
+      text: `# ${name}\n\nGoal: ${name} support.\n\n- Read \`${name}.ts\` in blocks of 512 bytes`,
+    });
+    const text = textOf(new Story().human(GOAL).add(plan('tar')).reply('OK.').human('Next one.').add(plan('zip')));
+    assert.match(text, /From an earlier plan:\n(?:- .*tar.*\n)+\nThe approved plan:\n(?:- .*zip.*\n)+\n/);
+  });
+
   it('names the files that were read for the open request', () => {
     const story = new Story().human(GOAL).file('src/old.ts', 'read').reply('Looked.');
     assert.match(textOf(story.human('Now the header.').file('src/head.ts', 'read')), /Read for it: `src\/head.ts` \[/);

@@ -1,0 +1,22 @@
+/** What lines stand under within their sections, in the order in which it is shown. */
+export const CAPTIONS = {
+  done: 'The agent reported as done',
+  tools: 'Recorded by tools',
+  story: 'Past exchanges, oldest first',
+  latest: 'The latest exchanges',
+  rules: "Standing rules, in the user's words",
+  remarks: 'The user also said, and it may still apply',
+  answers: "The user's answers to the agent's questions",
+  earlier: "The user's earlier messages (none is pending, but their decisions stand)",
+  earlierPlan: 'From an earlier plan',
+  plan: 'The approved plan',
+  finishedPlan: 'The approved plan, on which the agent has since reported',
+  proposal: "The agent's plan, with no approval seen",
+  lessons: "The agent's decisions and findings",
+  doubted: 'Possibly wrong, since the user objected next',
+  progress: "The agent's progress on it",
+  afterwards: 'What the agent has said since',
+  standing: 'Where it stands',
+} as const;
+
+export type Group = keyof typeof CAPTIONS;
