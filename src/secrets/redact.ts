@@ -73,10 +73,16 @@ export function redactKnownIn(data: object, known: readonly string[]): void {
   for (const [key, value] of Object.entries(data) as [string, unknown][]) {
     if (value && typeof value === 'object') redactKnownIn(value, known);
     if (typeof value !== 'string') continue;
-    const findings: Finding[] = [];
-    findKnown(value, known, findings);
-    if (findings.length > 0) Object.assign(data, { [key]: marked(value, merged(findings), 0, value.length) });
+    const redacted = redactKnown(value, known);
+    if (redacted !== value) Object.assign(data, { [key]: redacted });
   }
+}
+
+/** Takes out the secrets in `known`, and looks for no others. */
+export function redactKnown(text: string, known: readonly string[]): string {
+  const findings: Finding[] = [];
+  findKnown(text, known, findings);
+  return findings.length > 0 ? marked(text, merged(findings), 0, text.length) : text;
 }
 
 /** In order, and none overlapping another. */

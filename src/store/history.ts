@@ -57,6 +57,17 @@ export async function prunedVersions(project: Project): Promise<Version[]> {
   return pruned.sort((one, other) => other.removedAt - one.removedAt);
 }
 
+/** Of every workstream. */
+export async function versionFiles(project: Project): Promise<string[]> {
+  const root = join(project.folder, 'history');
+  const files: string[] = [];
+  for (const folder of await namesIn(root)) {
+    const names = (await namesIn(join(root, folder))).filter((name) => VERSION_FILE.test(name));
+    files.push(...names.map((name) => join(root, folder, name)));
+  }
+  return files;
+}
+
 /** Notes the live block's save, for when a person deletes its mark, and drops the versions past the limit. */
 export async function settleHistory(project: Project, name: string, saveId: string | undefined): Promise<void> {
   await writeRecord(liveFile(project, name), { saveId });

@@ -5,14 +5,14 @@ import type { BlockLine } from '../checkpoint/block/format';
 import type { Written } from '../checkpoint/block/merge';
 import { DistillError } from '../errors';
 import type { Inheritance, SessionFacts } from '../ledger/ledger';
-import { writePrivate } from './files';
+import { namesIn, writePrivate } from './files';
 import { FORMAT } from './format';
 import type { Project } from './project';
 import { digestOf, readSealed, sealed } from './sealed';
 
 /**
- * What one save knew beyond its Markdown. It is written before the block that names it and never changed, so a save
- * that is killed at any point leaves a block and a record that belong together.
+ * What one save knew beyond its Markdown. It is written before the block that names it, and changed only to take a
+ * secret out, so a save that is killed at any point leaves a block and a record that belong together.
  */
 export interface SaveRecord extends Written {
   id: string;
@@ -68,6 +68,11 @@ export function readHeritage(project: Project, id: string): Promise<Inheritance 
   return readRecord(saveFile(project, id, 'ledger.json'));
 }
 
+export async function saveIds(project: Project): Promise<string[]> {
+  const names = await namesIn(join(project.folder, 'saves'));
+  return [...new Set(names.flatMap((name) => /^([0-9a-f]{16})\.(?:ledger\.)?json$/.exec(name)?.[1] ?? []))];
+}
+
 export async function removeSave(project: Project, id: string): Promise<void> {
   for (const ending of ['json', 'ledger.json']) await rm(saveFile(project, id, ending), { force: true });
 }
@@ -94,7 +99,7 @@ export async function readRecord<Shape>(path: string): Promise<Shape | undefined
   throw new DistillError('bad-input', `${path} is not in format ${FORMAT}; update Session Distiller, or delete it.`);
 }
 
-function saveFile(project: Project, id: string, ending: string): string {
+export function saveFile(project: Project, id: string, ending: string): string {
   return join(project.folder, 'saves', `${id}.${ending}`);
 }
 

@@ -45,11 +45,11 @@ export function snapshotName({ id }: Pick<Snapshot, 'id'>): string {
   return `snapshot-${id.slice(0, 8)}`;
 }
 
-async function snapshotIds(project: Project): Promise<string[]> {
+export async function snapshotIds(project: Project): Promise<string[]> {
   const names = await namesIn(join(project.folder, 'snapshots'));
   return names.flatMap((name) => /^([0-9a-f]{16})\.json$/.exec(name)?.[1] ?? []);
 }
 
-function snapshotFile(project: Project, id: string): string {
+export function snapshotFile(project: Project, id: string): string {
   return join(project.folder, 'snapshots', `${id}.json`);
 }

@@ -3,7 +3,7 @@ import { DistillError } from '../errors';
 import { ledgerOf, type Additions, type Journal } from '../ledger';
 import type { Ledger } from '../ledger/ledger';
 import { itemId, oneLine } from '../ledger/text';
-import { redact } from '../secrets/redact';
+import { redact, redactKnownIn } from '../secrets/redact';
 import { follow, type FollowOptions } from '../sessions/follower';
 import { changeRuleEdits, ruleEditsOf } from '../sessions/rule-edits';
 import { terminalEventsOf } from '../sessions/terminal-log';
@@ -40,7 +40,10 @@ export async function openSession(location: Location, options: OpenOptions = {})
   const project = projectOf(cwd ?? options.cwd ?? process.cwd());
   const [terminal, ruleEdits] = await Promise.all([terminalEventsOf(agent.id, id), ruleEditsOf(agent.id, id)]);
   const stored = await storedFor(journal, project, options.before);
+  // These were written down before the session may have named a secret in them.
+  if (stored.inherited) redactKnownIn(stored.inherited, journal.known);
   const ledger = ledgerOf(journal, { terminal, ruleEdits, ...stored }, options.before);
+  redactKnownIn(ledger.rules, journal.known);
   return { agent, location, ledger, project, skipped: structuredClone(skipped), known: [...journal.known] };
 }
 

@@ -38,11 +38,11 @@ import { rewriteEntry, shelvesOf, withStoreLock, type EntryFile } from '../store
 import { surroundingsOf } from '../store/surroundings';
 import { chooseWorkstream } from '../store/workstream';
 import type { Inventory } from './inventory';
-import type { OpenSession } from './open';
+import { scrubStore, type ScrubbingSession } from './scrub';
 import { workOf } from './snapshot';
 
 export interface SaveRequest {
-  session: Pick<OpenSession, 'ledger' | 'project' | 'known'>;
+  session: ScrubbingSession;
   inventory: Inventory;
   outcomes?: SyncOutcome[];
   name?: string;
@@ -107,6 +107,7 @@ type Saving = SaveRequest & { time: number; surroundings: Surroundings };
 async function store(saving: Saving): Promise<SavedBlock> {
   const { session, inventory, amends } = saving;
   const { ledger, project } = session;
+  await scrubStore(session);
   const [own, shared] = await shelvesOf(project);
   const shelf = saving.isPrivate ? own : (shared ?? own);
   const entries = await listEntries(project);

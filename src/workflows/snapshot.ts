@@ -1,16 +1,18 @@
 import type { Ledger } from '../ledger/ledger';
 import { originsOf } from '../store/inheritance';
-import type { Project } from '../store/project';
 import { readLastSave, sessionKey } from '../store/records';
 import { digestOf } from '../store/sealed';
 import { withStoreLock } from '../store/shelves';
 import { readSnapshot, writeSnapshot } from '../store/snapshots';
+import { scrubStore, type ScrubbingSession } from './scrub';
 
 /** Replaces the session's private snapshot. False when there is no new work since that or its last save. */
-export async function takeSnapshot({ ledger, project }: { ledger: Ledger; project: Project }): Promise<boolean> {
+export async function takeSnapshot(session: ScrubbingSession): Promise<boolean> {
+  const { ledger, project } = session;
   if (ledger.session.turns === 0 && ledger.commands.length === 0 && ledger.files.length === 0) return false;
   const [id, work] = [sessionKey(ledger.session), workOf(ledger)];
   return withStoreLock(project, async () => {
+    await scrubStore(session);
     const [previous, lastSave] = [await readSnapshot(project, id), await readLastSave(project, ledger.session)];
     const isBehind =
       previous && ledger.session.lines < previous.ledger.session.lines && isOlder(ledger, previous.ledger);

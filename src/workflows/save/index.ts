@@ -35,7 +35,8 @@ export async function saveSession(job: SaveJob): Promise<Report> {
 
   await step('Inventory', 'Taking the inventory', async () => {
     try {
-      await takeSnapshot(session);
+      // Secrets leave the store when the block is written: a shared entry that changed now would outdate a previewed plan.
+      await takeSnapshot({ ledger: session.ledger, project: session.project });
     } finally {
       Object.assign(report.inventory, await takeInventory(session, settings));
     }

@@ -1,0 +1,73 @@
+import { lineKey, parseBlock, type BlockLine } from '../../checkpoint/block/format';
+import { withoutControls } from '../../ledger/text';
+import { redact } from '../../secrets/redact';
+import { addApprovals, approvedKeys } from '../approvals';
+import { blocksOf, recordOf, type StoredBlock } from '../blocks';
+import type { Version } from '../history';
+import { liftedIn } from '../lifted';
+import type { Project } from '../project';
+import { readRecord, saveFile, writeRecord } from '../records';
+import { rewriteEntry, type EntryFile } from '../shelves';
+import { scrubbed, scrubbedBlock } from './text';
+
+/** Takes the secrets out of an entry's blocks and lifted facts, and leaves its other prose. False if it held none. */
+export async function scrubEntry(project: Project, listed: EntryFile, known: readonly string[]): Promise<boolean> {
+  if (scrubbedEntry(listed, known) === listed.text) return false;
+  return rewriteEntry(listed, async (entry) => {
+    for (const block of blocksOf(entry)) await addKeys(project, block, known);
+    return scrubbedEntry(entry, known);
+  });
+}
+
+export async function scrubVersion(project: Project, path: string, known: readonly string[]): Promise<void> {
+  const version = await readRecord<Version>(path);
+  if (!version) return;
+  const text = scrubbedBlock(version.text, known);
+  if (text === version.text) return;
+  await addKeys(project, version, known);
+  await writeRecord(path, { ...version, text });
+}
+
+function scrubbedEntry(entry: EntryFile, known: readonly string[]): string {
+  const parts = [
+    ...entry.blocks.map(({ start, end }) => ({ start, end, scrub: scrubbedBlock })),
+    ...liftedIn(entry).map(({ row: { start, end } }) => ({ start, end, scrub: scrubbed })),
+  ].sort((one, other) => one.start - other.start);
+  let [text, from] = ['', 0];
+  for (const { start, end, scrub } of parts) {
+    text += entry.text.slice(from, start) + scrub(entry.text.slice(start, end), known);
+    from = end;
+  }
+  return text + entry.text.slice(from);
+}
+
+/**
+ * Makes the record and the approvals know each line as it is about to read, or it would pass for a hand edit. The
+ * old keys stay, so that a block which is not rewritten after all, or comes back through git, is read rightly too.
+ */
+async function addKeys(
+  project: Project,
+  block: Pick<StoredBlock, 'name' | 'anchor' | 'saveId' | 'text'>,
+  known: readonly string[],
+): Promise<void> {
+  const changed = new Map<string, BlockLine>();
+  for (const line of parseBlock(redact(withoutControls(block.text)))) {
+    const clean = { ...line, section: scrubbed(line.section, known), text: scrubbed(line.text, known) };
+    if (clean.section !== line.section || clean.text !== line.text) changed.set(lineKey(line), clean);
+  }
+  if (changed.size === 0) return;
+  const approved = await approvedKeys(project);
+  await addApprovals(
+    project,
+    [...changed].flatMap(([key, line]) => (approved.has(key) ? line : [])),
+  );
+  const record = await recordOf(project, block);
+  if (!record) return;
+  const written = new Map(record.lines.map((line) => [line.key, line]));
+  // A line that was typed since keeps its id too, under which an open session already holds it.
+  const added = [...changed].map(([key, line]) => ({
+    ...(written.get(key) ?? { id: line.id, byHand: true }),
+    key: lineKey(line),
+  }));
+  await writeRecord(saveFile(project, record.id, 'json'), { ...record, lines: [...record.lines, ...added] });
+}
