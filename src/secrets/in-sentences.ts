@@ -1,5 +1,5 @@
 import type { Phrase } from './phrase';
-import { isLiteral, isNoWord, looksLikePassword, looksRandom } from './values';
+import { ERROR_CODE, isErrorCode, isLiteral, isNoWord, looksLikePassword, looksRandom } from './values';
 
 const PASSWORD = [
   ...[
@@ -48,7 +48,7 @@ export const IN_SENTENCES: Phrase[] = [
   {
     kind: 'password',
     cues: PASSWORD,
-    follows: new RegExp(`${WORD_ENDS}(?:${WHOSE}${IS}|(?<= pw) )${WORD}`, 'i'),
+    follows: new RegExp(`${WORD_ENDS}(?:${WHOSE}(?!: ?${ERROR_CODE})${IS}|(?<= pw) )${WORD}`, 'i'),
     accepts: isNoWord,
   },
   {
@@ -56,7 +56,7 @@ export const IN_SENTENCES: Phrase[] = [
     cues: ['password'],
     follows:
       /(?: is| was)?(?: generated)? (?:for|to)(?: [\w@.'-]{1,60}){1,5}:\s{1,8}(?![\w.-]{1,60}\/)(\S{8,200})(?![^\r\n])/,
-    accepts: (value) => isRandomLiteral(value) || (isNoWord(value) && /[A-Z]/.test(value)),
+    accepts: (value) => !isErrorCode(value) && (isRandomLiteral(value) || (isNoWord(value) && /[A-Z]/.test(value))),
   },
   {
     kind: 'password',
@@ -82,7 +82,12 @@ export const IN_SENTENCES: Phrase[] = [
     kind: 'password',
     cues: ['password', 'passphrase'],
     follows: new RegExp(String.raw`${GAP}([^\s"'\x60|<>(){}[\],;=:/\\]{8,100})(?=["'\x60<]| \||\r?\n|$)`),
-    accepts: (value) => isNoWord(value) && /\d/.test(value) && /[A-Z!@#$%^&*]/.test(value) && !/passw/i.test(value),
+    accepts: (value) =>
+      isNoWord(value) &&
+      /\d/.test(value) &&
+      /[A-Z!@#$%^&*]/.test(value) &&
+      !/passw/i.test(value) &&
+      !isErrorCode(value),
   },
   {
     kind: 'password',

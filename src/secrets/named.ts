@@ -1,7 +1,16 @@
 import type { Rule } from './cues';
 import type { Finding } from './finding';
 import { alphabetOf } from './runs';
-import { isExpression, isLocation, isLookUp, isName, isPlaceholder, looksLikePassword, looksRandom } from './values';
+import {
+  isErrorCode,
+  isExpression,
+  isLocation,
+  isLookUp,
+  isName,
+  isPlaceholder,
+  looksLikePassword,
+  looksRandom,
+} from './values';
 
 const NEXT_FIELD = String.raw`[,\r\n][\s+-]{0,40}["']?`;
 const FIELD_IS = String.raw`["']? {0,20}[:=] ?`;
@@ -135,6 +144,7 @@ function isSecret(assignment: Assignment): boolean {
   const { form, quoted, value } = assignment;
   if (value.length < 3 || !suitsItsName(assignment)) return false;
   if (isPlaceholder(value) || isLocation(value) || value.includes('](')) return false;
+  if (form === 'pair' && !quoted && isErrorCode(value)) return false;
   return quoted || !(form === 'variable' || form === 'flag' ? isLookUp(value) : isCode(value));
 }
 

@@ -102,13 +102,15 @@ const ANY_SHAPE = new RegExp(
 
 const IN_RUN = alphabetOf(/[\w-]/);
 const IN_WORD = alphabetOf(/[!#-~]/);
+const IN_BASE64 = alphabetOf(/[\w+/-]/);
 const SHORTEST_RUN = 16;
+const SHORTEST_ENCODED = 24;
 const LONGEST_PREFIX = 80;
 
 /** Names and slugs are long too, but have neither a digit nor capitals close together. */
 const RANDOM_PART = /\d|[A-Z][a-z]?[A-Z]|[a-z]{20}/;
 
-/** Adds the tokens of known providers and those in tables. Both are looked for only in the word around a long run. */
+/** Adds providers' tokens, plain or encoded, and those in tables. Only the word around a long run is searched. */
 export function findTokens(text: string, findings: Finding[]): void {
   for (let start, scanned = 0, end = 0; (start = nextRun(text, end, IN_RUN, SHORTEST_RUN)) >= 0;) {
     end = endOfRun(text, start, IN_RUN);
@@ -116,16 +118,16 @@ export function findTokens(text: string, findings: Finding[]): void {
     const earliest = Math.max(scanned, start - LONGEST_PREFIX);
     while (start > earliest && IN_WORD[text.charCodeAt(start - 1)]) start--;
     scanned = end = endOfRun(text, end, IN_WORD);
-    findInWord(text.slice(start, end), start, findings);
+    const word = withoutEscapes(text.slice(start, end));
+    findInWord(word, start, findings);
+    findEncoded(word, start, findings);
     findInTable(text, start, end, findings);
   }
 }
 
 function findInWord(word: string, offset: number, findings: Finding[]): void {
-  // An escaped line break would hide the boundary that a short prefix needs.
-  const spaced = word.replace(/\\[nrt]|%(?:20|3D)/g, (escape) => ' '.repeat(escape.length));
   ANY_SHAPE.lastIndex = 0;
-  for (let match = ANY_SHAPE.exec(spaced); match; match = ANY_SHAPE.exec(spaced)) {
+  for (let match = ANY_SHAPE.exec(word); match; match = ANY_SHAPE.exec(word)) {
     const [token] = match;
     if (isPlaceholder(token) || isSlug(token)) continue;
     const kind = KINDS[match.indexOf(token, 1) - 1] ?? 'token';
@@ -133,6 +135,29 @@ function findInWord(word: string, offset: number, findings: Finding[]): void {
     const certain = kind !== 'password hash' && kind !== 'encoded database URL' && !/EXAMPLE|(\w)\1{9}/.test(token);
     findings.push({ kind, start: offset + match.index, end: offset + ANY_SHAPE.lastIndex, certain });
   }
+}
+
+/** Adds each run of Base64 that is text with a token in it. Each decoding is a quarter shorter, so time stays linear. */
+function findEncoded(word: string, offset: number, findings: Finding[]): void {
+  for (let start, end = 0; (start = nextRun(word, end, IN_BASE64, SHORTEST_ENCODED)) >= 0;) {
+    end = endOfRun(word, start, IN_BASE64);
+    // Images, hashes and names end here, before more than their start is decoded.
+    if (/[^\t\n\r -~]/.test(decoded(word.slice(start, start + SHORTEST_ENCODED)))) continue;
+    const inside: Finding[] = [];
+    findTokens(decoded(word.slice(start, end)), inside);
+    const token = inside.find(({ certain }) => certain) ?? inside[0];
+    while (word[end] === '=') end++;
+    if (token) findings.push({ ...token, kind: `${token.kind} in Base64`, start: offset + start, end: offset + end });
+  }
+}
+
+function decoded(base64: string): string {
+  return Buffer.from(base64, 'base64').toString('latin1');
+}
+
+/** An escaped line break would hide the boundary that a short prefix needs. */
+function withoutEscapes(word: string): string {
+  return word.replace(/\\[nrt]|%(?:20|3D)/g, (escape) => ' '.repeat(escape.length));
 }
 
 /** Short lower-case words, such as the class name `sk-fading-circle-item-12`. */

@@ -46,6 +46,21 @@ export function isLocation(value: string): boolean {
   );
 }
 
+/** A path as people write one in a sentence: also quoted, from an alias, on Windows or with a line number. */
+function isPath(value: string): boolean {
+  const path = /^["'`*]{0,2}([\w@~.:/\\()[\]-]+?)["'`*]{0,2}[.,]?$/.exec(value)?.[1];
+  if (!path || path.split(/[\\/]/).some(looksRandom)) return false;
+  return /^(?:[~@]|[A-Z]:|\/[A-Z][a-z]+)\/|[\\/][^\\/]+\.[a-z]{1,6}$|\.[a-z]{1,6}(?::\d+){1,2}$/.test(path);
+}
+
+/** A prompt does not echo the password, so what follows it is often the program's complaint. */
+export const ERROR_CODE = String.raw`(?:ERR(?:OR|NO)?|ORA|SQLSTATE|HTTP)[-_]?\d{3,5}:?(?!\S)`;
+const WHOLE_ERROR_CODE = new RegExp(`^${ERROR_CODE}$`);
+
+export function isErrorCode(value: string): boolean {
+  return WHOLE_ERROR_CODE.test(value);
+}
+
 /** Letters joined as names are, with at most a version or a width such as `v2` or `base64`. */
 export function isName(value: string): boolean {
   return /^[A-Za-z_.:/-]+$/.test(
@@ -68,7 +83,7 @@ export function looksLikePassword(value: string): boolean {
 
 /** A value that is written out, as against a path, a link or code that would fetch one. */
 export function isLiteral(value: string): boolean {
-  return !isLocation(value) && !isExpression(value) && !value.includes('](');
+  return !isLocation(value) && !isPath(value) && !isExpression(value) && !value.includes('](');
 }
 
 export function isNoWord(value: string): boolean {

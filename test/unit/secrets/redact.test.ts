@@ -26,6 +26,12 @@ describe('redaction', () => {
     ['Das Passwort ist geheim123', 'Das Passwort ist #'],
     ['密码是abc12345。', '密码是#。'],
     ['the api key is 9f8e7d6c5b4a39281706', 'the api key is #'],
+    ['DB_PASSWORD=ERROR1045', 'DB_PASSWORD=#'],
+    ['the password is ERROR1045', 'the password is #'],
+    ['password: Error1045', 'password: #'],
+    ['Enter password: Error1045!', 'Enter password: #'],
+    ['Password for admin: @/x8Kd02LmQx7Vb3NwTz5Yc', 'Password for admin: #'],
+    ['Password for admin: Tr0ub\\4dor', 'Password for admin: #'],
     ['PGPASSWORD=swordfish psql', 'PGPASSWORD=# psql'],
     ['API_TOKEN=abcdefgh make', 'API_TOKEN=# make'],
     ['DB_PASSWORD=Winter.Is.Coming', 'DB_PASSWORD=#'],
@@ -78,6 +84,16 @@ describe('redaction', () => {
       'my cache key: 3f786850e387550fdab836ed7e6dc881de23001b',
       '| token | commit |\n|---|---|\n| none | 3f786850e387550fdab836ed7e6dc881de23001b |',
       'Add a password to the form:\nsrc/components/Login.tsx:12',
+      'Add password to the form: `src/Forms/Login2.vue`',
+      'Add password to the form: /Users/me/App2/Form.vue',
+      'Add password to the form:\nsrc\\Forms\\Login2.cs',
+      'Add password to the form: @/components/Login2',
+      'Add password to the form: Login2.vue:12',
+      'Enter password:\nERROR1045',
+      'Enter password: ERROR1045 (28000): Access denied',
+      'Password for user shop:\nERROR1045',
+      'Password: ORA-01017: invalid username',
+      `data: ${btoa('The cart of order 3f786850e387550fdab836ed7e6dc881de23001b is empty.')}`,
       'login to docker with node:20-alpine',
       "{ label: 'Reset password', value: 'forgot' }",
       'echo "::add-mask::$TOKEN"',
@@ -85,6 +101,21 @@ describe('redaction', () => {
     ]) {
       assert.equal(redact(text), text);
     }
+  });
+
+  it("takes out a provider's token in Base64, whatever stands before it", () => {
+    for (let seed = 1; seed <= 40; seed++) {
+      for (const { text } of madeUpSecrets(seed).filter(({ kind }) => /^(?:GitHub|Anthropic)/.test(kind))) {
+        for (const plain of [text, `me:${text}`, `shop:${text}\n`, `{"a":"${text}"}`, btoa(text)]) {
+          assert.equal(redact(`data: ${btoa(plain)}\nnext`), 'data: [REDACTED]\nnext');
+          assert.equal(redact(`?state=${Buffer.from(plain).toString('base64url')}&a=1`), '?state=[REDACTED]&a=1');
+        }
+      }
+    }
+    assert.deepEqual(
+      findSecrets(btoa(byKind('GitHub').text)).map(({ kind, certain }) => [kind, certain]),
+      [['GitHub token in Base64', true]],
+    );
   });
 
   it('takes out a private key that lacks its first or its last line', () => {
@@ -164,7 +195,19 @@ describe('redaction', () => {
 
   it('gets through long odd lines', () => {
     const edge = '-----BEGIN PRIVATE' + ' KEY-----';
-    for (const piece of ['a', 'eyJ1', 'sk-', 'key=', 'token="', 'password is ', '://a:', 'mysql ', 'bearer ', edge]) {
+    for (const piece of [
+      'a',
+      'eyJ1',
+      'Vm0wd2Qy',
+      'sk-',
+      'key=',
+      'token="',
+      'password is ',
+      '://a:',
+      'mysql ',
+      'bearer ',
+      edge,
+    ]) {
       assert.ok(
         redact(`${piece.repeat(200_000 / piece.length)} ${byKind('GitHub').text}`).endsWith('[REDACTED]'),
         piece,
