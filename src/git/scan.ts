@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import { findSecrets } from '../secrets/redact';
+import { blobsOf } from './blobs';
 import { git, tryGit } from './run';
 import { commitsIn } from './state';
 import type { Change } from './status';
@@ -19,15 +20,24 @@ export interface CommittedSecret extends Secret {
 
 export const MOST_SCANNED_COMMITS = 2000;
 const COMMITS_AT_ONCE = 50;
+const LARGEST_BINARY = 8 * 2 ** 20;
+/** Characters that take turns with NUL bytes, as Latin text does in UTF-16 of either byte order. */
+const WIDE_TEXT = /(?:[\t\n\r -~\ufffd]\0){8}(?:[\t\n\r -~\ufffd]\0)*[!-~]?/g;
+
+/** A file of which git shows no lines. `parents` are the blobs that it replaces. */
+interface BinaryChange {
+  commit: string;
+  path: string;
+  blob: string;
+  parents: string[];
+}
 
 /** The secrets that committing this content would add. One that HEAD already has there is no news. */
 export async function secretsInChange(root: string, change: Change, content: Buffer): Promise<Secret[]> {
-  const isUtf16 = content[0] === 0xff && content[1] === 0xfe;
-  if (!isUtf16 && content.subarray(0, 8000).includes(0)) return [];
-  const secrets = secretsIn(content.toString(isUtf16 ? 'utf16le' : 'utf8'), change.path);
+  const secrets = secretsIn(textIn(content.toString()), change.path);
   if (secrets.length === 0 || change.kind !== 'modified') return secrets;
   const before = await tryGit(root, ['cat-file', 'blob', `HEAD:${change.path}`]);
-  const known = new Set(secretsIn(before.stdout, change.path).map(({ mark }) => mark));
+  const known = new Set(secretsIn(textIn(before.stdout), change.path).map(({ mark }) => mark));
   return secrets.filter(({ mark }) => !known.has(mark));
 }
 
@@ -49,23 +59,72 @@ export async function secretsInOutgoing(
   if (commits.length > MOST_SCANNED_COMMITS) return undefined;
   const flags = ['--no-show-signature', '--no-color', '--no-ext-diff', '--no-textconv', '--no-prefix', '--root'];
   const secrets: CommittedSecret[] = [];
+  const binaries: BinaryChange[][] = [];
   for (let at = 0; at < commits.length; at += COMMITS_AT_ONCE) {
     const hashes = commits.slice(at, at + COMMITS_AT_ONCE).map(({ hash }) => hash);
     const format = '--format=%x00%x00%H%n%B%x00';
-    const log = await git(root, ['log', '--no-walk', '--cc', '--unified=0', ...flags, format, ...hashes, '--'], {
-      signal,
-    });
-    secrets.push(...log.split(/\0\0(?=[0-9a-f]{40,64}\n)/).flatMap(secretsInCommit));
+    const log = await git(
+      root,
+      ['log', '--no-walk', '--cc', '--unified=0', '--full-index', ...flags, format, ...hashes, '--'],
+      {
+        signal,
+      },
+    );
+    const records = log.split(/\0\0(?=[0-9a-f]{40,64}\n)/);
+    secrets.push(...records.flatMap(secretsInCommit));
+    binaries.push(...records.map(binariesInCommit));
   }
-  return secrets;
+  return [...secrets, ...(await secretsInBinaries(root, binaries.flat(), signal))];
+}
+
+function binariesInCommit(record: string): BinaryChange[] {
+  const commit = record.slice(0, record.indexOf('\n'));
+  return patchesIn(record).flatMap((patch) => {
+    const [, parents, blob] = /\nindex ([\da-f,]+)\.\.([\da-f]+).*\n(?:.*mode .*\n)?Binary files /.exec(patch) ?? [];
+    if (!parents || !blob || /^0+$/.test(blob)) return [];
+    const [, same, other] = /^Binary files (?:(.+) and \1|.+? and (.+)) differ$/m.exec(patch) ?? [];
+    // A merge names its file only in the first line.
+    const path = same ?? other ?? patch.slice('cc '.length, patch.indexOf('\n'));
+    return { commit, path, blob, parents: parents.split(',') };
+  });
+}
+
+async function secretsInBinaries(
+  root: string,
+  changes: BinaryChange[],
+  signal?: AbortSignal,
+): Promise<CommittedSecret[]> {
+  const paths = new Map(changes.flatMap(({ blob, parents, path }) => [blob, ...parents].map((hash) => [hash, path])));
+  const found = new Map<string, Secret[]>();
+  for await (const { hash, text } of blobsOf(root, [...paths.keys()], LARGEST_BINARY, signal)) {
+    found.set(hash, secretsIn(textIn(text), paths.get(hash) ?? ''));
+  }
+  return changes.flatMap(({ commit, path, blob, parents }) => {
+    const known = new Set(parents.flatMap((parent) => found.get(parent) ?? []).map(({ mark }) => mark));
+    return (found.get(blob) ?? [])
+      .filter(({ mark }) => !known.has(mark))
+      .map((secret) => ({ ...secret, commit, path }));
+  });
+}
+
+/**
+ * Of what git takes for a binary, only the wide text, without its NUL bytes. Dropping them everywhere would join a
+ * program's names into what looks like a key.
+ */
+function textIn(content: string): string {
+  if (!content.slice(0, 8000).includes('\0')) return content;
+  return (content.match(WIDE_TEXT) ?? []).join('\n').replaceAll('\0', '');
+}
+
+function patchesIn(record: string): string[] {
+  return record.slice(record.indexOf('\0')).split('\ndiff --').slice(1);
 }
 
 function secretsInCommit(record: string): CommittedSecret[] {
   const commit = record.slice(0, record.indexOf('\n'));
   const messageEnd = record.indexOf('\0');
   const inMessage = secretsIn(record.slice(commit.length, messageEnd), '').map((secret) => ({ ...secret, commit }));
-  const patches = record.slice(messageEnd).split('\ndiff --').slice(1);
-  const inFiles = patches.flatMap((patch) => {
+  const inFiles = patchesIn(record).flatMap((patch) => {
     const lines = patch.split('\n');
     const header = lines.findIndex((line) => line.startsWith('+++ '));
     const path = lines[header]?.slice(4).trimEnd() ?? '';

@@ -22,7 +22,7 @@ export function setIdentity(folder) {
 }
 
 /** Writes and commits files, and returns the commit's full hash. */
-export function commitFiles(folder, files: Record<string, string>, message) {
+export function commitFiles(folder, files: Record<string, string | Buffer>, message) {
   for (const [name, text] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), text);

@@ -249,6 +249,60 @@ describe('Wrap Up in a real repository', () => {
     assert.equal(box.remoteTip(), before);
   });
 
+  for (const [encoding, encode] of Object.entries({
+    'UTF-16 LE': (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
+    'UTF-16 BE': (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
+    'UTF-16 with no BOM': (text) => Buffer.from(text, 'utf16le'),
+  })) {
+    const withToken = `# Ключ 密钥\r\nUse ${TOKEN}`;
+
+    it(`holds back a file in ${encoding} for a secret, unless the remote has that already`, () => {
+      box.dirty();
+      box.write('README.md', encode(withToken));
+      box.unsafe(/README\.md was held back: it holds a secret/, '--yes');
+      assert.deepEqual(box.committed(), ['upload.js']);
+
+      box.git('commit', '--all', '--message', 'Publish the key');
+      box.git('push');
+      commitFiles(box.project, { 'README.md': encode(`${withToken}\r\nMore.`) }, 'Say more');
+      box.write('README.md', encode(`${withToken}\r\nStill more.`));
+      box.safe('--yes');
+      assert.deepEqual([box.committed(), box.remoteTip()], [['README.md'], head()]);
+    });
+
+    it(`does not push an earlier commit with a secret in ${encoding}`, () => {
+      box.clean();
+      const before = head();
+      const files = { 'a.bin': Buffer.alloc(99), 'this and that.ps1': encode(withToken), 'z.bin': Buffer.alloc(9) };
+      const leak = commitFiles(box.project, files, 'Add the key');
+      box.git('rm', 'this and that.ps1');
+      box.git('commit', '--message', 'Remove the key');
+      box.unsafe(new RegExp(`commit ${leak.slice(0, 7)} holds a secret .* in this and that\\.ps1`), '--yes');
+      assert.equal(box.remoteTip(), before);
+    });
+  }
+
+  it('does not push a merge that adds a secret in UTF-16', () => {
+    box.clean();
+    const before = head();
+    box.git('switch', '--create', 'side');
+    commitFiles(box.project, { 'side.js': '\n' }, 'Work aside');
+    box.git('switch', 'main');
+    box.git('merge', '--no-ff', '--no-commit', 'side');
+    const leak = commitFiles(box.project, { 'key.ps1': Buffer.from(TOKEN, 'utf16le') }, 'Merge');
+    box.unsafe(new RegExp(`commit ${leak.slice(0, 7)} holds a secret .* in key\\.ps1`), '--yes');
+    assert.equal(box.remoteTip(), before);
+  });
+
+  it('syncs a binary whose strings would read as a secret if they were joined', () => {
+    box.clean();
+    const binary = (version) => Buffer.from(`\x7fELF\0\0${version}\0api_key=\0x86Asm4Sse2Avx512Vnni8Bf16\0`);
+    commitFiles(box.project, { tool: binary(1) }, 'Add the tool');
+    box.write('tool', binary(2));
+    box.safe('--yes');
+    assert.deepEqual([box.committed(), box.remoteTip()], [['tool'], head()]);
+  });
+
   it('does not push a secret that a hook added to the commit', () => {
     box.dirty();
     const before = head();
