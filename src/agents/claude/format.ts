@@ -6,7 +6,7 @@ import { readResult } from './results';
 import { readFiring } from './schedules';
 import { BOOKKEEPING, skim } from './skim';
 import { setActivity, setParticulars, setUsage, startState, type State } from './state';
-import { readSubagentEdits } from './subagents';
+import { readSubagentChanges } from './subagents';
 
 const CONVERSATION = new Set(['user', 'assistant', 'system', 'attachment']);
 const OWN_ROWS = new Set(['file-history-snapshot', 'queue-operation', 'permission-mode', 'ai-title', 'last-prompt']);
@@ -33,7 +33,7 @@ function read(state: State, row: JsonObject, line: number, emitAt: Emit): string
   const time = timeOf(row.timestamp);
   const emit: Emit = (happening, when) => {
     emitAt(happening, when ?? time);
-    if (happening.kind === 'subagent-ended') readSubagentEdits(state, happening.id, time, emit);
+    if (happening.kind === 'subagent-ended') readSubagentChanges(state, happening.id, time, emit);
   };
   if (CONVERSATION.has(type) && !belongsToThread(state, row)) return undefined;
 

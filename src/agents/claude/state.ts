@@ -18,7 +18,7 @@ export interface State {
   /** Digests of queued messages already reported, since some versions record a delivery twice. */
   delivered: string[];
   forks: Fork[];
-  /** The folder of the subagents' own transcripts, and up to when the edits in each have been reported. */
+  /** The folder of the subagents' own transcripts, and up to when the changes in each have been reported. */
   subagents?: { folder: string; reported: { id: string; time: number }[] };
   lastReply?: string;
   /** Whether the agent's last step was a message, after which its turn may be over. */

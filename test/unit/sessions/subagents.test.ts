@@ -33,6 +33,29 @@ describe("A Claude Code subagent's edits", () => {
     assert.deepEqual(changes(await readSession({ path })), expected);
   });
 
+  it('come with the commits that it made, and with no commit that it only saw or failed to make', async () => {
+    const path = delegate(new ClaudeTranscript({ start: '2026-03-02T09:05:00Z' }).human('Rename it.')).save();
+    const own = new ClaudeTranscript({ branch: 'rename' })
+      .commit('1a2b3c4', 'Rename the cart')
+      .bash('cat log.txt', '[main 9999999] Only seen')
+      .bash('git commit -m "Refused"', 'nothing to commit', 1)
+      .tool('Bash', { command: 'git commit -q -m Quiet' }, '', { gitOperation: { commit: { sha: '5d6e7f8' } } })
+      .bash('git cherry-pick side', '[rename abcdef0] Rename the till');
+    sandbox.write(path.replace('.jsonl', '/subagents/agent-a1.jsonl'), own.text());
+    const { commits, commands, failures } = ledgerOf((await readSession({ path })).journal);
+    assert.deepEqual(
+      commits.map(({ hash, text, branch }) => [hash, text, branch]),
+      [
+        ['1a2b3c4', 'Rename the cart', 'rename'],
+        ['5d6e7f8', '', undefined],
+        ['abcdef0', 'Rename the till', 'rename'],
+      ],
+    );
+    assert.deepEqual([commands, failures], [[], []]);
+    const { stdout } = sandbox.distill(['checkpoint', '--transcript', path, '--mode', 'comprehensive']);
+    assert.match(stdout, /`1a2b3c4` Rename the cart/);
+  });
+
   it("are never read from outside the session's folder", async () => {
     const path = delegate(new ClaudeTranscript({ start: '2026-03-02T09:05:00Z' }).human('Go.'), '/../../other').save();
     sandbox.write(path.replace('.jsonl', '/other.jsonl'), new ClaudeTranscript().edit('a.ts').text());
