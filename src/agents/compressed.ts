@@ -1,3 +1,4 @@
+import { DistillError } from '../errors';
 import { recordsOn } from '../sessions/records';
 import type { LineFormat, WholeFormat } from './agent';
 import { countUnknown, readWhole, recordsOf, tooLarge, WHOLE_LIMIT } from './whole';
@@ -11,12 +12,19 @@ export function compressed(format: LineFormat<unknown>): WholeFormat {
     kind: 'whole',
     recognises(head) {
       if (!isCompressed(head)) return false;
-      const lines = inflate(head, HEAD_LIMIT).bytes.toString().split('\n', 5);
+      const { bytes, end } = inflate(head, HEAD_LIMIT);
+      // Whichever agent wrote it, reading it says why it is refused.
+      if (end === 'costly') return true;
+      const lines = bytes.toString().split('\n', 5);
       return format.recognises(lines.flatMap((line) => recordsOn(line).records));
     },
     async read({ path }, at) {
       const { bytes, end } = inflate(await readWhole(path), WHOLE_LIMIT);
       if (end === 'limit') throw tooLarge(path);
+      if (end === 'costly') {
+        const limit = 'a window of 128 MB, and 32 GB for the window times the number of blocks';
+        throw new DistillError('too-large', `${path} is past the limit for zstd (${limit}); decompress it first.`);
+      }
       const { rows, skipped } = recordsOf(bytes, path);
       const state = format.start();
       for (const { line, record } of rows) countUnknown(skipped, format.read(state, record, line, at(line)));

@@ -1,3 +1,5 @@
+import { isTooCostly } from './zstd-cost';
+
 const MAGIC = Buffer.from([0x28, 0xb5, 0x2f, 0xfd]);
 /** Small, so that little is inflated past the limit: 128 KB of one repeated byte take four bytes. */
 const PIECE = 1024;
@@ -7,7 +9,11 @@ export function isCompressed(bytes: Buffer): boolean {
 }
 
 /** All that can be read of a series of frames. The last may be half written, which is no damage. */
-export function inflate(frames: Buffer, limit: number): { bytes: Buffer; end: 'whole' | 'damaged' | 'limit' } {
+export function inflate(
+  frames: Buffer,
+  limit: number,
+): { bytes: Buffer; end: 'whole' | 'damaged' | 'limit' | 'costly' } {
+  if (isTooCostly(frames)) return { bytes: Buffer.alloc(0), end: 'costly' };
   // Its tables take milliseconds to build, and few commands meet a compressed file.
   const { Decompress } = require('fzstd') as typeof import('fzstd');
   const parts: Buffer[] = [];

@@ -155,6 +155,24 @@ describe('what is particular to each format', () => {
     assert.deepEqual(inflate(frames.subarray(0, -3), 100), { bytes: Buffer.from('one\ntwo\n'), end: 'whole' });
     assert.equal(inflate(frames, 5).end, 'limit');
   });
+
+  it('zstd: refuses a window that is too large, or too large for its number of blocks, in whichever frame', () => {
+    const frame = (windowLog, blocks) =>
+      Buffer.from(`28b52ffd00${((windowLog - 10) * 8).toString(16)}${'0a000020'.repeat(blocks - 1)}0b000020`, 'hex');
+    const skippable = Buffer.from('502a4d1801000000ff', 'hex');
+    const checksummed = Buffer.from('28b52ffd24010900002000000000', 'hex');
+    const singleSegmentOf1GB = Buffer.from('28b52ffda0000000400b000020', 'hex');
+    assert.deepEqual(inflate(Buffer.concat([checksummed, skippable, frame(27, 2), frame(21, 3)]), 100), {
+      bytes: Buffer.from('      '),
+      end: 'whole',
+    });
+    for (const costly of [frame(27, 257), frame(23, 4097), frame(28, 1), singleSegmentOf1GB]) {
+      const path = sandbox.write('log.jsonl.zst', Buffer.concat([checksummed, skippable, costly]));
+      const { status, stderr } = sandbox.distill(['checkpoint', '--transcript', path]);
+      assert.match(stderr, /log\.jsonl\.zst is past the limit for zstd \(a window of 128 MB.*decompress it first/);
+      assert.equal(status, 1);
+    }
+  });
 });
 
 describe("a secret that an agent's read tool showed", () => {
