@@ -44,7 +44,8 @@ describe('the packaged extension, in a clean editor', () => {
     session.used = 135_000;
     session.say('Still looking.').save();
     await editor.status('80%');
-    assert.equal((await warnings()).length, 1);
+    const shown = await warnings();
+    assert.equal(shown.length, 1, `The warnings were ${JSON.stringify(shown)}.`);
     assert.match(
       await editor.statusItem.getAttribute('aria-label'),
       /Warning\..*135,000 tokens in use.*80% of 167,000/s,

@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { root } from '../sandbox';
 import { until } from './until';
 
@@ -56,6 +57,14 @@ export function workbenchOf(page, api) {
     return result;
   }
 
+  async function listedNotifications() {
+    await api.execute('notifications.showList');
+    // A toast can linger beside its row in the list.
+    const words = await page.locator('.notifications-center.visible .notification-list-item-message').allTextContents();
+    await api.execute('notifications.hideList');
+    return words;
+  }
+
   return {
     quickInput,
     statusItem,
@@ -98,14 +107,14 @@ export function workbenchOf(page, api) {
         if (button) await item.getByRole('button', { name: button, exact: true }).dispatchEvent('click', {}, TRY);
         return words;
       }),
-    async notifications() {
-      await api.execute('notifications.showList');
-      // A toast can linger beside its row in the list.
-      const words = await page
-        .locator('.notifications-center.visible .notification-list-item-message')
-        .allTextContents();
-      await api.execute('notifications.hideList');
-      return words;
+    /** One that arrives while the empty list is open is listed twice at the next opening, so two readings must agree. */
+    notifications() {
+      let earlier;
+      return until('the list of notifications to settle', async () => {
+        const [before, words] = [earlier, await listedNotifications()];
+        earlier = words;
+        return isDeepStrictEqual(before, words) && words;
+      });
     },
     clearNotifications: () => api.execute('notifications.clearAll'),
     status: (text) => until(`${text} in the status bar`, () => having(statusItem, text).innerText(TRY)),
