@@ -55,7 +55,9 @@ async function fromJournal(location: Location): Promise<OwnRules> {
 
 async function rulesIn(location: Location, { session, rules }: OwnRules, project: Project): Promise<Rule[]> {
   if (rules && !existsSync(lastSaveFile(project, session))) {
-    return withEdits(rules, await ruleEditsOf(session.agent, session.id), { session });
+    const edits = await ruleEditsOf(session.agent, session.id);
+    // An added rule may hold a secret that was named since, which only the journal knows.
+    if (edits.added.length === 0) return withEdits(rules, edits, { session });
   }
   return (await (await import('./open')).openSession(location, { lazy: true })).ledger.rules;
 }

@@ -104,6 +104,14 @@ describe('a secret that is named only after a save', () => {
     assert.deepEqual(holders(), []);
   });
 
+  it("leaves a rule that was added by command before a subagent's hook gives it", () => {
+    saving.command('rules', 'add', `Keep ${SECRET} for staging.`);
+    const { id, cwd } = name();
+    const call = { hook_event_name: 'SubagentStart', session_id: id, transcript_path: saving.transcript.save(), cwd };
+    const { stdout } = saving.distill(['hook', 'claude'], { input: JSON.stringify({ ...call, agent_id: 'one' }) });
+    assert.match(stdout, /Keep \[REDACTED\] for staging/);
+  });
+
   it('leaves a shared block, whose lines stay confirmed', async () => {
     saving.dirty();
     saving.configure({ 'store.folder': 'notes' });
