@@ -5,6 +5,7 @@ import { inline } from '../checkpoint/markdown';
 import type { Rule, SessionFacts } from '../ledger/ledger';
 import { outlasts } from '../ledger/rulebook';
 import { withEdits } from '../ledger/view/rule-edits';
+import { redactKnown } from '../secrets/redact';
 import { catchUpOutline, loadOutline } from '../sessions/outline';
 import { ruleEditsOf } from '../sessions/rule-edits';
 import { projectOf, type Project } from '../store/project';
@@ -37,27 +38,32 @@ export async function briefOf(
 interface OwnRules {
   session: SessionFacts;
   rules?: Rule[];
+  known: string[];
 }
 
 async function fromOutline(location: Location): Promise<OwnRules | undefined> {
   const outline = loadOutline(location);
   const book = outline?.rulebook;
   const holds = book && (await catchUpOutline(location, outline, (event) => outlasts(book, event)));
-  return holds ? { session: outline.gauge.session, rules: book.rules } : undefined;
+  return holds ? { session: outline.gauge.session, ...book } : undefined;
 }
 
 async function fromJournal(location: Location): Promise<OwnRules> {
   const { journal } = await (await import('../sessions/follower')).follow(location, { lazy: true });
   const { rulesOf } = await import('../ledger/view/rules');
   const hasResumed = journal.seeds.some(({ marks }) => marks.length > 0);
-  return { session: journal.session, rules: hasResumed ? undefined : rulesOf(journal, [], undefined) };
+  return {
+    session: journal.session,
+    known: journal.known,
+    rules: hasResumed ? undefined : rulesOf(journal, [], undefined),
+  };
 }
 
-async function rulesIn(location: Location, { session, rules }: OwnRules, project: Project): Promise<Rule[]> {
+async function rulesIn(location: Location, { session, rules, known }: OwnRules, project: Project): Promise<Rule[]> {
   if (rules && !existsSync(lastSaveFile(project, session))) {
-    const edits = await ruleEditsOf(session.agent, session.id);
-    // An added rule may hold a secret that was named since, which only the journal knows.
-    if (edits.added.length === 0) return withEdits(rules, edits, { session });
+    const all = withEdits(rules, await ruleEditsOf(session.agent, session.id), { session });
+    // A rule that was added by command may hold a secret that was named since.
+    return all.map((rule) => ({ ...rule, text: redactKnown(rule.text, known) }));
   }
   return (await (await import('./open')).openSession(location, { lazy: true })).ledger.rules;
 }

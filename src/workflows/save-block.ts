@@ -107,7 +107,7 @@ type Saving = SaveRequest & { time: number; surroundings: Surroundings };
 async function store(saving: Saving): Promise<SavedBlock> {
   const { session, inventory, amends } = saving;
   const { ledger, project } = session;
-  await scrubStore(session);
+  await scrubStore(session, 'save');
   const [own, shared] = await shelvesOf(project);
   const shelf = saving.isPrivate ? own : (shared ?? own);
   const entries = await listEntries(project);

@@ -8,17 +8,22 @@ import { log } from '../store/log';
 import { saveIds } from '../store/records';
 import { scrubEntry, scrubVersion } from '../store/scrub/blocks';
 import { scrubSave, scrubSnapshot } from '../store/scrub/ledgers';
+import { scopeOf } from '../store/scrub/scope';
 import { snapshotIds } from '../store/snapshots';
 import type { OpenSession } from './open';
 
 export type ScrubbingSession = Pick<OpenSession, 'ledger' | 'project' | 'known'>;
 
 /**
- * Takes the session's secrets out of what was stored before it named them. That is the whole project's store, since
- * lines pass from session to session. Call it under the store's lock.
+ * Takes the session's secrets out of what was stored before it named them. Only a save, which the user asked for, may
+ * change the repository's shelf. Call it under the store's lock.
  */
-export async function scrubStore({ ledger, project, known = [] }: ScrubbingSession): Promise<void> {
+export async function scrubStore(
+  { ledger, project, known = [] }: ScrubbingSession,
+  occasion: 'save' | 'snapshot',
+): Promise<void> {
   if (known.length === 0) return;
+  const scope = scopeOf(ledger, project, known);
   let [hasFound, hasFailed] = [false, false];
   // One damaged file must neither stop a save nor leave the secret in the others.
   const skip = async (error: unknown): Promise<false> => {
@@ -28,16 +33,16 @@ export async function scrubStore({ ledger, project, known = [] }: ScrubbingSessi
     return false;
   };
   for (const entry of await listEntries(project)) {
-    if (await scrubEntry(project, entry, known).catch(skip)) hasFound = true;
+    if (entry.shelf.isShared && occasion !== 'save') continue;
+    if (await scrubEntry(scope, entry).catch(skip)) hasFound = true;
   }
 
   // The rest is far larger and nobody edits it, so it is read once for each set of secrets.
   const markFile = cacheFileOf({ path: project.folder, key: ledger.session.id }, 'scrubbed');
   const mark = digestOf(...known);
   if (!hasFound && cachedBytes(markFile)?.toString() === mark) return;
-  const session = { ledger, project, known };
-  for (const path of await versionFiles(project)) await scrubVersion(project, path, known).catch(skip);
-  for (const id of await saveIds(project)) await scrubSave(session, id).catch(skip);
-  for (const id of await snapshotIds(project)) await scrubSnapshot(session, id).catch(skip);
+  for (const path of await versionFiles(project)) await scrubVersion(scope, path).catch(skip);
+  for (const id of await saveIds(project)) await scrubSave(scope, id).catch(skip);
+  for (const id of await snapshotIds(project)) await scrubSnapshot(scope, id).catch(skip);
   if (!hasFailed) await writePrivate(markFile, mark).catch(skip);
 }

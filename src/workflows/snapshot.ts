@@ -12,7 +12,7 @@ export async function takeSnapshot(session: ScrubbingSession): Promise<boolean> 
   if (ledger.session.turns === 0 && ledger.commands.length === 0 && ledger.files.length === 0) return false;
   const [id, work] = [sessionKey(ledger.session), workOf(ledger)];
   return withStoreLock(project, async () => {
-    await scrubStore(session);
+    await scrubStore(session, 'snapshot');
     const [previous, lastSave] = [await readSnapshot(project, id), await readLastSave(project, ledger.session)];
     const isBehind =
       previous && ledger.session.lines < previous.ledger.session.lines && isOlder(ledger, previous.ledger);

@@ -8,29 +8,35 @@ import { liftedIn } from '../lifted';
 import type { Project } from '../project';
 import { readRecord, saveFile, writeRecord } from '../records';
 import { rewriteEntry, type EntryFile } from '../shelves';
+import { isInScope, type Scope } from './scope';
 import { scrubbed, scrubbedBlock } from './text';
 
-/** Takes the secrets out of an entry's blocks and lifted facts, and leaves its other prose. False if it held none. */
-export async function scrubEntry(project: Project, listed: EntryFile, known: readonly string[]): Promise<boolean> {
-  if (scrubbedEntry(listed, known) === listed.text) return false;
+/** Takes the secrets out of the scope's blocks in an entry, and out of the facts lifted beside them. False for none. */
+export async function scrubEntry(scope: Scope, listed: EntryFile): Promise<boolean> {
+  const { project, known } = scope;
+  if (scrubbedEntry(listed, listed.blocks, known) === listed.text) return false;
+  const saves = new Set<string | undefined>();
+  for (const { saveId } of listed.blocks) if (await isInScope(scope, saveId)) saves.add(saveId);
+  const ours = ({ saveId }: { saveId?: string }): boolean => saves.has(saveId);
+  if (saves.size === 0 || scrubbedEntry(listed, listed.blocks.filter(ours), known) === listed.text) return false;
   return rewriteEntry(listed, async (entry) => {
-    for (const block of blocksOf(entry)) await addKeys(project, block, known);
-    return scrubbedEntry(entry, known);
+    for (const block of blocksOf(entry).filter(ours)) await addKeys(project, block, known);
+    return scrubbedEntry(entry, entry.blocks.filter(ours), known);
   });
 }
 
-export async function scrubVersion(project: Project, path: string, known: readonly string[]): Promise<void> {
+export async function scrubVersion(scope: Scope, path: string): Promise<void> {
   const version = await readRecord<Version>(path);
   if (!version) return;
-  const text = scrubbedBlock(version.text, known);
-  if (text === version.text) return;
-  await addKeys(project, version, known);
+  const text = scrubbedBlock(version.text, scope.known);
+  if (text === version.text || !(await isInScope(scope, version.saveId))) return;
+  await addKeys(scope.project, version, scope.known);
   await writeRecord(path, { ...version, text });
 }
 
-function scrubbedEntry(entry: EntryFile, known: readonly string[]): string {
+function scrubbedEntry(entry: EntryFile, blocks: EntryFile['blocks'], known: readonly string[]): string {
   const parts = [
-    ...entry.blocks.map(({ start, end }) => ({ start, end, scrub: scrubbedBlock })),
+    ...blocks.map(({ start, end }) => ({ start, end, scrub: scrubbedBlock })),
     ...liftedIn(entry).map(({ row: { start, end } }) => ({ start, end, scrub: scrubbed })),
   ].sort((one, other) => one.start - other.start);
   let [text, from] = ['', 0];

@@ -1,24 +1,19 @@
 import { heritage } from '../../checkpoint/block/hand-on';
-import type { Inheritance, Item, Ledger } from '../../ledger/ledger';
-import type { Project } from '../project';
+import type { Inheritance, Item } from '../../ledger/ledger';
 import { readHeritage, readSave, saveFile, writeRecord } from '../records';
 import { readSnapshot, snapshotFile } from '../snapshots';
+import { isInScope, itemsOf, type Scope } from './scope';
 import { scrubbed } from './text';
-
-interface Session {
-  ledger: Ledger;
-  project: Project;
-  known: readonly string[];
-}
 
 /** The members that things are found or told apart by. A password can be the same word as one of them. */
 const NAMING =
   /^(?:id|key|saveId|name|anchor|session|agent|kind|status|scope|origin|action|cwd|root|branch|head|hash)$/;
 
-export async function scrubSave(session: Session, id: string): Promise<void> {
-  const { project, known } = session;
+export async function scrubSave(scope: Scope, id: string): Promise<void> {
+  const { project, known } = scope;
+  if (!(await isInScope(scope, id))) return;
   const inherited = await readHeritage(project, id);
-  const ids = newIds(inherited ?? {}, session);
+  const ids = newIds(inherited ?? {}, scope);
   // The record goes first, since its new ids can be told only while the ledger has the old ones.
   const record = await readSave(project, id);
   const deleted = Object.entries(record?.deleted ?? {}).map(([old, at]) => [ids.get(old) ?? old, at]);
@@ -27,11 +22,11 @@ export async function scrubSave(session: Session, id: string): Promise<void> {
   await replace(saveFile(project, id, 'ledger.json'), inherited, scrubbedData(inherited, known, ids));
 }
 
-export async function scrubSnapshot(session: Session, id: string): Promise<void> {
-  const { project, known } = session;
+export async function scrubSnapshot(scope: Scope, id: string): Promise<void> {
+  const { project, known } = scope;
   const snapshot = await readSnapshot(project, id);
-  if (!snapshot) return;
-  const ids = newIds(heritage(snapshot.ledger), session);
+  if (!snapshot || !scope.sessions.has(snapshot.ledger.session.id)) return;
+  const ids = newIds(heritage(snapshot.ledger), scope);
   await replace(snapshotFile(project, id), snapshot, scrubbedData(snapshot, known, ids));
 }
 
@@ -39,7 +34,7 @@ export async function scrubSnapshot(session: Session, id: string): Promise<void>
  * An item's id follows its words, so the session now has another for each item that held a secret. Under the old one,
  * a line that a person deleted or a fact that they pruned would come back.
  */
-function newIds(stored: Inheritance, { ledger, known }: Session): Map<string, string> {
+function newIds(stored: Inheritance, { ledger, known }: Scope): Map<string, string> {
   const current = itemsOf(heritage(ledger));
   const kindOf = ({ id }: Item): string => id.slice(0, id.indexOf('-'));
   const ids = new Map<string, string>();
@@ -50,10 +45,6 @@ function newIds(stored: Inheritance, { ledger, known }: Session): Map<string, st
     if (now) ids.set(old.id, now.id);
   }
   return ids;
-}
-
-function itemsOf(inherited: Inheritance): Item[] {
-  return Object.values(inherited).flatMap((part): Item[] => (Array.isArray(part) ? part : part?.source ? [part] : []));
 }
 
 function scrubbedData(

@@ -34,10 +34,10 @@ describe('the exchanges in a checkpoint', () => {
 
   it("lists an old message that has no answer apart, as the user's and not pending", () => {
     const story = withTalk(
-      new Story().turn(GOAL).human('rename the totals column of that sheet to gross').file('a.ts').reply('OK.'),
+      new Story().turn(GOAL).human('update the totals column of the sheet to gross').file('a.ts').reply('OK.'),
       4,
     );
-    assert.match(under('earlier messages', textOf(story)), /^- rename the totals column/);
+    assert.match(under('earlier messages', textOf(story)), /^- update the totals column/);
   });
 
   it('keeps a yes or no that came before the work on a question', () => {

@@ -112,7 +112,7 @@ describe('a secret that is named only after a save', () => {
     assert.match(stdout, /Keep \[REDACTED\] for staging/);
   });
 
-  it('leaves a shared block, whose lines stay confirmed', async () => {
+  it('leaves a shared block at a save and not in the background, and its lines stay confirmed', async () => {
     saving.dirty();
     saving.configure({ 'store.folder': 'notes' });
     use();
@@ -120,9 +120,21 @@ describe('a secret that is named only after a save', () => {
     assert.equal(file, join(saving.project, 'notes/knowledge/project.md'));
     name();
     await snapshot();
+    assert.ok(read(file).includes(SECRET));
+    saving.run('save', '--commit');
     assert.ok(!read(file).includes(SECRET));
     assert.deepEqual(holders(), []);
     assert.equal(JSON.parse(saving.distill(['resume', 'main', '--json']).stdout).unconfirmed, 0);
+  });
+
+  it("stays in an unrelated session's block and snapshot, where it may be no secret", async () => {
+    use();
+    const { file } = saving.run('save');
+    const [before, holding] = [read(file), holders()];
+    const other = new ClaudeTranscript({ cwd: saving.project, id: 'other' }).human('Look at the settings.');
+    await snapshot(name(SECRET, other));
+    assert.equal(read(file), before);
+    assert.deepEqual(holders(), holding);
   });
 
   it('leaves the other files when one is damaged', async () => {
