@@ -35,7 +35,7 @@ export function claimLines(
     if (by !== 'agent' || (quotedWhole && runOf(source) === runOf(quotedWhole))) return [];
     const words = quotationOf(fact);
     if (fact === aim) {
-      const label = AIM.test(text) ? 'Its aim' : 'It begins';
+      const label = AIM.test(text) ? "The plan's aim" : 'The plan begins';
       return { text: words.text.replace(AIM, ''), source, section: 'goal', label, weight: 14, general: true };
     }
     if (setting === 'plan') {

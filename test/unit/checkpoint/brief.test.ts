@@ -33,7 +33,7 @@ describe('a checkpoint as a brief', () => {
     const plan = '# Stream the export\n## Goal\nWrite rows as they are read, so that memory stays flat.';
     const story = new Story().turn('What does the exporter do today?').human('Plan a fix.');
     const [goal] = textOf(story.add({ kind: 'plan', text: plan, approved: true })).split('### State of Play');
-    assert.match(goal, /Approved plan: Stream the export.*\n- Its aim: Write rows as they are read/);
+    assert.match(goal, /Approved plan: Stream the export.*\n- The plan's aim: Write rows as they are read/);
   });
 
   it('says whether the open request was begun', () => {
