@@ -3,7 +3,7 @@ import { runOf, type Exchanges } from './exchanges';
 import type { Entry, Line } from './line';
 import { inline } from './markdown';
 import { PASSING_STATE, type RankedFact } from './ranking';
-import { isQuestion, looksAhead, reportsWork } from './reports';
+import { isQuestion, looksAhead, proposesNext, reportsWork } from './reports';
 
 const LESSON_KINDS = new Set<Fact['kind']>(['decision', 'dead-end', 'gotcha']);
 const SHORTEST_LESSON = 36;
@@ -30,7 +30,11 @@ export function pastLines(facts: RankedFact[], headlines: RankedFact[], exchange
     if (isOver && setting === 'aside' && !isVerdict && isOvertaken(fact, exchange.request)) return [];
 
     const words = quotationOf(fact);
-    const alone = { section: 'distillation', group: disputed ? 'doubted' : 'lessons', label: undefined } as const;
+    const alone = {
+      section: 'distillation',
+      group: disputed ? 'doubted' : proposesNext(fact) ? 'proposed' : 'lessons',
+      label: undefined,
+    } as const;
     const isLesson = LESSON_KINDS.has(kind) && setting !== 'answer' && text.length >= SHORTEST_LESSON;
     if (isLesson && !isVerdict && !leans) return { ...words, ...alone };
 

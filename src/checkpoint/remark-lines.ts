@@ -8,7 +8,7 @@ import { inline } from './markdown';
 import type { RankedFact } from './ranking';
 
 /** The user's sentences that no other line quotes, and those that may be constraints whether one does or not. */
-export function remarkLines(ledger: Ledger, facts: RankedFact[], exchanges: Exchanges): Line[] {
+export function remarkLines(ledger: Ledger, facts: RankedFact[], exchanges: Exchanges, named: boolean): Line[] {
   const constraints = possibleConstraints(ledger);
   return facts.flatMap((fact): Line | [] => {
     const { id, by, kind, source, weight, worth } = fact;
@@ -28,6 +28,9 @@ export function remarkLines(ledger: Ledger, facts: RankedFact[], exchanges: Exch
     if (partOf && (!binds || leans)) return [];
 
     const line = { ...words, run: runOf(source), partOf, tier: binds ? 1 : 2, general: binds || worth >= 2.5 };
+    if (!binds && !named && request?.status === 'open') {
+      return { ...line, section: 'subtask', group: 'request', weight: weight * 2 };
+    }
     if (!binds && source.line === ledger.goal?.source.line) {
       return { ...line, section: 'goal', label: 'It also says', weight: weight * 1.5 };
     }

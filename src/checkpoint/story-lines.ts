@@ -19,7 +19,7 @@ export function storyLines(ledger: Ledger, named: boolean): Line[] {
   const exchanges = exchangesOf(ledger, facts, headlines);
   const lines = [
     ...exchanges.all.flatMap(({ head }) => head ?? []),
-    ...remarkLines(ledger, facts, exchanges),
+    ...remarkLines(ledger, facts, exchanges, named),
     ...claimLines(ledger, facts, headlines, exchanges, named),
   ];
   setLatestApart(lines, ledger);
