@@ -9,6 +9,7 @@ const LESSON_KINDS = new Set<Fact['kind']>(['decision', 'dead-end', 'gotcha']);
 const SHORTEST_LESSON = 36;
 /** This many sentences after a report's headline are taken for its details, whatever they say. */
 const NEAR_HEADLINE = 3;
+const YES_OR_NO = /^(?:yes|no)[,. ]/i;
 const OFFERS = /^if you(?: want|['’]d like| would like)\b/i;
 const ON_THE_WAY = /\bI(?:['’]ve| have) got\b|\bI['’](?:ll|m \w+ing)\b/;
 
@@ -64,7 +65,7 @@ export function quotationOf({ lead, text, source, weight }: RankedFact): Entry &
 
 /** Work stays done, so its headline fades only so far with age. */
 function headlineOf(fact: RankedFact): Line {
-  return { ...quotationOf(fact), section: 'state', group: 'done', weight: Math.max(fact.weight * 2, 2) };
+  return { ...quotationOf(fact), section: 'state', group: 'done', weight: Math.max(fact.weight * 1.6, 1.5) };
 }
 
 /** The agent's answer replaces what it announced on its way, and what it said of a passing state or of unfinished code. */
@@ -79,13 +80,13 @@ function givesVerdict({ source, text }: Fact, request: Request, previous: Fact |
   if (!isQuestion(request)) return false;
   const { outcome } = request;
   if (outcome?.source.line === source.line && text.endsWith(outcome.text)) return true;
-  return /^(?:yes|no)[,. ]/i.test(text) && (previous?.source.line ?? 0) <= request.source.line;
+  return YES_OR_NO.test(text) && (previous?.source.line ?? 0) <= request.source.line;
 }
 
 /** A question brings an answer with it: the agent's verdict, unless something else that it said weighs much more. */
 function answerQuestions(lines: Line[], verdicts: Set<Line>, exchanges: Exchanges): void {
   const best = new Map<Line, Line>();
-  const rank = (line: Line): number => line.weight * (verdicts.has(line) ? 2 : 1);
+  const rank = (line: Line): number => line.weight * (verdicts.has(line) ? (YES_OR_NO.test(line.text) ? 6 : 2) : 1);
   for (const line of lines) {
     const rival = line.answers && best.get(line.answers);
     if (line.answers && (!rival || rank(line) > rank(rival))) best.set(line.answers, line);

@@ -9,7 +9,7 @@ export interface RankedFact extends Fact {
   weight: number;
 }
 
-const SETTING = { answer: 3.2, plan: 3.2, aside: 1.25 };
+const SETTING = { answer: 3.2, plan: 3.2, aside: 1.5 };
 /** An obstacle stays when the work moves on, and a result is overtaken. */
 const LASTING = new Set<FactKind>(['gotcha', 'dead-end', 'link']);
 const HEDGED = /\b(?:would|could|might|maybe|probably|likely|if)\b|['’]d\b/i;

@@ -5,7 +5,7 @@ import { bullets } from './bullets';
 import { SECTIONS, type Line } from './line';
 import { code } from './markdown';
 import { placed } from './placement';
-import { otherBranch } from './whereabouts';
+import { branchText } from './whereabouts';
 
 export function render(lines: Line[], leftOut: number, ledger: Ledger, mode: Mode): string {
   const body =
@@ -16,8 +16,8 @@ export function render(lines: Line[], leftOut: number, ledger: Ledger, mode: Mod
 }
 
 function preface(ledger: Ledger, lines: Line[]): string {
-  const { cwd, branch, turns } = ledger.session;
-  const place = `${cwd ? ` in ${code(clip(cwd, 200))}` : ''}${branch ? `, branch ${code(clip(branch, 100))}${otherBranch(ledger)}` : ''}`;
+  const { cwd, turns } = ledger.session;
+  const place = `${cwd ? ` in ${code(clip(cwd, 200))}` : ''}${branchText(ledger)}`;
   const isAnswered = lines.some(({ role, label }) => role === 'task' && !label);
   const task = isAnswered ? 'The last request has been answered.' : 'The task comes last.';
   return `As of turn ${turns}${place}. ${task} Newer lines (higher L) outrank older; the agent's words are unverified.\n`;

@@ -10,7 +10,7 @@ import { code, inline } from './markdown';
 import { ageIn } from './ranking';
 import { whereabouts } from './whereabouts';
 
-const MAY_CHECK = /\b(?:tests?|specs?|lint|build|check|verify)\b/i;
+const MAY_CHECK = /\b(?:tests?|specs?|lint|build|check|verify|p?npm|yarn|bun|make|just|mise)\b/i;
 const MAY_COMMIT = /\bgit\b.{0,200}\bcommit\b/;
 
 /** How far the work has come, what stands in its way, and how to tell that it is done. */
@@ -25,7 +25,10 @@ export function statusLines(ledger: Ledger, named: boolean): Line[] {
     }),
     ...failureLines(ledger, named),
   ];
-  return steps.map((step) => ({ ...step, section: 'subtask', group: 'standing' }));
+  // A line here tells by its label, so it is no repeat of another with the same words. `needs` goes by identity.
+  return steps.map((step) =>
+    Object.assign(step, { whole: step.whole ?? true, section: 'subtask', group: 'standing' } as const),
+  );
 }
 
 /** True while the agent works on after its answer, as it does when a background job wakes it. */

@@ -7,12 +7,13 @@ const MOVES =
   /(?<=^|[;&] ?)(?:git (?:worktree add|switch|checkout(?![^;&|\n]{0,200}(?:-- |\.$)))|gh pr checkout) [^;&|\n>]{1,200}/m;
 
 /** Where the work went after it began, since some agents record only the folder and branch that they started in. */
-export function whereabouts({ commands, session }: Ledger): Item[] {
+export function whereabouts({ commands, steps, session }: Ledger): Item[] {
   const move = commands.findLast(({ exitCode, source }) => exitCode === 0 && MOVES.test(source.quote));
-  const step = move && MOVES.exec(move.source.quote)?.[0].replace(/ 2$/, '');
-  const last = commands.at(-1);
+  const moved = move && MOVES.exec(move.source.quote)?.[0].replace(/ 2$/, '');
+  const [command, step] = [commands.at(-1), steps?.at(-1)];
+  const last = lineOf(step) > lineOf(command) && !command?.source.origin ? step : command;
   const notes = [
-    move && step && { text: `Last change of branch or worktree: ${code(clip(step, 160))}`, source: move.source },
+    move && moved && { text: `Last change of branch or worktree: ${code(clip(moved, 160))}`, source: move.source },
     last?.cwd &&
       session.cwd &&
       last.cwd !== session.cwd && { text: `The last command ran in ${code(last.cwd)}`, source: last.source },
@@ -20,10 +21,15 @@ export function whereabouts({ commands, session }: Ledger): Item[] {
   return notes.flatMap((note) => (note ? [{ ...note, id: itemId('place', note.text) }] : []));
 }
 
-/** A note for the session's branch, where the newest commit or switch names another. */
-export function otherBranch({ commands, commits, session }: Ledger): string {
+/** The session's branch in words. What git printed last comes first where it switched in the session's own folder. */
+export function branchText({ commands, commits, session }: Ledger): string {
+  const named = (branch: string): string => code(clip(branch, 100));
   const [commit, move] = [commits.at(-1), commands.findLast(({ branch }) => branch)];
-  const [words, branch] =
-    lineOf(move) > lineOf(commit) ? ['last switched to', move?.branch] : ['last commit on', commit?.branch];
-  return branch && branch !== session.branch ? ` (${words} ${code(clip(branch, 100))})` : '';
+  const newest = lineOf(move) > lineOf(commit) ? move?.branch : commit?.branch;
+  if (!newest || newest === session.branch) return session.branch ? `, branch ${named(session.branch)}` : '';
+  if (newest === move?.branch && move.cwd === session.cwd) {
+    return `, last switched to branch ${named(newest)}${session.branch ? ` (recorded as ${named(session.branch)})` : ''}`;
+  }
+  const words = newest === commit?.branch ? 'last commit on' : 'elsewhere switched to';
+  return session.branch ? `, branch ${named(session.branch)} (${words} ${named(newest)})` : '';
 }

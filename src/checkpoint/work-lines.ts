@@ -28,8 +28,8 @@ export function workLines(ledger: Ledger, bytes: number, named: boolean): Line[]
       label: 'Still running when last seen',
       text: `${commandText(it, ledger)}${it.outputFile ? `, output in ${code(it.outputFile)}` : ''}`,
       source: it.source,
-      weight: isRecent(it) ? 6 : 1,
-      whole: isRecent(it),
+      weight: isRecent(it) ? 6 : 2,
+      whole: true,
     })),
     ...ledger.subagents
       .filter(({ running }) => running)
@@ -40,8 +40,8 @@ export function workLines(ledger: Ledger, bytes: number, named: boolean): Line[]
         run: 'running',
         joint: '; ',
         source: it.source,
-        weight: isRecent(it) ? 5 : 0.5,
-        whole: isRecent(it),
+        weight: isRecent(it) ? 5 : 2,
+        whole: true,
       })),
     ...ledger.schedulers.map(({ text, prompt, source }) => ({
       label: 'Scheduled',

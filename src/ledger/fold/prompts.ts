@@ -26,7 +26,7 @@ export function foldHuman(journal: Journal, event: Extract<Happening, { kind: 'h
   const number = ++journal.session.turns;
   const short = OUR_REMINDER.test(whole) ? 'thanks' : shortKind(own, statements);
   const last = journal.messages.at(-1);
-  const said = last?.role === 'agent' ? last.text.slice(-1500) : '';
+  const said = last?.role === 'agent' ? last.text : '';
   const about = event.about ? keptLine(journal, event.about, 300) : own.length < 80 ? offerIn(said) : undefined;
   const asked = event.via === 'prompt' && statements[0] ? questionAnsweredBy(statements[0].text, said) : undefined;
   const text = requestText(own.trim() ? own : whole, statements);

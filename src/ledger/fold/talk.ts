@@ -1,6 +1,7 @@
 import type { Happening } from '../events';
 import type { At, Journal } from '../journal';
 import { announcesWork, claimsOf } from '../language/claims';
+import { endsOf } from '../language/outline';
 import { MARKS } from '../language/patterns';
 import { sentencesOf } from '../language/sentences';
 import type { Message, Seed } from '../ledger';
@@ -25,7 +26,7 @@ export function foldReply(journal: Journal, { text: raw }: Of<'reply'>, at: At):
     );
     turn.answer = lazily(answer, 'unfinished', () => announcesWork(text) || undefined);
   }
-  const ends = text.length > 3000 ? `${clip(text, 1500)}\n${text.slice(-1500)}` : text;
+  const ends = text.length > 3000 ? endsOf(text, 1500) : text;
   remember(journal, { line: at.line, time: at.time, role: 'agent', text: ends, turn: journal.session.turns });
 }
 

@@ -36,7 +36,8 @@ export function foldCommand(journal: Journal, event: Of<'command'>, at: At): voi
   if (event.command.includes('git')) {
     for (const commit of commitsIn(event.command, event.output)) foldCommit(journal, commit, at);
   }
-  if (event.exitCode || event.failed) return;
+  const wasStopped = event.exitCode === null && /\b(?:aborted|interrupted)\b/i.test(event.output.slice(0, 200));
+  if (event.exitCode || event.failed || wasStopped) return;
   for (const { path, action } of filesTouchedBy(run.command)) touch(journal, resolvePath(path, run.cwd), action, at);
   for (const path of run.purpose === 'probe' ? [] : pathsMadeBy(run.command).map((it) => resolvePath(it, run.cwd))) {
     const last = journal.touches.findLast((it) => it.path === path);

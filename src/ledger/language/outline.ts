@@ -1,4 +1,4 @@
-import { oneLine } from '../text';
+import { clip, oneLine } from '../text';
 
 /** One line of a Markdown message, or one code block. `text` has no markers, and keeps its emphasis. */
 export type Block =
@@ -35,6 +35,15 @@ export function blocksOf(message: string): Block[] {
     }
   }
   return blocks;
+}
+
+/** Both ends of a long message. A code block that a cut divides is closed, or it would swallow the prose after it. */
+export function endsOf(message: string, length: number): string {
+  const fence = (before: string): string =>
+    (before.match(/^[ \t]*(?:```|~~~)[^`\n]*$/gm)?.length ?? 0) % 2 ? '```\n' : '';
+  const head = clip(message.replaceAll('`', '_'), length).length - 1;
+  const [opening, skipped] = [message.slice(0, head), message.slice(0, -length)];
+  return `${opening}…\n${fence(opening)}${fence(skipped)}${message.slice(-length)}`;
 }
 
 function proseBlock(line: string, depth: number): Block {

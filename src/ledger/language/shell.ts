@@ -11,7 +11,7 @@ const PROBE = pattern`^(?:ls|cat|head|tail|grep|rg|find|fd|which|type|command|te
 const CHECK = pattern`^(?:(?:npx|bunx|uvx|(?:uv|poetry|pnpm|bundle|mise) (?:run|exec)(?: --)?|python3? -m) )?(?:\S{0,80}/)?
   (?:pytest|unittest|jest|vitest|mocha|tsc|eslint|ruff|mypy|pyright|rspec|phpunit|tox|ctest|golangci-lint|playwright test|node --test|
   invoke-pester|(?:go|cargo|dotnet|swift|mix|deno|mvnw?|gradlew?|npm|pnpm|yarn|bun|mise|make|just|task|turbo)
-  (?: run)? (?:test|build|check|lint|vet|clippy|typecheck|verify|ci\b(?<!npm ci)))|^make$`;
+  (?: run)? (?:test|build|compile|check|lint|vet|clippy|typecheck|verify|ci\b(?<!npm ci)))|^make$`;
 const PREFIX = /^(?:[({]\s*|(?:env|time|sudo|do|then)\s+|timeout\s+\S+\s+|\w+=(?:"[^"]*"|'[^']*'|\S*)\s+)+/;
 /** The bracket that closes a group of steps, which the step itself did not open. */
 const GROUP_END = /^([^({]*[^\s(){}]|)[\s)}]+$/;
@@ -82,7 +82,14 @@ export function commitsIn(command: string, output: string): { hash: string; subj
   // A repository that one command line makes under a temporary folder is an experiment, not the project.
   if (/\bgit init\b/.test(command) && /\bmktemp\b|\bcd ["']?(?:\/private)?\/tmp\b/.test(command)) return [];
   const made = output.matchAll(/^\[(detached HEAD|\S{1,200}) (?:\(root-commit\) )?([0-9a-f]{7,40})\] (.*)/gm);
-  return [...made].map(([, branch, hash = '', subject = '']) => ({ hash, subject, branch }));
+  const commits = [...made].map(([, branch, hash = '', subject = '']) => ({ hash, subject, branch }));
+  return commits.length > 0 ? commits : loggedAfter(command, output);
+}
+
+/** A quiet commit is known from the log that the same command prints, where that has the commit's own subject. */
+function loggedAfter(command: string, output: string): { hash: string; subject: string }[] {
+  const [, hash, subject = ''] = /^([0-9a-f]{7,40}) (?:\([^)\n]{1,200}\) )?(\S.{7,200}?)\r?$/m.exec(output) ?? [];
+  return hash && /\bgit log\b/.test(command) && command.includes(subject) ? [{ hash, subject }] : [];
 }
 
 const PATH = String.raw`["']?([\w~./@+-]{0,200}[\w-]\.\w{1,8}|/[\w./@+-]{2,200})["']?(?=[\s;&|)]|$)`;

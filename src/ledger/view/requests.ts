@@ -1,7 +1,7 @@
 import type { At, Journal, Turn } from '../journal';
 import { closingQuestion } from '../language/offers';
 import { pointsBack } from '../language/prompt';
-import type { Item, Question, Request } from '../ledger';
+import type { Item, Message, Question, Request } from '../ledger';
 import { clip } from '../text';
 import { wordsOf } from '../words';
 import { conceded } from './facts';
@@ -33,7 +33,7 @@ export function requestsOf(journal: Journal): Request[] {
  * A request is open until the agent closes a turn with an answer. One that the human broke off for something else is
  * superseded; "continue", a queued message, a refusal and an answer leave it open.
  */
-export function askedIn({ turns, session, touches, runs, steps }: Journal): Asked[] {
+export function askedIn({ turns, session, touches, runs, steps, messages }: Journal): Asked[] {
   const all: Asked[] = [];
   let open: Asked[] = [];
   for (const [index, turn] of turns.entries()) {
@@ -47,11 +47,16 @@ export function askedIn({ turns, session, touches, runs, steps }: Journal): Aske
       all.push(asked);
       open.push(asked);
     }
-    const rests = next ? next.via === 'prompt' : session.activity === 'idle';
+    const rests = next ? next.via === 'prompt' : session.activity === 'idle' || asksLast(messages.at(-1), turn);
     const answer = rests && turn.answer && !turn.answer.unfinished ? turn.answer : turn.closing;
     if (answer) open = settle(open, 'done', answer);
   }
   return all;
+}
+
+/** Some agents mark the end of a turn late, but one that has just asked the human something is waiting. */
+function asksLast(message: Message | undefined, { answer }: Turn): boolean {
+  return !!message && message.line === answer?.line && /[?？]\s*$/.test(message.text);
 }
 
 function isAcknowledged({ text, answer, line }: Turn, { runs, touches }: Journal): boolean {

@@ -55,7 +55,7 @@ describe('where a checkpoint says the work stands', () => {
   it('names the branch that git last switched to', () => {
     const story = new Story({ branch: 'main' }).human(GOAL);
     story.run('gh pr checkout 36', 0, "Switched to a new branch 'fix/quotes'\n");
-    assert.match(textOf(story), /branch `main` \(last switched to `fix\/quotes`\)/);
+    assert.match(textOf(story), /last switched to branch `fix\/quotes` \(recorded as `main`\)/);
     assert.match(textOf(story.run('git switch main', 0, "Switched to branch 'main'")), /branch `main`\. /);
   });
 
@@ -82,6 +82,59 @@ describe('where a checkpoint says the work stands', () => {
     });
     const text = textOf(new Story().human(GOAL).add(plan('tar')).reply('OK.').human('Next one.').add(plan('zip')));
     assert.match(text, /From an earlier plan:\n(?:- .*tar.*\n)+\nThe approved plan:\n(?:- .*zip.*\n)+\n/);
+  });
+
+  it('waits for the user once the agent has asked, though no end of its turn is marked', () => {
+    const text = 'The fix is to quote every cell in `writeCell`. Want me to fix this?';
+    const checkpoint = textOf(new Story().turn(GOAL).human('Find the fix.').add({ kind: 'reply', text }));
+    assert.match(checkpoint, /Waiting for the user: Want me to fix this\?/);
+    assert.doesNotMatch(checkpoint, /Do now/);
+  });
+
+  for (const [before, lines] of [
+    [0, 200],
+    [1400, 20],
+    [1400, 200],
+    [2500, 60],
+  ]) {
+    it(`finds the closing question after ${before} characters and ${lines} lines of code`, () => {
+      const code = `\`\`\`ts\n${'const cell = quote(cell);\n'.repeat(lines)}\`\`\``;
+      const answer = `${'It works. '.repeat(before / 10)}\n${code}\n${'It is short. '.repeat(100)}\nShall I push it?`;
+      assert.equal(new Story().turn(GOAL, answer).ledger().questions[0].text, 'Shall I push it?');
+    });
+  }
+
+  it('does not give a check as running once it has been run again, unless it watches', () => {
+    const running = (command) =>
+      new Story().human(GOAL).add({ kind: 'process-started', id: '1', command }).run(`mise exec -- ${command}`).ledger()
+        .processes;
+    assert.equal(running('go test ./csv').length, 0);
+    assert.equal(running('go test ./csv -watch').length, 1);
+  });
+
+  it("takes a quiet commit's hash from the log after it, or says that there is none", () => {
+    const commit = 'git commit -q -m "Quote every cell"';
+    const after = (command, output) => textOf(new Story().human(GOAL).run(command, 0, output));
+    assert.match(
+      after(`${commit} && git log --oneline -1`, '1a2b3c4 (HEAD -> main) Quote every cell\n'),
+      /Commits: `1a2b3c4` Quote every cell/,
+    );
+    assert.doesNotMatch(after(`${commit}; git log --oneline -1`, '9f8e7d6 Add the exporter\n'), /9f8e7d6/);
+    assert.match(after(commit, ''), /a commit that printed no hash \(`Quote every cell`\)/);
+  });
+
+  it('does not say that nothing was built after a package script ran', () => {
+    assert.doesNotMatch(textOf(new Story().human(GOAL).file('src/a.ts').run('pnpm bundle')), /No test, build/);
+  });
+
+  it('takes no deletion from a command that was aborted', () => {
+    assert.deepEqual(new Story().human(GOAL).run('rm .git/index.lock', null, 'aborted by user').ledger().files, []);
+  });
+
+  it('gives the rest of a long open request beside the task', () => {
+    const points = Array.from({ length: 44 }, (_, n) => `The handler h${n}a leaks socket s${n}b on abort.`);
+    const story = new Story().turn(GOAL).human(`Here is the review. ${points.join(' ')}`);
+    assert.match(textOf(story), /More of the open request:\n(?:- .*\n)*- .*h30a/);
   });
 
   it('names the files that were read for the open request', () => {

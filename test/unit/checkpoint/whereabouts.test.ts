@@ -22,6 +22,11 @@ describe('where the work is', () => {
     assert.doesNotMatch(textAfter(['git checkout -- a.ts', 0], ['git checkout .', 0]), /Last change of branch/);
   });
 
+  it('forgets another folder once a later command has only looked at the first', () => {
+    const story = new Story().human('Fix it.').run('cd ../other && make').run('cd /repo && ls');
+    assert.doesNotMatch(checkpointOf(story.ledger(), { mode: 'comprehensive' }).text, /last command ran in/);
+  });
+
   it('names the folder of the last command when it is not the one that the session began in', () => {
     assert.match(textAfter(['cd ../trees/paging && npm test', 0]), /The last command ran in `\/trees\/paging`/);
     assert.doesNotMatch(textAfter(['npm test', 0]), /The last command ran in/);
