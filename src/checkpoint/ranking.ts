@@ -15,7 +15,7 @@ const LASTING = new Set<FactKind>(['gotcha', 'dead-end', 'link']);
 const HEDGED = /\b(?:would|could|might|maybe|probably|likely|if)\b|['’]d\b/i;
 /** Praise and promises, which tell a successor nothing. */
 const CHEER =
-  /\b(?:production.ready|ready (?:for|to)|should (?:now )?(?:pass|work|be)|successfully|completely|systematic|comprehensive|robust)/i;
+  /\b(?:production.ready|this gives (?:you|us)|ready (?:for|to)|should (?:now )?(?:pass|work|be)|successfully|completely|systematic|comprehensive|robust)/i;
 export const PASSING_STATE = /\b(?:still|so far|pending|waiting|in progress|remain(?:s|ing)?)\b/i;
 const PASSING_RESULT = /\b(?:green|complete|pass(?:es|ed)?)\b/i;
 /** This many of the last requests hold what is believed now. */

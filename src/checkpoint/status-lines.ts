@@ -40,10 +40,13 @@ export function goesOn({ requests, lastSaid, session, processes, subagents }: Le
 
 /** The agent's newest message, where it belongs to work in hand and is short enough to be quoted whole. */
 export function lastWords(ledger: Ledger): Item | undefined {
-  const { lastSaid, requests } = ledger;
+  const { lastSaid, requests, files } = ledger;
   const last = requests.at(-1);
   const isCurrent = (last?.status === 'open' || goesOn(ledger)) && lineOf(lastSaid) > lineOf(last);
-  return isCurrent && lastSaid && lastSaid.source.quote.length <= 440 ? lastSaid : undefined;
+  if (!isCurrent || !lastSaid || lastSaid.source.quote.length > 440) return undefined;
+  // A step that was announced is long taken once several files have changed.
+  const isTaken = lastSaid.text.endsWith(':') && files.filter((it) => lineOf(it) > lineOf(lastSaid)).length > 2;
+  return isTaken ? undefined : lastSaid;
 }
 
 /** Agents often stop ticking a list, so one that several requests have passed is not given as work to do. */

@@ -59,12 +59,12 @@ export function workLines(ledger: Ledger, bytes: number, named: boolean): Line[]
         source,
         weight: 1,
       })),
-    ...ledger.skills.map(({ name }) => ({
+    ...ledger.skills.map(({ name }, index, all) => ({
       label: 'Skills in use',
       text: code(name),
       run: 'skills',
       joint: ', ',
-      weight: 2,
+      weight: index < all.length - 2 ? 0.5 : 2,
       whole: true,
     })),
     ...ledger.reads
