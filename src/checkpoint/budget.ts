@@ -123,7 +123,7 @@ function bestFirst(candidates: Candidate[], bytes: number): { order: Bundle[]; r
   // A longer line says more, but not in proportion; words that are in the text already count for less.
   const gainOf = (line: Candidate): number => {
     let news = line.whole ? 4 : 0;
-    for (const word of wordsIn(line)) news += said.has(word) && !line.whole ? 0.5 : 1;
+    for (const word of wordsIn(line)) news += said.has(word) && !line.whole ? 0.6 : 1;
     return (line.weight * news ** 0.35) / (sizeOf(line) + HANDICAP) ** 0.1;
   };
   const valueOf = (line: Candidate, measure: typeof sizeOf): number =>

@@ -21,7 +21,7 @@ export function commandLines(ledger: Ledger): Entry[] {
       label: isPiped(run) ? 'Ran, with its exit code hidden by a pipe' : 'Passed',
       text: checkText(run, ledger),
       source: run.source,
-      weight: index === all.length - 1 && !isPiped(run) ? 4 : 0.6,
+      weight: index === all.length - 1 && !isPiped(run) ? 3 : 0.6,
       whole: true,
     })),
     ...ledger.failures

@@ -90,7 +90,7 @@ export function requestWeight({ text, status, worked }: Request, age: number, an
     [status === 'superseded', 0.8],
     [worked, 0.8],
   );
-  return 4.2 * factor * (1 + age) ** -0.2;
+  return 3.9 * factor * (1 + age) ** -0.2;
 }
 
 /** How many requests have come since a source. One of an earlier session counts as older than all of this one's. */

@@ -105,7 +105,7 @@ function lastMoves(ledger: Ledger): Entry[] {
       run: 'steps',
       joint: ', ',
       source: command.source,
-      weight: index === all.length - 1 ? 1 : 0.5,
+      weight: index === all.length - 1 ? 0.6 : 0.3,
     })),
   ];
   return moves.sort((a, b) => (a.source?.line ?? 0) - (b.source?.line ?? 0));
