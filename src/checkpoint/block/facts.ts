@@ -1,11 +1,13 @@
 import type { Fact, FactKind, Ledger } from '../../ledger/ledger';
 import { fitToBudget } from '../budget';
 import { possibleConstraints } from '../constraints';
+import { runOf } from '../exchanges';
 import { inline } from '../markdown';
 import { ageIn, rankedFacts, type RankedFact } from '../ranking';
+import { looksAhead, reportsWork } from '../reports';
 import { SECTION, type BlockLine } from './format';
 import { overturnedIn } from './lift';
-import { itemLine, worthFor, WORTH } from './line';
+import { isOld, itemLine, OBJECTED, worthFor, WORTH } from './line';
 
 /** The tokens that a block spends on facts that outlast the work, and on those that only tell how it went. */
 const ROOM = { lasting: 4000, passing: 2500 };
@@ -17,7 +19,7 @@ const COMMENTARY = /^(?:now |::|if you)|\bI(?:['’]m|['’]ll| will)\b/i;
 
 /** The facts that a successor is best served by, in the order in which they were said. */
 export function factLines(ledger: Ledger): BlockLine[] {
-  const age = ageIn(ledger);
+  const isInHand = inHandIn(ledger);
   const overturned = overturnedAmong(ledger.facts.filter(({ kind }) => kind === 'decision'));
   const isQuoted = quotedIn(ledger);
   const binding = possibleConstraints(ledger);
@@ -25,12 +27,22 @@ export function factLines(ledger: Ledger): BlockLine[] {
     .filter(({ id }) => !overturned.has(id))
     .map((fact) => (binding.has(fact.id) ? { ...fact, weight: BINDING_WEIGHT } : underItsHeading(fact)));
   const lasting = facts.filter(isLasting);
-  const passing = facts.filter((fact) => !isLasting(fact) && isWorthTelling(fact) && !isQuoted(fact));
+  const isSuspected = (fact: Fact): boolean => fact.kind === 'cause' && isInHand(fact) && WORKING_GUESS.test(fact.text);
+  const passing = facts.filter((it) => !isLasting(it) && (isWorthTelling(it) || isSuspected(it)) && !isQuoted(it));
   const chosen = new Map([...best(lasting, ROOM.lasting), ...best(passing, ROOM.passing)].map((it) => [it.id, it]));
   return ledger.facts.flatMap(({ id }) => {
     const fact = chosen.get(id);
-    return fact ? factLine(ledger, fact, age(fact.source) === 0) : [];
+    return fact ? factLine(ledger, fact, isInHand(fact)) : [];
   });
+}
+
+/** Gives the test of whether a fact is of the last turn, an open request, or the plan that such a request follows. */
+function inHandIn(ledger: Ledger): (fact: Fact) => boolean {
+  const { requests, plan, session } = ledger;
+  const age = ageIn(ledger);
+  const open = requests.find(({ status, source }) => status === 'open' && source.session === session.id);
+  const followed = open && plan && !isOld(plan, ledger) ? runOf(plan.source) : undefined;
+  return ({ source }) => age(source) <= (open ? age(open.source) : 0) || runOf(source) === followed;
 }
 
 /** A plan's list of decisions says what they are in its heading alone. */
@@ -50,29 +62,36 @@ function best(facts: RankedFact[], tokens: number): RankedFact[] {
   return fitToBudget(candidates, { tokens }, (kept) => kept.map(({ text }) => text).join('\n')).kept;
 }
 
-function factLine(ledger: Ledger, fact: RankedFact, isOfLastTurn: boolean): BlockLine {
-  const { kind, by, setting } = fact;
-  const section = sectionOf(fact, isOfLastTurn);
-  const label = section === SECTION.gotchas && kind !== 'gotcha' ? ` (${kind.replace('-', ' ')})` : '';
+function factLine(ledger: Ledger, fact: RankedFact, isInHand: boolean): BlockLine {
+  const { by, setting } = fact;
+  const section = sectionOf(fact, isInHand);
+  const label = labelOf(fact, section);
   const speaker = by === 'user' ? 'User said' : setting === 'plan' ? 'The approved plan said' : 'Agent said';
   const weight = fact.weight * (isLasting(fact) || by === 'user' ? 1.3 : 1);
   const worth = fact.source.origin === 'edit' ? WORTH.byHand : worthFor(weight);
   return itemLine(ledger, fact, { section, text: `${speaker}${label}: ${inline(fact.text)}`, worth });
 }
 
+function labelOf(fact: Fact, section: string): string {
+  if (fact.disputed) return OBJECTED;
+  if (section === SECTION.gotchas && fact.kind !== 'gotcha') return ` (${fact.kind.replace('-', ' ')})`;
+  const isProposal = fact.setting === 'answer' && looksAhead(fact) && !reportsWork(fact);
+  return section === SECTION.accomplished && isProposal ? ' (looking ahead)' : '';
+}
+
 /** What was next some turns ago is history, and must not read as an order. */
-function sectionOf(fact: Fact, isOfLastTurn: boolean): string {
+function sectionOf(fact: Fact, isInHand: boolean): string {
   const lasting = LASTING[fact.kind];
   if (lasting && isLasting(fact)) return lasting.section;
-  if (fact.kind === 'next' && (isVouchedFor(fact) || (isOfLastTurn && fact.setting === 'answer'))) return SECTION.next;
-  return isOfLastTurn && fact.setting !== undefined ? SECTION.current : SECTION.accomplished;
+  if (fact.kind === 'next' && (isVouchedFor(fact) || (isInHand && fact.setting === 'answer'))) return SECTION.next;
+  return isInHand && !isVouchedFor(fact) ? SECTION.current : SECTION.accomplished;
 }
 
 /** The ledger gives a kind on a weak cue, which is enough to rank by. What is lifted stays for good, so it needs more. */
 const LASTING: Partial<Record<FactKind, { section: string; cue: RegExp }>> = {
   decision: {
     section: SECTION.decisions,
-    cue: /\b(?:decided|decisions?\b[^:]{0,20}:|the fix:|cho(?:se|sen)\b|(?:go|going|went) with|deliberately|intentionally|on purpose|by design|(?:I|we|use|using|switch(?:ed|ing)?|replaced?|keep(?:ing)?|kept) .{1,160}(?:instead of|rather than|because))|方針|決定/i,
+    cue: /\b(?:decided|decisions?\b[^:]{0,20}:|the fix:|chose\b|(?<=(?:ve|\b(?:has|is|was|were|been)) )chosen\b|(?:go|going|went) with|deliberately|intentionally|on purpose|by design|(?:I|we|use|using|switch(?:ed|ing)?|replaced?|keep(?:ing)?|kept) (?:(?!\. ).){1,160}(?:instead of|rather than|because))|方針|決定/i,
   },
   cause: {
     section: SECTION.gotchas,
@@ -89,13 +108,23 @@ const LASTING: Partial<Record<FactKind, { section: string; cue: RegExp }>> = {
   number: { section: SECTION.numbers, cue: /\d ?(?:%|(?:ms|[kmg]i?b|x|seconds|minutes|rows)\b)/i },
 };
 const THINKING_ALOUD =
-  /\b(?:let me|let['’]s|maybe|might|probably|likely|i think|suspect|suspicion|wait,|need to confirm|I['’]m (?:watching|waiting|checking))|^if\b/i;
+  /\b(?:let me|let['’]s|maybe|might|probably|likely|i (?:think|bet|guess)|could be|suspect|suspicion|wait,|need to confirm|I['’]m (?:watching|waiting|checking))|^if\b/i;
+/** In the middle of a turn, these words give the guess of the moment, which the next command often overturns. */
+const WORKING_GUESS = /^(?!.*\b(?:because|root cause|caused by)\b).*\b(?:issue|problem)(?: is|:)/i;
+/** A yes to an offer of work is a request, and settles nothing for good. */
+const TAKEN_OFFER =
+  /^(?:if you|(?:do you )?want me to|would you like me to)\b(?!.* or .* → | .* → (?:no|don['’]t)\b).* → /i;
 const SHORTEST_LASTING = 24;
+/** A longer lead is a sentence of its own, whose cue says nothing of each item under it. */
+const LONGEST_HEADING = 40;
 
 function isLasting(fact: Fact): boolean {
-  const cue = LASTING[fact.kind]?.cue;
-  if (!cue || isVouchedFor(fact)) return !!cue;
-  return fact.text.length >= SHORTEST_LASTING && cue.test(fact.text) && !THINKING_ALOUD.test(fact.text);
+  const { kind, text, lead = '', setting, disputed, source } = fact;
+  const cue = LASTING[kind]?.cue;
+  if (!cue || disputed || (!source.origin && TAKEN_OFFER.test(text))) return false;
+  if (isVouchedFor(fact)) return true;
+  if (THINKING_ALOUD.test(text) || (kind === 'cause' && setting === 'aside' && WORKING_GUESS.test(text))) return false;
+  return text.length >= SHORTEST_LASTING && cue.test(lead.length > LONGEST_HEADING ? text.slice(lead.length) : text);
 }
 
 /** Its kind was given by the user or by a review, not guessed from its words. */
@@ -105,7 +134,7 @@ function isVouchedFor({ setting, kind, source }: Fact): boolean {
 
 /** Gives the test of whether a block shows a fact's words anyway, within a request or an answer. */
 function quotedIn({ goal, requests, lastSaid }: Ledger): (fact: Fact) => boolean {
-  const shown = [goal, lastSaid, ...requests.flatMap((it) => (it.status === 'superseded' ? [] : [it, it.outcome]))];
+  const shown = [goal, lastSaid, ...requests.flatMap((it) => [it, it.outcome])];
   return ({ text, lead, source, kind }) =>
     kind !== 'next' &&
     shown.some((it) => it?.source.line === source.line && it.text.includes(text.slice(lead ? lead.length + 2 : 0, -1)));

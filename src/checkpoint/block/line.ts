@@ -19,6 +19,8 @@ export const WORTH = {
   history: 15,
 } as const;
 
+export const OBJECTED = ' (the user then objected)';
+
 /** The worth of a line that has this weight among the ranked facts. */
 export function worthFor(weight: number): number {
   return Math.min(Math.round(weight * 10), WORTH.open - 1);
@@ -39,6 +41,12 @@ export function itemLine(
 export function plainLine(kind: string, section: string, worth: number, text: string, under: string[] = []): BlockLine {
   const whole = bullet(text, under);
   return { section, id: itemId(kind, whole), worth, text: whole };
+}
+
+/** What three later requests of its own session have passed is left behind. Resuming alone makes nothing old. */
+export function isOld({ source }: Item, { requests }: Ledger): boolean {
+  const later = requests.filter((it) => it.source.session === source.session && it.source.line > source.line);
+  return !source.origin && later.length > 2;
 }
 
 /** A command as it pastes: a code span, or a fenced block where its spacing or line breaks matter. */

@@ -4,12 +4,16 @@ import { clip, itemId, plural } from '../../ledger/text';
 import { redact } from '../../secrets/redact';
 import type { Note } from '../../store/records';
 import type { Inventory } from '../../workflows/inventory';
+import { editedAfter } from '../change-lines';
+import { lineOf } from '../line';
 import { code, inline } from '../markdown';
-import { whereabouts } from '../whereabouts';
+import { ageIn } from '../ranking';
+import { goesOn } from '../status-lines';
+import { branchText, whereabouts } from '../whereabouts';
 import { factLines } from './facts';
 import { CURRENT, SECTION, type BlockLine } from './format';
 import { minuteOf } from './heading';
-import { itemLine, pasteable, plainLine, WORTH } from './line';
+import { isOld, itemLine, pasteable, plainLine, WORTH } from './line';
 import { givenAtOf } from './merge';
 import { inventoryLines, syncPhrase } from './outside';
 import { isResumeText, requestLines } from './requests';
@@ -56,18 +60,22 @@ function inOrderTold(lines: BlockLine[]): BlockLine[] {
 
 function stateLine(ledger: Ledger, inventory?: Inventory): BlockLine {
   const { session, todos, requests, failures, questions } = ledger;
-  const branch = inventory?.repositories[0]?.branch ?? session.branch;
-  const failing = failures.filter((failure) => failure.status === 'open').length;
+  const branch = inventory?.repositories[0]?.branch;
+  const failing = failures.filter((failure) => failure.status === 'open' && !isOld(failure, ledger)).length;
   const open = requests.filter((request) => request.status === 'open').length;
+  const answered = `the last request was answered${goesOn(ledger) ? ' and the agent has kept working' : ''}`;
+  // A list that was finished for an earlier request says nothing of this one.
+  const age = ageIn(ledger);
+  const hasSteps = todos.some((todo) => (todo.status === 'done' ? age(todo.source) === 0 : !isOld(todo, ledger)));
   const phrases = [
-    open > 0 ? `${plural(open, 'request')} open` : requests.length > 0 && 'the last request was answered',
-    todos.length > 0 &&
-      `${todos.filter((todo) => todo.status === 'done').length} of ${plural(todos.length, 'step')} done`,
+    open > 0 ? `${plural(open, 'request')} open` : requests.length > 0 && answered,
+    hasSteps && `${todos.filter((todo) => todo.status === 'done').length} of ${plural(todos.length, 'step')} done`,
     failing > 0 && `${plural(failing, 'command')} failing`,
     questions.length > 0 && `${plural(questions.length, 'question')} waiting for the user`,
     inventory && syncPhrase(inventory),
   ].filter(Boolean);
-  const where = `${session.cwd ? ` in ${code(session.cwd)}` : ''}${branch ? ` on ${code(branch)}` : ''}`;
+  const on = branch ? ` on ${code(branch)}` : branchText(ledger).replace(/^, branch /, ' on ');
+  const where = `${session.cwd ? ` in ${code(session.cwd)}` : ''}${on}`;
   const title = session.title && !isResumeText(session.title) ? `${inline(clip(session.title, 80))}: ` : '';
   const origin = `Session ${code(session.id.slice(0, 8))} of ${inline(session.agent)}${where}, as of turn ${session.turns}.`;
   const state = `${title}${phrases.join(', ') || 'no request recorded'}`;
@@ -88,22 +96,30 @@ function ruleLines(ledger: Ledger): BlockLine[] {
 }
 
 function progressLines(ledger: Ledger): BlockLine[] {
-  const { plan, todos } = ledger;
+  const { plan, todos, session, requests } = ledger;
   const section = SECTION.progress;
+  const live = todos.filter((todo) => !isOld(todo, ledger));
   const current =
-    todos.find((todo) => todo.status === 'in-progress') ?? todos.find((todo) => todo.status === 'pending');
+    live.find(({ status }) => status === 'in-progress') ?? live.find(({ status }) => status === 'pending');
   const lines = todos.map((todo) => {
     const isDone = todo.status === 'done';
-    const text = `[${isDone ? 'x' : ' '}] ${inline(todo.text)}${todo === current ? CURRENT : ''}`;
-    return itemLine(ledger, todo, { section, text, worth: isDone ? WORTH.background : WORTH.open });
+    const isLive = live.includes(todo);
+    const mark = todo === current ? CURRENT : isDone || isLive ? '' : ' (on an old list)';
+    const text = `[${isDone ? 'x' : ' '}] ${inline(todo.text)}${mark}`;
+    return itemLine(ledger, todo, { section, text, worth: isDone || !isLive ? WORTH.background : WORTH.open });
   });
   if (plan) {
-    const text = `Plan${plan.approved ? ', approved' : ', not yet approved'}: ${inline(plan.text)}`;
+    const name = isOld(plan, ledger) ? 'Plan of an earlier request' : 'Plan';
+    const text = `${name}${plan.approved ? ', approved' : ', not yet approved'}: ${inline(plan.text)}`;
     const under = plan.steps.map((step) => `- ${inline(step)}`);
     lines.unshift(itemLine(ledger, plan, { section, text, worth: WORTH.useful, under }));
   }
   if (current) {
-    const text = `${current.status === 'pending' ? 'Start' : 'Finish'} the current step: ${inline(current.text)}`;
+    const order = `${current.status === 'pending' ? 'Start' : 'Finish'} the current step`;
+    // Agents often finish the work without ticking it off.
+    const isPassed = current.source.session === session.id && current.source.line < lineOf(requests.at(-1)?.outcome);
+    const doubt = isPassed && !goesOn(ledger) ? ', unless the last answer covers it' : '';
+    const text = `${order}${doubt}: ${inline(current.text)}`;
     lines.push(plainLine('step', SECTION.next, WORTH.useful, text));
   }
   return lines;
@@ -122,13 +138,14 @@ function changeLines(ledger: Ledger, missing: Set<string>): BlockLine[] {
   });
   const run = ledger.commands.findLast((command) => command.totals);
   const totals = run && `Last test run, ${code(run.text)}: ${inline(run.totals ?? '')}`;
+  const stale = run && !run.source.origin && editedAfter(run.source.line, ledger) ? '; files changed after it' : '';
   const tests =
     run && totals
       ? [
           itemLine(
             ledger,
             { ...run, id: itemId('tests', totals) },
-            { section: SECTION.current, text: totals, worth: WORTH.commit },
+            { section: SECTION.current, text: totals + stale, worth: WORTH.commit },
           ),
         ]
       : [];
@@ -148,19 +165,23 @@ function failureLines(ledger: Ledger): BlockLine[] {
     if (failure.status === 'fixed') {
       const text = `Fixed: ${code(failure.text)} failed with ${code(error)}, and passed after ${attempts.join(' and ')}`;
       const fix = itemLine(ledger, failure, { section: SECTION.accomplished, text, worth: WORTH.background });
-      // A look-up that worked once it was typed differently teaches nothing.
-      return tried.files.length > 0 || (failure.check && attempts.length > 0) ? [fix] : [];
+      // What passed may only resemble a one-off command, so it counts as fixed where nothing but edits came between.
+      return (failure.check ? attempts.length > 0 : tried.files.length > 0 && tried.commands.length === 0) ? [fix] : [];
     }
+    const isLeft = isOld(failure, ledger);
+    const state = isLeft ? 'May be fixed by now; failed for an earlier request' : 'Failing';
+    const folder = cwd === ledger.session.cwd ? undefined : cwd;
+    // The folder is the one that a relative `cd` led to, where that `cd` would fail.
+    const command = (source.quote || failure.text).replace(/^cd (\S+) && /, (move, to: string) =>
+      folder?.endsWith(`/${to}`) ? '' : move,
+    );
     const debugging = itemLine(ledger, failure, {
       section: SECTION.debugging,
-      text: `Failing${exitCode === null ? '' : ` with exit code ${exitCode}`}: ${code(error)}`,
-      worth: WORTH.open,
+      text: `${state}${exitCode ? ` with exit code ${exitCode}` : ''}: ${code(error)}`,
+      worth: isLeft ? WORTH.background : WORTH.open,
       under: [
-        pasteable(
-          cwd && cwd !== ledger.session.cwd ? `Reproduce in ${code(cwd)}` : 'Reproduce',
-          source.quote || failure.text,
-        ),
-        attempts.length > 0 && `- Tried since, with no passing run yet: ${attempts.join(' and ')}`,
+        pasteable(folder ? `Reproduce in ${code(folder)}` : 'Reproduce', command),
+        !isLeft && attempts.length > 0 && `- Tried since, with no passing run yet: ${attempts.join(' and ')}`,
       ],
     });
     return [debugging];

@@ -1,8 +1,11 @@
 import type { Item, Ledger, Request } from '../../ledger/ledger';
 import { possibleConstraints } from '../constraints';
+import { runOf } from '../exchanges';
 import { inline } from '../markdown';
+import { goesOn } from '../status-lines';
+import { goalLines } from '../task-lines';
 import { SECTION, type BlockLine } from './format';
-import { itemLine, plainLine, WORTH } from './line';
+import { isOld, itemLine, OBJECTED, plainLine, WORTH } from './line';
 
 const RECENT_REQUESTS = 3;
 
@@ -12,8 +15,9 @@ export function requestLines(ledger: Ledger, facts: BlockLine[]): BlockLine[] {
   const binding = possibleConstraints(ledger);
   const mayBind = new Set(ledger.facts.filter(({ id }) => binding.has(id)).map(({ source }) => source.line));
   const open = requests.filter(({ status }) => status === 'open');
-  const done = requests.filter(({ status, text }) => status === 'done' && !isResumeText(text));
-  const latest = open.length === 0 ? done.pop() : undefined;
+  const past = requests.filter(({ status, text }) => status !== 'open' && !isResumeText(text));
+  const latest = open.length === 0 && past.at(-1)?.status === 'done' ? past.pop() : undefined;
+  const disputed = ledger.facts.filter((fact) => fact.disputed).map(({ source }) => runOf(source));
   const asked = ({ text }: Request): string => {
     if (isResumeText(text)) return 'carry on from the resume block';
     return text === goal?.text ? 'the goal above' : `"${inline(text)}"`;
@@ -21,23 +25,32 @@ export function requestLines(ledger: Ledger, facts: BlockLine[]): BlockLine[] {
   const current = (item: Item, text: string, worth: number = WORTH.task): BlockLine =>
     itemLine(ledger, item, { section: SECTION.current, text, worth });
   const answered = (request: Request, index: number): BlockLine => {
-    const outcome = inline(request.outcome?.text ?? '');
-    const matters = index >= done.length - RECENT_REQUESTS || mayBind.has(request.source.line);
+    const answer = request.outcome && runOf(request.outcome.source);
+    const next = (past[index + 1] ?? latest)?.outcome;
+    // One answer may close several requests, and its opening speaks to the last of them.
+    const outcome = next && runOf(next.source) === answer ? '' : inline(request.outcome?.text ?? '');
+    const speaker = `Agent said${answer && disputed.includes(answer) ? OBJECTED : ''}`;
+    const matters = index >= past.length - RECENT_REQUESTS || mayBind.has(request.source.line);
     return itemLine(ledger, request, {
       section: SECTION.accomplished,
-      text: `Asked: ${asked(request)}`,
+      text: `Asked${request.status === 'done' ? '' : ' (no closing answer seen)'}: ${asked(request)}`,
       worth: matters ? WORTH.useful : WORTH.history,
-      under: [outcome && !facts.some(({ text }) => text.includes(outcome)) && `- Agent said: ${outcome}`],
+      under: [outcome && !facts.some(({ text }) => text.includes(outcome)) && `- ${speaker}: ${outcome}`],
     });
   };
-  const idle = "No request or step is open, so the next move is the user's.";
+  const isAtWork = goesOn(ledger);
+  const idle = isAtWork
+    ? 'The agent has kept working since that answer, so pick up from its last words.'
+    : "No request or step is open, so the next move is the user's.";
+  const hasMovedOn = goalLines(ledger, true).some(({ role, label }) => role === 'goal' && label);
+  const aim = `${hasMovedOn ? 'The work began with: ' : ''}${inline(goal?.text ?? '')}`;
   return [
-    ...(goal ? [itemLine(ledger, goal, { section: SECTION.goal, text: inline(goal.text), worth: WORTH.task })] : []),
-    ...done.map(answered),
+    ...(goal ? [itemLine(ledger, goal, { section: SECTION.goal, text: aim, worth: WORTH.task })] : []),
+    ...past.map(answered),
     ...open.map((request) => current(request, `Open: ${asked(request)}`)),
     ...(latest ? [current(latest, `Last request, answered: ${asked(latest)}`)] : []),
     ...(lastSaid ? [current(lastSaid, `Agent said last: ${inline(lastSaid.text)}`, WORTH.open)] : []),
-    ...(latest && ledger.todos.every(({ status }) => status === 'done')
+    ...(latest && (isAtWork || ledger.todos.every((todo) => todo.status === 'done' || isOld(todo, ledger)))
       ? [plainLine('idle', SECTION.current, WORTH.open, idle)]
       : []),
   ];
