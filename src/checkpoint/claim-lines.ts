@@ -1,10 +1,10 @@
 import type { Ledger } from '../ledger/ledger';
 import { runOf, type Exchanges } from './exchanges';
+import { goesOn, lastWords } from './in-hand';
 import { lineOf, type Line } from './line';
 import { pastLines, quotationOf } from './past-lines';
 import type { RankedFact } from './ranking';
 import { openDiagnosis, proposesNext, stillStands } from './reports';
-import { goesOn, lastWords } from './status-lines';
 
 /** Below both, a sentence names nothing and reports nothing. */
 const FILLER = { worth: 1.4, length: 100 };

@@ -5,16 +5,16 @@ import { clip, oneLine } from '../ledger/text';
 import { wordsIn } from '../ledger/words';
 import { editedAfter } from './change-lines';
 import { LONGEST_REQUEST, mayNeedContext } from './exchanges';
+import { goesOn, hasMovedOn } from './in-hand';
 import type { Line } from './line';
 import { inline } from './markdown';
-import { goesOn } from './status-lines';
 
-export function goalLines({ goal, plan, requests }: Ledger, named: boolean): Line[] {
+export function goalLines(ledger: Ledger, named: boolean): Line[] {
+  const { goal, plan, requests } = ledger;
   const lines: Line[] = [];
   const now = requests.find(({ status }) => status === 'open');
   if (goal) {
-    const hasMovedOn = requests.length > 3 && goal.text !== plan?.text;
-    if (hasMovedOn && now && !named && wordsIn(now).size >= 3) {
+    if (hasMovedOn(ledger) && now && !named && wordsIn(now).size >= 3) {
       const text = inline(clip(abridged(now.text, 140), 160));
       lines.push({
         section: 'goal',
@@ -28,7 +28,7 @@ export function goalLines({ goal, plan, requests }: Ledger, named: boolean): Lin
     lines.push({
       section: 'goal',
       role: 'goal',
-      label: hasMovedOn ? 'The session began with' : undefined,
+      label: hasMovedOn(ledger) ? 'The session began with' : undefined,
       text: inline(abridged(goal.text, LONGEST_REQUEST)),
       source: goal.source,
       weight: 20,

@@ -4,7 +4,7 @@ import { changeLines, shortPath } from './change-lines';
 import { commandLines, commandText } from './command-lines';
 import type { Entry, Line } from './line';
 import { code, inline } from './markdown';
-import { readsInHand } from './status-lines';
+import { readsInHand } from './move-lines';
 
 /** What the tools recorded: the only lines that are facts rather than someone's words. */
 export function workLines(ledger: Ledger, bytes: number, named: boolean): Line[] {

@@ -2,12 +2,13 @@ import type { Fact, FactKind, Ledger } from '../../ledger/ledger';
 import { fitToBudget } from '../budget';
 import { possibleConstraints } from '../constraints';
 import { runOf } from '../exchanges';
+import { isOld } from '../in-hand';
 import { inline } from '../markdown';
 import { ageIn, rankedFacts, type RankedFact } from '../ranking';
 import { looksAhead, reportsWork } from '../reports';
 import { SECTION, type BlockLine } from './format';
 import { overturnedIn } from './lift';
-import { isOld, itemLine, OBJECTED, worthFor, WORTH } from './line';
+import { itemLine, OBJECTED, worthFor, WORTH } from './line';
 
 /** The tokens that a block spends on facts that outlast the work, and on those that only tell how it went. */
 const ROOM = { lasting: 4000, passing: 2500 };

@@ -43,12 +43,6 @@ export function plainLine(kind: string, section: string, worth: number, text: st
   return { section, id: itemId(kind, whole), worth, text: whole };
 }
 
-/** What three later requests of its own session have passed is left behind. Resuming alone makes nothing old. */
-export function isOld({ source }: Item, { requests }: Ledger): boolean {
-  const later = requests.filter((it) => it.source.session === source.session && it.source.line > source.line);
-  return !source.origin && later.length > 2;
-}
-
 /** A command as it pastes: a code span, or a fenced block where its spacing or line breaks matter. */
 export function pasteable(label: string, command: string): string {
   const text = withoutControls(command).trim();

@@ -1,11 +1,10 @@
 import type { Item, Ledger, Request } from '../../ledger/ledger';
 import { possibleConstraints } from '../constraints';
 import { runOf } from '../exchanges';
+import { goesOn, hasMovedOn, isOld, standingOffer } from '../in-hand';
 import { inline } from '../markdown';
-import { goesOn } from '../status-lines';
-import { goalLines } from '../task-lines';
 import { SECTION, type BlockLine } from './format';
-import { isOld, itemLine, OBJECTED, plainLine, WORTH } from './line';
+import { itemLine, OBJECTED, plainLine, WORTH } from './line';
 
 const RECENT_REQUESTS = 3;
 
@@ -42,14 +41,15 @@ export function requestLines(ledger: Ledger, facts: BlockLine[]): BlockLine[] {
   const idle = isAtWork
     ? 'The agent has kept working since that answer, so pick up from its last words.'
     : "No request or step is open, so the next move is the user's.";
-  const hasMovedOn = goalLines(ledger, true).some(({ role, label }) => role === 'goal' && label);
-  const aim = `${hasMovedOn ? 'The work began with: ' : ''}${inline(goal?.text ?? '')}`;
+  const offer = standingOffer(ledger);
+  const aim = `${hasMovedOn(ledger) ? 'The work began with: ' : ''}${inline(goal?.text ?? '')}`;
   return [
     ...(goal ? [itemLine(ledger, goal, { section: SECTION.goal, text: aim, worth: WORTH.task })] : []),
     ...past.map(answered),
     ...open.map((request) => current(request, `Open: ${asked(request)}`)),
     ...(latest ? [current(latest, `Last request, answered: ${asked(latest)}`)] : []),
     ...(lastSaid ? [current(lastSaid, `Agent said last: ${inline(lastSaid.text)}`, WORTH.open)] : []),
+    ...(offer ? [current(offer, `Offered, with no yes or no seen: ${inline(offer.text)}`, WORTH.open)] : []),
     ...(latest && (isAtWork || ledger.todos.every((todo) => todo.status === 'done' || isOld(todo, ledger)))
       ? [plainLine('idle', SECTION.current, WORTH.open, idle)]
       : []),

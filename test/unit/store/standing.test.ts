@@ -27,6 +27,12 @@ describe('where a block says that the work stands', () => {
     return { ...Object.fromEntries(sections), lifted: joined(liftable(lines)) };
   };
 
+  it('says that a fix is only offered while the user has not taken it up', async () => {
+    const offered = () => start().reply('Want me to replace `roundCents` with `toCents`?');
+    assert.match((await blockOf(offered().human('Which commit added it?'))).current, /Offered, .*`roundCents`/);
+    assert.doesNotMatch((await blockOf(offered().human('yes'))).current, /Offered/);
+  });
+
   it('keeps the rest of a long open request with the current task', async () => {
     const points = Array.from(
       { length: 14 },

@@ -1,0 +1,42 @@
+// What is still in hand and what has been left behind, for checkpoints and blocks alike.
+import { lastOfferIn } from '../ledger/language/offers';
+import type { Item, Ledger } from '../ledger/ledger';
+import { itemId } from '../ledger/text';
+import { lineOf } from './line';
+
+/** True while the agent works on after its answer, as it does when a background job wakes it. */
+export function goesOn({ requests, lastSaid, session, processes, subagents }: Ledger): boolean {
+  const answered = requests.at(-1)?.outcome?.source.line ?? Infinity;
+  const running = [...processes, ...subagents.filter((it) => it.running)];
+  return lineOf(lastSaid) > answered && (session.activity === 'busy' || running.some((it) => lineOf(it) > answered));
+}
+
+/** The agent's newest message, where it belongs to work in hand and is short enough to be quoted whole. */
+export function lastWords(ledger: Ledger): Item | undefined {
+  const { lastSaid, requests, files } = ledger;
+  const last = requests.at(-1);
+  const isCurrent = (last?.status === 'open' || goesOn(ledger)) && lineOf(lastSaid) > lineOf(last);
+  if (!isCurrent || !lastSaid || lastSaid.source.quote.length > 440) return undefined;
+  // A step that was announced is long taken once several files have changed.
+  const isTaken = lastSaid.text.endsWith(':') && files.filter((it) => lineOf(it) > lineOf(lastSaid)).length > 2;
+  return isTaken ? undefined : lastSaid;
+}
+
+/** What three later requests of its own session have passed is left behind. Resuming alone makes nothing old. */
+export function isOld({ source }: Item, { requests }: Ledger): boolean {
+  const later = requests.filter((it) => it.source.session === source.session && it.source.line > source.line);
+  return !source.origin && later.length > 2;
+}
+
+/** True once the opening request no longer says what the session is about. */
+export function hasMovedOn({ goal, plan, requests }: Ledger): boolean {
+  return requests.length > 3 && goal?.text !== plan?.text;
+}
+
+/** A recent offer that the user's later messages have passed over, so that it still needs their consent. */
+export function standingOffer({ conversation, requests, files, session, questions }: Ledger): Item | undefined {
+  const offer = questions.length > 0 ? undefined : lastOfferIn(conversation, session.turns - 3);
+  if (!offer || lineOf(files.at(-1)) > offer.line || lineOf(requests.at(-1)) < offer.line) return undefined;
+  const { text, line } = offer;
+  return { id: itemId('offer', text), text, source: { agent: session.agent, session: session.id, line, quote: text } };
+}

@@ -1,0 +1,96 @@
+import type { Item, Ledger } from '../ledger/ledger';
+import { pathWithin } from '../ledger/paths';
+import { clip } from '../ledger/text';
+import { shortPath } from './change-lines';
+import { commandText } from './command-lines';
+import { lastWords } from './in-hand';
+import { lineOf, type Entry } from './line';
+import { code, inline } from './markdown';
+
+const MAY_CHECK = /\b(?:tests?|specs?|lint|build|check|verify|p?npm|yarn|bun|make|just|mise)\b/i;
+const MAY_COMMIT = /\bgit\b.{0,200}\bcommit\b/;
+
+/** The agent's last words, reads, edits and commands, in the order in which they came. */
+export function lastMoves(ledger: Ledger): Entry[] {
+  const said = lastWords(ledger);
+  const since = Math.max(lineOf(ledger.lastSaid), lineOf(ledger.files.at(-1)));
+  const failed = new Set(ledger.failures.map(lineOf));
+  const commands = (ledger.steps ?? []).filter((it) => lineOf(it) > since && !it.check && !failed.has(lineOf(it)));
+  const moves: Entry[] = [
+    ...(said
+      ? [{ label: 'The agent said', text: inline(said.text), source: said.source, weight: 12, general: true }]
+      : []),
+    ...lastReads(ledger),
+    ...lastEdits(ledger),
+    ...commands.slice(-2).map((command, index, all) => ({
+      label: 'Last ran',
+      text: commandText(command, ledger),
+      run: 'steps',
+      joint: ', ',
+      source: command.source,
+      weight: index === all.length - 1 ? 0.6 : 0.3,
+    })),
+  ];
+  return moves.sort((a, b) => (a.source?.line ?? 0) - (b.source?.line ?? 0));
+}
+
+/** The files that were read for the open request, which a successor is likely to need too. */
+export function readsInHand({ reads, requests }: Ledger): Item[] {
+  const since = requests.find(({ status }) => status === 'open')?.source.line ?? Infinity;
+  return reads.filter((it) => lineOf(it) > since && !it.text.endsWith('SKILL.md')).slice(-6);
+}
+
+function lastReads(ledger: Ledger): Entry[] {
+  const reads = readsInHand(ledger);
+  return reads.map(({ text }) => ({
+    label: 'Read for it',
+    text: code(shortPath(text, ledger)),
+    run: 'reads',
+    joint: ', ',
+    source: reads.at(-1)?.source,
+    weight: 1.2,
+    whole: true,
+  }));
+}
+
+/** The newest edits, where no commit of the session has followed them. */
+function lastEdits(ledger: Ledger): Entry[] {
+  const { files, commands, commits, session, requests, lastEdit } = ledger;
+  const own = ({ source }: Item): boolean => source.session === session.id && !source.origin;
+  // Saying that nothing was tested or committed is a claim, so whatever may have done either counts.
+  const lastThat = (did: RegExp): number => lineOf(commands.findLast((it) => own(it) && did.test(it.source.quote)));
+  const checked = Math.max(lineOf(commands.findLast((it) => it.check && own(it))), lastThat(MAY_CHECK));
+  const committed = lineOf(commits.findLast(({ source }) => source.session === session.id));
+  const since = Math.max(committed, lastThat(MAY_COMMIT), lineOf(requests.at(-2)));
+  const recent = files.filter(
+    (it) => own(it) && it.action !== 'deleted' && pathWithin(it.text, session.cwd) && lineOf(it) > since,
+  );
+  const last = recent.at(-1);
+  // A commit that Save Session made has no line, only its time.
+  if (!last || commits.some(({ source }) => source.origin && (source.time ?? 0) >= (last.source.time ?? Infinity)))
+    return [];
+  const unchecked = recent.filter((it) => lineOf(it) > checked);
+  const others = unchecked.slice(-3, -1).map(({ text }) => code(text.replace(/^.*[\\/]/, '')));
+  const unseen = unchecked.length > 0 ? 'No test, build, lint or commit' : 'No commit';
+  const text = `${[...others, code(shortPath(last.text, ledger))].join(', ')}. ${unseen} has been seen since.`;
+  const edited = {
+    label: 'Last edited',
+    text,
+    run: 'edit',
+    source: last.source,
+    weight: 8,
+    whole: true,
+    general: true,
+  };
+  if (unchecked.length === 0 || lastEdit?.source.line !== last.source.line) return [edited];
+  return [
+    edited,
+    {
+      ...edited,
+      text: `The last edit added ${code(clip(lastEdit.text, 120))}`,
+      weight: 1.5,
+      general: false,
+      needs: [edited],
+    },
+  ];
+}
