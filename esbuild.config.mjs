@@ -35,12 +35,24 @@ const programs = {
       path: relative(root, join(resolveDir, path.replace('?program', '.ts'))),
       namespace: 'program',
     }));
-    onLoad({ filter: /./, namespace: 'program' }, async ({ path }) => {
-      const { outputFiles } = await build({ ...bundling, entryPoints: [path], minify: true, write: false });
-      return { contents: outputFiles[0].text, loader: 'text' };
-    });
+    onLoad({ filter: /./, namespace: 'program' }, async ({ path }) => ({
+      contents: await programText(path),
+      loader: 'text',
+    }));
   },
 };
+
+/** The command line's programs share one copy of the reading thread's text, which keeps the package small. */
+const sharedThread = {
+  name: 'shared-thread',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /aside-thread\?program$/ }, () => ({ path: './../thread.js', external: true })),
+};
+
+async function programText(path) {
+  const { outputFiles } = await build({ ...bundling, entryPoints: [path], minify: true, write: false });
+  return outputFiles[0].text;
+}
 
 /** What the product's bundles and the tests' bundles share. */
 export const bundling = {
@@ -70,7 +82,12 @@ const QUICK_COMMANDS = ['hook', 'status'];
 
 /** dist/cli.js only starts the right program. */
 async function buildCommandLine() {
-  const whole = { ...bundling, minify: true, supported: { 'dynamic-import': false } };
+  const whole = {
+    ...bundling,
+    plugins: [sharedThread, ...bundling.plugins],
+    minify: true,
+    supported: { 'dynamic-import': false },
+  };
   const define = { QUICK_COMMANDS: JSON.stringify(QUICK_COMMANDS) };
   const quickFiles = (await Promise.all(QUICK_COMMANDS.map(quickProgramOf))).flat();
   rmSync(join(root, 'dist/chunks'), { recursive: true, force: true });
@@ -78,6 +95,8 @@ async function buildCommandLine() {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, code);
   }
+  const thread = await programText('src/sessions/aside-thread.ts');
+  writeFileSync(join(root, 'dist/chunks/thread.js'), `module.exports = ${JSON.stringify(thread)};\n`);
   await build({ ...whole, entryPoints: ['src/cli/main.ts'], outfile: 'dist/chunks/all/main.js' });
   await build({ ...whole, entryPoints: ['src/cli/start.ts'], outfile: 'dist/cli.js', define });
 }
@@ -96,7 +115,7 @@ async function quickProgramOf(command) {
   };
   const { outputFiles } = await build({
     ...bundling,
-    plugins: [...bundling.plugins, withoutOtherCommands],
+    plugins: [sharedThread, ...bundling.plugins, withoutOtherCommands],
     entryPoints: ['src/cli/main.ts'],
     format: 'esm',
     splitting: true,

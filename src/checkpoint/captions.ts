@@ -7,7 +7,7 @@ export const CAPTIONS = {
   rules: "Standing rules, in the user's words",
   remarks: 'The user also said, and it may still apply',
   answers: "The user's answers to the agent's questions",
-  earlier: "The user's earlier messages (not pending; decisions stand)",
+  earlier: "The user's earlier messages (not pending, but may hold decisions)",
   earlierPlan: 'From an earlier plan',
   plan: 'The approved plan',
   finishedPlan: 'The approved plan, on which the agent has since reported',

@@ -3,6 +3,7 @@ import { pointsBack } from '../ledger/language/prompt';
 import { product, WEIGHTY_HEADING } from '../ledger/language/worth';
 import type { Fact, FactKind, Ledger, Request } from '../ledger/ledger';
 import { overlap, wordsIn, wordsOf } from '../ledger/words';
+import { nameOf } from './file-tree';
 
 export interface RankedFact extends Fact {
   /** About 1 for a sentence of passing interest, 5 and more for one that a successor needs. */
@@ -31,6 +32,7 @@ export function rankedFacts(ledger: Ledger): RankedFact[] {
   const messagesAfter = new Map([...sizes.keys()].reverse().map((line, count) => [line, count]));
   const asked = new Set(ledger.requests.flatMap((request) => [...wordsIn(request)]));
   const outcomes = new Set(ledger.requests.map(({ outcome }) => outcome?.text));
+  const deleted = deletedNames(ledger);
 
   const weigh = (fact: Fact): number => {
     const { kind, worth, text, source, setting = 'answer' } = fact;
@@ -56,6 +58,7 @@ export function rankedFacts(ledger: Ledger): RankedFact[] {
         [request?.worked, 1.2],
         [request?.corrects, 1.75],
         [fact.disputed, 0.5],
+        [deleted.some(({ name, line }) => line > source.line && text.includes(name)), 0.3],
         [HEDGED.test(text), 0.7],
         [CHEER.test(text), 0.5],
         [kind === 'cause' && request?.text === ledger.goal?.text, 1.8],
@@ -68,6 +71,15 @@ export function rankedFacts(ledger: Ledger): RankedFact[] {
     );
   };
   return ledger.facts.map((fact) => ({ ...fact, weight: weigh(fact) }));
+}
+
+/** The files that are gone and have no namesake left. What was said of one before its deletion is likely stale. */
+function deletedNames({ files }: Ledger): { name: string; line: number }[] {
+  const left = new Set(files.filter(({ action }) => action !== 'deleted').map(({ text }) => nameOf(text)));
+  return files
+    .filter(({ action, text }) => action === 'deleted' && /\w\.\w+$/.test(text) && !left.has(nameOf(text)))
+    .slice(-50)
+    .map(({ text, source }) => ({ name: nameOf(text), line: source.line }));
 }
 
 /**

@@ -97,7 +97,7 @@ export function taskLines(ledger: Ledger, task: string | undefined, bytes: numbe
     (it) => it && it.source.line > since,
   );
   const planned = ledger.plan?.approved && ledger.plan.source.line > since;
-  const aim = planned ? aimOfPlan(ledger) : begun ? 'finish what the user asked' : "answer the user's last message";
+  const aim = planned ? aimOfPlan(ledger) : begun ? 'finish what the user asked' : "act on the user's last message";
   return open.map((request, index) => {
     const line = { ...first, label: 'Do now', source: request.source, tier: 0.5 };
     if (request.text === ledger.goal?.text && request.text.length <= LONGEST_REQUEST) {

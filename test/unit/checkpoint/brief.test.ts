@@ -38,7 +38,7 @@ describe('a checkpoint as a brief', () => {
 
   it('says whether the open request was begun', () => {
     const story = new Story().turn(GOAL).human('Make the importer accept semicolons.');
-    assert.match(subtaskOf(story), /Do now: answer the user's last message/);
+    assert.match(subtaskOf(story), /Do now: act on the user's last message/);
     assert.match(subtaskOf(story.file('src/importer.ts')), /Do now: finish what the user asked/);
   });
 

@@ -26,6 +26,12 @@ describe('what a checkpoint prefers', () => {
     assert.ok(said('might be') < said('are'));
   });
 
+  it('weighs what was said of a file less once that is deleted', () => {
+    const story = () => new Story().turn(GOAL, 'The cases are in `evals.json`.').human('Tidy up.');
+    const after = (name) => weightOf(story().file(name, 'deleted'), 'cases');
+    assert.ok(after('evals.json') < after('notes.json') / 2);
+  });
+
   it('weighs a proposal less once a later one has replaced it', () => {
     const before = (later) => {
       const story = new Story().turn(GOAL, 'The next step is to stream credit notes.').turn('And then?', later);
