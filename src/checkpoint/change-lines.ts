@@ -2,7 +2,7 @@ import type { Ledger } from '../ledger/ledger';
 import { pathWithin } from '../ledger/paths';
 import { clip } from '../ledger/text';
 import { nameOf, placesOf, type Place } from './file-tree';
-import { lineOf, type Entry } from './line';
+import { ownLineOf, type Entry } from './line';
 import { code, inline } from './markdown';
 
 /** The bytes of a budget that go to what was said, before files and commits have a claim to any. */
@@ -100,11 +100,11 @@ function commitLines({ commits }: Ledger, brief: boolean): Entry[] {
 }
 
 /** A hash from before a rebase or an amend may name a commit that is no longer on the branch. */
-function rewriteLines({ commands, commits }: Ledger): Entry[] {
+function rewriteLines(ledger: Ledger): Entry[] {
+  const { commands, commits } = ledger;
   const rewrite = commands.findLast(({ exitCode, source }) => exitCode === 0 && REWRITES.test(source.quote));
-  const line = rewrite?.source.line ?? 0;
-  const [last, next] = [commits.findLast((it) => lineOf(it) < line), commits.find((it) => lineOf(it) >= line)];
-  if (!rewrite || !last) return [];
+  const next = commits.find((it) => ownLineOf(it, ledger) >= ownLineOf(rewrite, ledger));
+  if (!rewrite || next === commits[0]) return [];
   const which = next ? `Commits before ${code(next.hash.slice(0, 9))}` : 'These commits';
   const text = `${which} may have been replaced by ${code(`git ${REWRITES.exec(rewrite.source.quote)?.[1]}`)}`;
   return [{ text, source: rewrite.source, weight: 3 }];

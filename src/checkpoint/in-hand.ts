@@ -2,7 +2,7 @@
 import { lastOfferIn } from '../ledger/language/offers';
 import type { Item, Ledger } from '../ledger/ledger';
 import { itemId } from '../ledger/text';
-import { lineOf } from './line';
+import { lineOf, ownLineOf } from './line';
 
 /** True while the agent works on after its answer, as it does when a background job wakes it. */
 export function goesOn({ requests, lastSaid, session, processes, subagents }: Ledger): boolean {
@@ -18,7 +18,8 @@ export function lastWords(ledger: Ledger): Item | undefined {
   const isCurrent = (last?.status === 'open' || goesOn(ledger)) && lineOf(lastSaid) > lineOf(last);
   if (!isCurrent || !lastSaid || lastSaid.source.quote.length > 440) return undefined;
   // A step that was announced is long taken once several files have changed.
-  const isTaken = lastSaid.text.endsWith(':') && files.filter((it) => lineOf(it) > lineOf(lastSaid)).length > 2;
+  const isTaken =
+    lastSaid.text.endsWith(':') && files.filter((it) => ownLineOf(it, ledger) > lineOf(lastSaid)).length > 2;
   return isTaken ? undefined : lastSaid;
 }
 
@@ -34,9 +35,10 @@ export function hasMovedOn({ goal, plan, requests }: Ledger): boolean {
 }
 
 /** A recent offer that the user's later messages have passed over, so that it still needs their consent. */
-export function standingOffer({ conversation, requests, files, session, questions }: Ledger): Item | undefined {
+export function standingOffer(ledger: Ledger): Item | undefined {
+  const { conversation, requests, files, session, questions } = ledger;
   const offer = questions.length > 0 ? undefined : lastOfferIn(conversation, session.turns - 3);
-  if (!offer || lineOf(files.at(-1)) > offer.line || lineOf(requests.at(-1)) < offer.line) return undefined;
+  if (!offer || ownLineOf(files.at(-1), ledger) > offer.line || lineOf(requests.at(-1)) < offer.line) return undefined;
   const { text, line } = offer;
   return { id: itemId('offer', text), text, source: { agent: session.agent, session: session.id, line, quote: text } };
 }

@@ -42,6 +42,11 @@ export function lineOf(item: Item | undefined): number {
   return item?.source.line ?? 0;
 }
 
+/** The same, and 0 for an item whose line is of another session or of a terminal's log. */
+export function ownLineOf(item: Item | undefined, { session }: Ledger): number {
+  return item?.source.session === session.id && item.source.origin !== 'terminal' ? item.source.line : 0;
+}
+
 /** Orders lines as they were said. Those of an earlier session come first. */
 export function byAge({ session }: Ledger): (one: Line, other: Line) => number {
   const place = ({ source }: Line): number => (source?.session === session.id ? source.line : 0);

@@ -4,7 +4,7 @@ import { clip } from '../ledger/text';
 import { shortPath } from './change-lines';
 import { commandText } from './command-lines';
 import { lastWords } from './in-hand';
-import { lineOf, type Entry } from './line';
+import { lineOf, ownLineOf, type Entry } from './line';
 import { code, inline } from './markdown';
 
 const MAY_CHECK = /\b(?:tests?|specs?|lint|build|check|verify|p?npm|yarn|bun|make|just|mise)\b/i;
@@ -13,7 +13,7 @@ const MAY_COMMIT = /\bgit\b.{0,200}\bcommit\b/;
 /** The agent's last words, reads, edits and commands, in the order in which they came. */
 export function lastMoves(ledger: Ledger): Entry[] {
   const said = lastWords(ledger);
-  const since = Math.max(lineOf(ledger.lastSaid), lineOf(ledger.files.at(-1)));
+  const since = Math.max(lineOf(ledger.lastSaid), ownLineOf(ledger.files.at(-1), ledger));
   const failed = new Set(ledger.failures.map(lineOf));
   const commands = (ledger.steps ?? []).filter((it) => lineOf(it) > since && !it.check && !failed.has(lineOf(it)));
   const moves: Entry[] = [

@@ -4,6 +4,7 @@ import { product, WEIGHTY_HEADING } from '../ledger/language/worth';
 import type { Fact, FactKind, Ledger, Request } from '../ledger/ledger';
 import { overlap, wordsIn, wordsOf } from '../ledger/words';
 import { nameOf } from './file-tree';
+import { ownLineOf } from './line';
 
 export interface RankedFact extends Fact {
   /** About 1 for a sentence of passing interest, 5 and more for one that a successor needs. */
@@ -74,12 +75,13 @@ export function rankedFacts(ledger: Ledger): RankedFact[] {
 }
 
 /** The files that are gone and have no namesake left. What was said of one before its deletion is likely stale. */
-function deletedNames({ files }: Ledger): { name: string; line: number }[] {
+function deletedNames(ledger: Ledger): { name: string; line: number }[] {
+  const { files } = ledger;
   const left = new Set(files.filter(({ action }) => action !== 'deleted').map(({ text }) => nameOf(text)));
   return files
     .filter(({ action, text }) => action === 'deleted' && /\w\.\w+$/.test(text) && !left.has(nameOf(text)))
     .slice(-50)
-    .map(({ text, source }) => ({ name: nameOf(text), line: source.line }));
+    .map((file) => ({ name: nameOf(file.text), line: ownLineOf(file, ledger) }));
 }
 
 /**

@@ -3,6 +3,7 @@ import { cue } from '../ledger/language/patterns';
 import { pointsBack } from '../ledger/language/prompt';
 import type { Fact, Item, Ledger, Request } from '../ledger/ledger';
 import { wordsIn } from '../ledger/words';
+import { ownLineOf } from './line';
 import { ageIn, LATEST_REQUESTS } from './ranking';
 
 const DID = new Set(
@@ -72,11 +73,11 @@ export function looksAhead(fact: Fact): boolean {
 /** The cause that the agent named last, where that is recent and neither work nor an objection has come of it. */
 export function openDiagnosis<Said extends Fact>(facts: Said[], headlines: Fact[], ledger: Ledger): Said | undefined {
   const cause = facts.findLast(({ kind, by }) => kind === 'cause' && by === 'agent');
-  if (!cause || cause.disputed || cause.text.length < SHORTEST_DIAGNOSIS) return undefined;
+  if (!cause || !ownLineOf(cause, ledger) || cause.disputed || cause.text.length < SHORTEST_DIAGNOSIS) return undefined;
   const age = ageIn(ledger)(cause.source);
   const asked = ledger.requests.at(-1 - age)?.source.line ?? 0;
   const work = [...headlines, ...ledger.files, ...ledger.commits];
-  return age < LATEST_REQUESTS && work.every(({ source }) => source.line < asked) ? cause : undefined;
+  return age < LATEST_REQUESTS && work.every((it) => ownLineOf(it, ledger) < asked) ? cause : undefined;
 }
 
 /** True while nothing that may have taken or dropped a proposal has followed it: no edit, commit or answer. */

@@ -1,6 +1,6 @@
 import type { Item, Ledger } from '../ledger/ledger';
 import { clip, itemId } from '../ledger/text';
-import { lineOf } from './line';
+import { lineOf, ownLineOf } from './line';
 import { code } from './markdown';
 
 const MOVES =
@@ -22,10 +22,11 @@ export function whereabouts({ commands, steps, session }: Ledger): Item[] {
 }
 
 /** The session's branch in words. What git printed last comes first where it switched in the session's own folder. */
-export function branchText({ commands, commits, session }: Ledger): string {
+export function branchText(ledger: Ledger): string {
+  const { commands, commits, session } = ledger;
   const named = (branch: string): string => code(clip(branch, 100));
   const [commit, move] = [commits.at(-1), commands.findLast(({ branch }) => branch)];
-  const newest = lineOf(move) > lineOf(commit) ? move?.branch : commit?.branch;
+  const newest = ownLineOf(move, ledger) > ownLineOf(commit, ledger) ? move?.branch : commit?.branch;
   if (!newest || newest === session.branch) return session.branch ? `, branch ${named(session.branch)}` : '';
   if (newest === move?.branch && move.cwd === session.cwd) {
     return `, last switched to branch ${named(newest)}${session.branch ? ` (recorded as ${named(session.branch)})` : ''}`;

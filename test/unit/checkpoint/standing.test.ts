@@ -150,6 +150,18 @@ describe('where a checkpoint says the work stands', () => {
     assert.match(textOf(story), /Commits before `5d6e7f8` may have been replaced by `git commit --amend`/);
   });
 
+  it("does not take an earlier session's line numbers for this one's", () => {
+    const earlier = new Story({ id: 'earlier' });
+    for (let n = 0; n < 9; n++) earlier.turn(`Step ${n}.`);
+    const { commits } = earlier.run('git commit -m Quote', 0, '[old 1a2b3c4] Quote').ledger();
+    const story = new Story({ branch: 'main' }).human(GOAL);
+    story.add({ kind: 'todos', items: [{ text: 'Quote the header', status: 'pending' }] });
+    story.run('git switch new', 0, "Switched to branch 'new'").run('git rebase main');
+    const { text } = checkpointOf(story.ledger({ inherited: { commits } }), { mode: 'comprehensive' });
+    for (const words of ['To do: Quote the header', 'last switched to branch `new`', 'These commits may have been'])
+      assert.ok(text.includes(words), text);
+  });
+
   it('takes a lone prompt that reads as a rule for the goal once it is worked on', () => {
     const story = new Story().human('Only ever write under `local/`, never outside it.');
     assert.equal(story.ledger().goal, undefined);
