@@ -33,27 +33,25 @@ export function claimLines(
   const lines = facts.flatMap((fact): Line | [] => {
     const { by, text, source, weight, setting, worth } = fact;
     if (by !== 'agent' || (quotedWhole && runOf(source) === runOf(quotedWhole))) return [];
-    const words = quotationOf(fact);
     if (fact === aim) {
       const label = AIM.test(text) ? "The plan's aim" : 'The plan begins';
-      return { text: words.text.replace(AIM, ''), source, section: 'goal', label, weight: 14, general: true };
+      return {
+        text: quotationOf(fact).text.replace(AIM, ''),
+        source,
+        section: 'goal',
+        label,
+        weight: 14,
+        general: true,
+      };
     }
     if (setting === 'plan') {
       const group = planned.includes(fact) ? planGroup : 'earlierPlan';
-      return { ...words, section: 'distillation', group };
+      return { ...quotationOf(fact), section: 'distillation', group };
     }
 
     const proposes = proposal && proposesNext(fact);
-    const isReplaced = proposes && words.run !== runOf(proposal.source);
-    if (proposes && !isReplaced && isProposalOpen) {
-      return {
-        ...words,
-        section: 'subtask',
-        group: 'standing',
-        label: "The agent's last proposal",
-        weight: weight * 2,
-      };
-    }
+    const isReplaced = proposes && runOf(source) !== runOf(proposal.source);
+    if (proposes && !isReplaced && isProposalOpen) return standingLine(fact, "The agent's last proposal");
 
     const exchange = exchanges.at(source);
     const inHand = exchange && (exchange.request.status === 'open' || source.line > resumedAfter);
@@ -64,20 +62,16 @@ export function claimLines(
       const isStepTaken = fact.announces && text.length < FILLER.length && source.line < lineOf(ledger.lastSaid);
       if (isStepTaken && !isApproach) return [];
       const group = exchange.request.status === 'open' ? 'progress' : 'afterwards';
-      return { ...words, section: 'subtask', group, weight: isApproach ? weight * 4 : weight };
+      return { ...quotationOf(fact), section: 'subtask', group, weight: isApproach ? weight * 4 : weight };
     }
-    if (fact === diagnosis) {
-      return {
-        ...words,
-        section: 'subtask',
-        group: 'standing',
-        label: "The agent's last diagnosis",
-        weight: weight * 2,
-      };
-    }
+    if (fact === diagnosis) return standingLine(fact, "The agent's last diagnosis");
     if (isReplaced) fact.weight /= 2;
     past.push(fact);
     return [];
   });
   return [...lines, ...pastLines(past, headlines, exchanges)];
+}
+
+function standingLine(fact: RankedFact, label: string): Line {
+  return { ...quotationOf(fact), section: 'subtask', group: 'standing', label, weight: fact.weight * 2 };
 }

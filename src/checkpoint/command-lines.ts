@@ -2,6 +2,7 @@ import type { Item, Ledger, Run } from '../ledger/ledger';
 import { clip, oneLine } from '../ledger/text';
 import { distinct } from '../ledger/view/item';
 import { editedAfter } from './change-lines';
+import { isCurrentFailure } from './in-hand';
 import { lineOf, type Entry } from './line';
 import { code } from './markdown';
 import { ageIn } from './ranking';
@@ -60,9 +61,7 @@ export function failureText(failure: Run, ledger: Ledger): string {
 
 /** One-off commands that failed for lack of something here, and would again. */
 function stumbles(ledger: Ledger): Entry[] {
-  const listed = new Set(
-    ledger.failures.filter((it) => it.source.origin || lineOf(it) > lineOf(ledger.lastSaid)).map(({ text }) => text),
-  );
+  const listed = new Set(ledger.failures.filter((it) => isCurrentFailure(it, ledger)).map(({ text }) => text));
   const failed = ledger.commands.filter(
     ({ error = '', check, text }) => LACKING.test(error) && !check && !listed.has(text),
   );
@@ -113,7 +112,10 @@ function isPiped({ totals, source }: Run): boolean {
 }
 
 function checkText(check: Run, ledger: Ledger): string {
-  const { totals, source } = check;
-  const stale = !source.origin && editedAfter(source.line, ledger);
-  return `${commandText(check, ledger)}${totals ? `, ${totals}` : ''}${stale ? '; files changed after it' : ''}`;
+  return `${commandText(check, ledger)}${check.totals ? `, ${check.totals}` : ''}${laterEditsNote(check, ledger)}`;
+}
+
+/** For the end of a run's result. A terminal's command has no line in the transcript to compare. */
+export function laterEditsNote({ source }: Item, ledger: Ledger): string {
+  return !source.origin && editedAfter(source.line, ledger) ? '; files changed after it' : '';
 }

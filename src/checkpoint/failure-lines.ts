@@ -1,35 +1,30 @@
 import { coreOf } from '../ledger/language/shell';
 import type { Failure, Item, Ledger } from '../ledger/ledger';
-import { editedAfter } from './change-lines';
-import { commandOf, failureText, lastChecks } from './command-lines';
+import { commandOf, failureText, lastChecks, laterEditsNote } from './command-lines';
+import { isCurrentFailure } from './in-hand';
 import { lineOf, type Entry } from './line';
 import { code } from './markdown';
 
 /** The failures that are still open, and how to tell that the work is done. */
 export function failureLines(ledger: Ledger, named: boolean): Entry[] {
-  // The agent has dealt with a one-off command's failure once it has spoken again.
-  const open = ledger.failures.filter((it) => it.status === 'open' && (it.check || isCurrent(it, ledger))).slice(-4);
-  const failing = open.findLast((it) => it.check && isCurrent(it, ledger));
+  const open = ledger.failures
+    .filter((it) => it.status === 'open' && (it.check || isCurrentFailure(it, ledger)))
+    .slice(-4);
+  const failing = open.findLast((it) => it.check && isCurrentFailure(it, ledger));
   return [...open.map((it) => failureLine(it, ledger)), ...wayToCheck(failing, ledger, named)];
-}
-
-function isCurrent({ source, check }: Failure, { requests, lastSaid }: Ledger): boolean {
-  return !!source.origin || source.line > lineOf(check ? requests.at(-3) : lastSaid);
 }
 
 function failureLine(failure: Failure, ledger: Ledger): Entry {
   const { source } = failure;
   const core = (it: Item): string => coreOf(it.source.quote).core;
   const isRunning = ledger.processes.some((it) => lineOf(it) > source.line && core(it) === core(failure));
-  const isEdited = !source.origin && editedAfter(source.line, ledger);
-  const general = isCurrent(failure, ledger);
+  const general = isCurrentFailure(failure, ledger);
   return {
     role: 'failure',
     label: isRunning ? 'Failed, and was started again with no result seen' : 'Failed when last run',
-    text: `${failureText(failure, ledger)}${isEdited ? '; files changed after it' : ''}`,
+    text: failureText(failure, ledger) + laterEditsNote(failure, ledger),
     source,
     weight: general ? 14 : 1.5,
-    whole: true,
     general,
   };
 }
@@ -46,5 +41,5 @@ function wayToCheck(failing: Failure | undefined, ledger: Ledger, named: boolean
     commandOf(check, ledger).replace(/(?: 2>&1)?(?: \| (?:tail|head|grep|Select-\w+) [^|&;]*){0,4}$/, ''),
   );
   const words = failing ? { label: 'Done when', text: `${command} passes.` } : { label: 'Test with', text: command };
-  return [{ ...words, source: check.source, weight: 4, whole: true, general: true }];
+  return [{ ...words, source: check.source, weight: 4, general: true }];
 }

@@ -1,7 +1,7 @@
 // What is still in hand and what has been left behind, for checkpoints and blocks alike.
 import { lastOfferIn } from '../ledger/language/offers';
-import type { Item, Ledger } from '../ledger/ledger';
-import { itemId } from '../ledger/text';
+import type { Failure, Item, Ledger } from '../ledger/ledger';
+import { itemOf } from '../ledger/view/item';
 import { lineOf, ownLineOf } from './line';
 
 /** True while the agent works on after its answer, as it does when a background job wakes it. */
@@ -29,6 +29,11 @@ export function isOld({ source }: Item, { requests }: Ledger): boolean {
   return !source.origin && later.length > 2;
 }
 
+/** A check's failure stays current for three requests, and a one-off command's until the agent has spoken again. */
+export function isCurrentFailure({ source, check }: Failure, { requests, lastSaid }: Ledger): boolean {
+  return !!source.origin || source.line > lineOf(check ? requests.at(-3) : lastSaid);
+}
+
 /** True once the opening request no longer says what the session is about. */
 export function hasMovedOn({ goal, plan, requests }: Ledger): boolean {
   return requests.length > 3 && goal?.text !== plan?.text;
@@ -39,6 +44,5 @@ export function standingOffer(ledger: Ledger): Item | undefined {
   const { conversation, requests, files, session, questions } = ledger;
   const offer = questions.length > 0 ? undefined : lastOfferIn(conversation, session.turns - 3);
   if (!offer || ownLineOf(files.at(-1), ledger) > offer.line || lineOf(requests.at(-1)) < offer.line) return undefined;
-  const { text, line } = offer;
-  return { id: itemId('offer', text), text, source: { agent: session.agent, session: session.id, line, quote: text } };
+  return itemOf(ledger, 'offer', offer.text, offer);
 }

@@ -1,4 +1,4 @@
-import { clip, oneLine } from '../ledger/text';
+import { oneLine, openingOf } from '../ledger/text';
 
 /**
  * Text as part of one Markdown line. Code spans and emphasis stay; nothing in it can start a block, or become a
@@ -29,8 +29,7 @@ export function code(text: string): string {
 /** Cuts a line of Markdown. What a code span holds is not escaped, so one that is cut is closed with its own fence. */
 export function shortened(markdown: string, length: number): string {
   if (markdown.length <= length) return markdown;
-  const cut = clip(markdown.replaceAll('`', '_'), length).length - 1;
-  const kept = markdown.slice(0, cut).replace(/`{1,260}$/, '');
+  const kept = openingOf(markdown, length).replace(/`{1,260}$/, '');
   let fence: string | undefined;
   for (const [marks] of kept.matchAll(/\\?`+/g)) {
     if (!fence) fence = marks.replace('\\`', '') || undefined;

@@ -3,6 +3,7 @@ import { pathWithin } from '../ledger/paths';
 import { clip } from '../ledger/text';
 import { shortPath } from './change-lines';
 import { commandText } from './command-lines';
+import { nameOf } from './file-tree';
 import { lastWords } from './in-hand';
 import { lineOf, ownLineOf, type Entry } from './line';
 import { code, inline } from './markdown';
@@ -49,7 +50,6 @@ function lastReads(ledger: Ledger): Entry[] {
     joint: ', ',
     source: reads.at(-1)?.source,
     weight: 1.2,
-    whole: true,
   }));
 }
 
@@ -70,7 +70,7 @@ function lastEdits(ledger: Ledger): Entry[] {
   if (!last || commits.some(({ source }) => source.origin && (source.time ?? 0) >= (last.source.time ?? Infinity)))
     return [];
   const unchecked = recent.filter((it) => lineOf(it) > checked);
-  const others = unchecked.slice(-3, -1).map(({ text }) => code(text.replace(/^.*[\\/]/, '')));
+  const others = unchecked.slice(-3, -1).map(({ text }) => code(nameOf(text)));
   const unseen = unchecked.length > 0 ? 'No test, build, lint or commit' : 'No commit';
   const text = `${[...others, code(shortPath(last.text, ledger))].join(', ')}. ${unseen} has been seen since.`;
   const edited = {
@@ -79,7 +79,6 @@ function lastEdits(ledger: Ledger): Entry[] {
     run: 'edit',
     source: last.source,
     weight: 8,
-    whole: true,
     general: true,
   };
   if (unchecked.length === 0 || lastEdit?.source.line !== last.source.line) return [edited];

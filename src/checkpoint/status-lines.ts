@@ -10,7 +10,7 @@ import { whereabouts } from './whereabouts';
 /** How far the work has come, what stands in its way, and how to tell that it is done. */
 export function statusLines(ledger: Ledger, named: boolean): Line[] {
   const steps: Entry[] = [
-    ...whereabouts(ledger).map(({ text, source }) => ({ text, source, weight: 5, whole: true, general: true })),
+    ...whereabouts(ledger).map(({ text, source }) => ({ text, source, weight: 5, general: true })),
     ...(named ? [] : [...offerLines(ledger), ...lastMoves(ledger)]),
     ...openTodos(ledger, named),
     ...ledger.questions.map(({ text, options, source }) => {
@@ -20,9 +20,7 @@ export function statusLines(ledger: Ledger, named: boolean): Line[] {
     ...failureLines(ledger, named),
   ];
   // A line here tells by its label, so it is no repeat of another with the same words. `needs` goes by identity.
-  return steps.map((step) =>
-    Object.assign(step, { whole: step.whole ?? true, section: 'subtask', group: 'standing' } as const),
-  );
+  return steps.map((step) => Object.assign(step, { whole: true, section: 'subtask', group: 'standing' } as const));
 }
 
 function offerLines(ledger: Ledger): Entry[] {

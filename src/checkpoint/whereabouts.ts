@@ -22,15 +22,15 @@ export function whereabouts({ commands, steps, session }: Ledger): Item[] {
 }
 
 /** The session's branch in words. What git printed last comes first where it switched in the session's own folder. */
-export function branchText(ledger: Ledger): string {
+export function branchText(ledger: Ledger, lead = ', branch '): string {
   const { commands, commits, session } = ledger;
   const named = (branch: string): string => code(clip(branch, 100));
   const [commit, move] = [commits.at(-1), commands.findLast(({ branch }) => branch)];
   const newest = ownLineOf(move, ledger) > ownLineOf(commit, ledger) ? move?.branch : commit?.branch;
-  if (!newest || newest === session.branch) return session.branch ? `, branch ${named(session.branch)}` : '';
+  if (!newest || newest === session.branch) return session.branch ? lead + named(session.branch) : '';
   if (newest === move?.branch && move.cwd === session.cwd) {
     return `, last switched to branch ${named(newest)}${session.branch ? ` (recorded as ${named(session.branch)})` : ''}`;
   }
   const words = newest === commit?.branch ? 'last commit on' : 'elsewhere switched to';
-  return session.branch ? `, branch ${named(session.branch)} (${words} ${named(newest)})` : '';
+  return session.branch ? `${lead}${named(session.branch)} (${words} ${named(newest)})` : '';
 }

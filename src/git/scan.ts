@@ -37,7 +37,11 @@ export async function secretsInChange(root: string, change: Change, content: Buf
   const secrets = secretsIn(textIn(content.toString()), change.path);
   if (secrets.length === 0 || change.kind !== 'modified') return secrets;
   const before = await tryGit(root, ['cat-file', 'blob', `HEAD:${change.path}`]);
-  const known = new Set(secretsIn(textIn(before.stdout), change.path).map(({ mark }) => mark));
+  return withoutEarlier(secrets, secretsIn(textIn(before.stdout), change.path));
+}
+
+function withoutEarlier(secrets: Secret[], earlier: Secret[]): Secret[] {
+  const known = new Set(earlier.map(({ mark }) => mark));
   return secrets.filter(({ mark }) => !known.has(mark));
 }
 
@@ -100,10 +104,8 @@ async function secretsInBinaries(
     found.set(hash, secretsIn(textIn(text), paths.get(hash) ?? ''));
   }
   return changes.flatMap(({ commit, path, blob, parents }) => {
-    const known = new Set(parents.flatMap((parent) => found.get(parent) ?? []).map(({ mark }) => mark));
-    return (found.get(blob) ?? [])
-      .filter(({ mark }) => !known.has(mark))
-      .map((secret) => ({ ...secret, commit, path }));
+    const earlier = parents.flatMap((parent) => found.get(parent) ?? []);
+    return withoutEarlier(found.get(blob) ?? [], earlier).map((secret) => ({ ...secret, commit, path }));
   });
 }
 

@@ -128,6 +128,11 @@ export function startJournal(agent: string, id: string): Journal {
   };
 }
 
+/** True once a resume block's anchor or a handoff's token has been seen. */
+export function hasResumed({ seeds }: Pick<Journal, 'seeds'>): boolean {
+  return seeds.some(({ marks }) => marks.length > 0);
+}
+
 /** The journal without what happened from line `from` on. The one given is not changed. */
 export function cutAt(journal: Journal, from: number): Journal {
   const before = <Entry extends At>(list: Entry[]): Entry[] => list.filter(({ line }) => line < from);

@@ -3,7 +3,7 @@ import type { SessionEvent } from './events';
 import { MARKS } from './language/patterns';
 import { statementsOf } from './language/prompt';
 import type { Rule } from './ledger';
-import { withoutControls } from './text';
+import { textsIn, withoutControls } from './text';
 
 /** A longer prompt is left to the fold, which reads only its ends. */
 const LONGEST_PROMPT = 16_000;
@@ -19,7 +19,7 @@ export interface Rulebook {
 export function outlasts({ known }: Rulebook, event: SessionEvent): boolean {
   if (event.kind === 'retraction') return false;
   const newestSecret = known.at(-1);
-  JSON.stringify(event, (_key, value: unknown) => (typeof value === 'string' && learnSecrets(value, known), value));
+  for (const text of textsIn(event)) learnSecrets(text, known);
   if (known.at(-1) !== newestSecret) return false;
   if (event.kind !== 'human' && event.kind !== 'injected') return true;
   const text = withoutControls(event.text);

@@ -15,10 +15,21 @@ export function oneLine(text: string): string {
 /** At most `length` characters, cut between words where there are any and marked with an ellipsis. */
 export function clip(text: string, length: number): string {
   if (text.length <= length) return text;
+  const kept = openingOf(text, length);
+  return `${kept}${kept.split('`').length % 2 === 0 ? '`' : ''}…`;
+}
+
+/** What `clip` keeps of a text that is longer than `length`, before it closes and marks that. */
+export function openingOf(text: string, length: number): string {
   const space = text.lastIndexOf(' ', length - 1);
-  let kept = text.slice(0, space > length * 0.7 ? space : length - 1).replace(/[\ud800-\udbff]$/, '');
-  if (kept.split('`').length % 2 === 0) kept += '`';
-  return `${kept}…`;
+  return text.slice(0, space > length * 0.7 ? space : length - 1).replace(/[\ud800-\udbff]$/, '');
+}
+
+/** Every string in plain data. */
+export function textsIn(data: unknown): string[] {
+  const texts: string[] = [];
+  JSON.stringify(data, (_key, value: unknown) => (typeof value === 'string' && texts.push(value), value));
+  return texts;
 }
 
 /** The same for the same words, whatever their case and spacing. */

@@ -6,6 +6,7 @@ import { parseObject, stringOf } from '../agents/json';
 import { hasCode } from '../errors';
 import { gaugeOf } from '../ledger/gauge';
 import { startJournal } from '../ledger/journal';
+import { textsIn } from '../ledger/text';
 import { rulebookOf } from '../ledger/view/rules';
 import { redact } from '../secrets/redact';
 import { namesIn, writePrivate } from '../store/files';
@@ -51,9 +52,7 @@ export function outlineOf(progress: Progress): Outline {
 }
 
 export function holdsSecret({ resume, journal }: Progress): boolean {
-  const texts: string[] = [];
-  JSON.stringify(resume?.state, (_key, value: unknown) => (typeof value === 'string' && texts.push(value), value));
-  const text = texts.join('\n\n');
+  const text = textsIn(resume?.state).join('\n\n');
   return redact(text, journal.known) !== text;
 }
 

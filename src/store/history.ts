@@ -48,22 +48,21 @@ export async function versionsOf(project: Project, name: string): Promise<Versio
 /** The last version of each workstream that was pruned, the most recent first. Some may be live again. */
 export async function prunedVersions(project: Project): Promise<Version[]> {
   const pruned: Version[] = [];
-  const root = join(project.folder, 'history');
-  for (const folder of await namesIn(root)) {
-    const newest = (await namesIn(join(root, folder))).findLast((name) => VERSION_FILE.test(name));
-    const version = newest ? await readRecord<Version>(join(root, folder, newest)) : undefined;
+  for (const files of await versionFiles(project)) {
+    const newest = files.at(-1);
+    const version = newest ? await readRecord<Version>(newest) : undefined;
     if (version?.reason === 'pruned') pruned.push(version);
   }
   return pruned.sort((one, other) => other.removedAt - one.removedAt);
 }
 
-/** Of every workstream. */
-export async function versionFiles(project: Project): Promise<string[]> {
+/** A list for each workstream, oldest first. */
+export async function versionFiles(project: Project): Promise<string[][]> {
   const root = join(project.folder, 'history');
-  const files: string[] = [];
+  const files: string[][] = [];
   for (const folder of await namesIn(root)) {
     const names = (await namesIn(join(root, folder))).filter((name) => VERSION_FILE.test(name));
-    files.push(...names.map((name) => join(root, folder, name)));
+    files.push(names.map((name) => join(root, folder, name)));
   }
   return files;
 }

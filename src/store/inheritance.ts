@@ -2,6 +2,7 @@ import { combine, heritage, keepItems, withHandEdits } from '../checkpoint/block
 import { lastingLines } from '../checkpoint/block/merge';
 import type { SyncOutcome } from '../git/outcome';
 import type { Additions } from '../ledger';
+import { hasResumed } from '../ledger/journal';
 import type { Commit, Inheritance, Item, Ledger, Rule, Seed } from '../ledger/ledger';
 import { itemId, oneLine } from '../ledger/text';
 import { redact } from '../secrets/redact';
@@ -32,7 +33,7 @@ export async function inheritanceFor(ledger: Seeded, project: Project): Promise<
       edits ? withHandEdits(inherited, edits, edits.record?.session ?? session) : inherited,
     ),
   );
-  const isSeeded = ledger.seeds.some((seed) => seed.marks.length > 0);
+  const isSeeded = hasResumed(ledger);
   // The session's own transcript knows better than its last save which of its processes and questions are over.
   const isHandedOn = (item: Item): boolean =>
     item.source.session !== session.id ||

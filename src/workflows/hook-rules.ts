@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import type { Location } from '../agents/agent';
 import type { Connector, HookCall } from '../agents/connector';
 import { inline } from '../checkpoint/markdown';
+import { hasResumed } from '../ledger/journal';
 import type { Rule, SessionFacts } from '../ledger/ledger';
 import { outlasts } from '../ledger/rulebook';
 import { withEdits } from '../ledger/view/rule-edits';
@@ -51,11 +52,10 @@ async function fromOutline(location: Location): Promise<OwnRules | undefined> {
 async function fromJournal(location: Location): Promise<OwnRules> {
   const { journal } = await (await import('../sessions/follower')).follow(location, { lazy: true });
   const { rulesOf } = await import('../ledger/view/rules');
-  const hasResumed = journal.seeds.some(({ marks }) => marks.length > 0);
   return {
     session: journal.session,
     known: journal.known,
-    rules: hasResumed ? undefined : rulesOf(journal, [], undefined),
+    rules: hasResumed(journal) ? undefined : rulesOf(journal, [], undefined),
   };
 }
 

@@ -1,6 +1,7 @@
 import type { Agent, Location, Skipped } from '../agents/agent';
 import { DistillError } from '../errors';
 import { ledgerOf, type Additions, type Journal } from '../ledger';
+import { hasResumed } from '../ledger/journal';
 import type { Ledger } from '../ledger/ledger';
 import { itemId, oneLine } from '../ledger/text';
 import { redact, redactKnownIn } from '../secrets/redact';
@@ -55,7 +56,7 @@ async function storedFor({ session, seeds: all }: Journal, project: Project, bef
     return { inherited, handEdits: handEdits && handEdits.after < before ? handEdits : undefined };
   } catch (error) {
     // A session that resumed nothing stands on its own transcript, so a damaged store must not hold that back.
-    if (!(error instanceof DistillError) || seeds.some(({ marks }) => marks.length > 0)) throw error;
+    if (!(error instanceof DistillError) || hasResumed({ seeds })) throw error;
     await log("A session's saved block could not be read", error);
     return {};
   }

@@ -41,7 +41,7 @@ export async function scrubStore(
   const markFile = cacheFileOf({ path: project.folder, key: ledger.session.id }, 'scrubbed');
   const mark = digestOf(...known);
   if (!hasFound && cachedBytes(markFile)?.toString() === mark) return;
-  for (const path of await versionFiles(project)) await scrubVersion(scope, path).catch(skip);
+  for (const path of (await versionFiles(project)).flat()) await scrubVersion(scope, path).catch(skip);
   for (const id of await saveIds(project)) await scrubSave(scope, id).catch(skip);
   for (const id of await snapshotIds(project)) await scrubSnapshot(scope, id).catch(skip);
   if (!hasFailed) await writePrivate(markFile, mark).catch(skip);

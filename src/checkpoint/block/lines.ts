@@ -4,7 +4,7 @@ import { clip, itemId, plural } from '../../ledger/text';
 import { redact } from '../../secrets/redact';
 import type { Note } from '../../store/records';
 import type { Inventory } from '../../workflows/inventory';
-import { editedAfter } from '../change-lines';
+import { laterEditsNote } from '../command-lines';
 import { goesOn, isOld } from '../in-hand';
 import { lineOf } from '../line';
 import { code, inline } from '../markdown';
@@ -74,7 +74,7 @@ function stateLine(ledger: Ledger, inventory?: Inventory): BlockLine {
     questions.length > 0 && `${plural(questions.length, 'question')} waiting for the user`,
     inventory && syncPhrase(inventory),
   ].filter(Boolean);
-  const on = branch ? ` on ${code(branch)}` : branchText(ledger).replace(/^, branch /, ' on ');
+  const on = branch ? ` on ${code(branch)}` : branchText(ledger, ' on ');
   const where = `${session.cwd ? ` in ${code(session.cwd)}` : ''}${on}`;
   const title = session.title && !isResumeText(session.title) ? `${inline(clip(session.title, 80))}: ` : '';
   const origin = `Session ${code(session.id.slice(0, 8))} of ${inline(session.agent)}${where}, as of turn ${session.turns}.`;
@@ -138,14 +138,13 @@ function changeLines(ledger: Ledger, missing: Set<string>): BlockLine[] {
   });
   const run = ledger.commands.findLast((command) => command.totals);
   const totals = run && `Last test run, ${code(run.text)}: ${inline(run.totals ?? '')}`;
-  const stale = run && !run.source.origin && editedAfter(run.source.line, ledger) ? '; files changed after it' : '';
   const tests =
     run && totals
       ? [
           itemLine(
             ledger,
             { ...run, id: itemId('tests', totals) },
-            { section: SECTION.current, text: totals + stale, worth: WORTH.commit },
+            { section: SECTION.current, text: totals + laterEditsNote(run, ledger), worth: WORTH.commit },
           ),
         ]
       : [];

@@ -1,4 +1,4 @@
-import { clip, oneLine } from '../text';
+import { oneLine, openingOf } from '../text';
 
 /** One line of a Markdown message, or one code block. `text` has no markers, and keeps its emphasis. */
 export type Block =
@@ -41,8 +41,7 @@ export function blocksOf(message: string): Block[] {
 export function endsOf(message: string, length: number): string {
   const fence = (before: string): string =>
     (before.match(/^[ \t]*(?:```|~~~)[^`\n]*$/gm)?.length ?? 0) % 2 ? '```\n' : '';
-  const head = clip(message.replaceAll('`', '_'), length).length - 1;
-  const [opening, skipped] = [message.slice(0, head), message.slice(0, -length)];
+  const [opening, skipped] = [openingOf(message, length), message.slice(0, -length)];
   return `${opening}…\n${fence(opening)}${fence(skipped)}${message.slice(-length)}`;
 }
 

@@ -88,8 +88,9 @@ export function commitsIn(command: string, output: string): { hash: string; subj
 
 /** A quiet commit is known from the log that the same command prints, where that has the commit's own subject. */
 function loggedAfter(command: string, output: string): { hash: string; subject: string }[] {
+  if (!/\bgit log\b/.test(command)) return [];
   const [, hash, subject = ''] = /^([0-9a-f]{7,40}) (?:\([^)\n]{1,200}\) )?(\S.{7,200}?)\r?$/m.exec(output) ?? [];
-  return hash && /\bgit log\b/.test(command) && command.includes(subject) ? [{ hash, subject }] : [];
+  return hash && command.includes(subject) ? [{ hash, subject }] : [];
 }
 
 const PATH = String.raw`["']?([\w~./@+-]{0,200}[\w-]\.\w{1,8}|/[\w./@+-]{2,200})["']?(?=[\s;&|)]|$)`;

@@ -1,4 +1,4 @@
-import type { Journal } from '../journal';
+import { hasResumed, type Journal } from '../journal';
 import { pointsBack } from '../language/prompt';
 import type { Rule, RuleEdits } from '../ledger';
 import type { Rulebook } from '../rulebook';
@@ -58,7 +58,7 @@ export function rulesOf(journal: Journal, inherited: Rule[], edits: RuleEdits | 
 
 /** Undefined where the transcript alone does not give the rules, or where any new turn may end one with its task. */
 export function rulebookOf(journal: Journal): Rulebook | undefined {
-  if (journal.seeds.some(({ marks }) => marks.length > 0)) return undefined;
+  if (hasResumed(journal)) return undefined;
   const rules = rulesOf(journal, [], undefined);
   const isSettled = rules.every(({ scope, status }) => scope === 'lasting' || status !== 'active');
   return isSettled ? { rules, known: [...journal.known] } : undefined;

@@ -8,7 +8,7 @@ import { liftedIn } from '../lifted';
 import type { Project } from '../project';
 import { readRecord, saveFile, writeRecord } from '../records';
 import { rewriteEntry, type EntryFile } from '../shelves';
-import { isInScope, type Scope } from './scope';
+import { saveInScope, type Scope } from './scope';
 import { scrubbed, scrubbedBlock } from './text';
 
 /** Takes the secrets out of the scope's blocks in an entry, and out of the facts lifted beside them. False for none. */
@@ -16,7 +16,7 @@ export async function scrubEntry(scope: Scope, listed: EntryFile): Promise<boole
   const { project, known } = scope;
   if (scrubbedEntry(listed, listed.blocks, known) === listed.text) return false;
   const saves = new Set<string | undefined>();
-  for (const { saveId } of listed.blocks) if (await isInScope(scope, saveId)) saves.add(saveId);
+  for (const { saveId } of listed.blocks) if (await saveInScope(scope, saveId)) saves.add(saveId);
   const ours = ({ saveId }: { saveId?: string }): boolean => saves.has(saveId);
   if (saves.size === 0 || scrubbedEntry(listed, listed.blocks.filter(ours), known) === listed.text) return false;
   return rewriteEntry(listed, async (entry) => {
@@ -29,7 +29,7 @@ export async function scrubVersion(scope: Scope, path: string): Promise<void> {
   const version = await readRecord<Version>(path);
   if (!version) return;
   const text = scrubbedBlock(version.text, scope.known);
-  if (text === version.text || !(await isInScope(scope, version.saveId))) return;
+  if (text === version.text || !(await saveInScope(scope, version.saveId))) return;
   await addKeys(scope.project, version, scope.known);
   await writeRecord(path, { ...version, text });
 }

@@ -1,8 +1,8 @@
 import { heritage } from '../../checkpoint/block/hand-on';
 import type { Inheritance, Item } from '../../ledger/ledger';
-import { readHeritage, readSave, saveFile, writeRecord } from '../records';
+import { readHeritage, saveFile, writeRecord } from '../records';
 import { readSnapshot, snapshotFile } from '../snapshots';
-import { isInScope, itemsOf, type Scope } from './scope';
+import { itemsOf, saveInScope, type Scope } from './scope';
 import { scrubbed } from './text';
 
 /** The members that things are found or told apart by. A password can be the same word as one of them. */
@@ -11,13 +11,13 @@ const NAMING =
 
 export async function scrubSave(scope: Scope, id: string): Promise<void> {
   const { project, known } = scope;
-  if (!(await isInScope(scope, id))) return;
+  const record = await saveInScope(scope, id);
+  if (!record) return;
   const inherited = await readHeritage(project, id);
   const ids = newIds(inherited ?? {}, scope);
   // The record goes first, since its new ids can be told only while the ledger has the old ones.
-  const record = await readSave(project, id);
-  const deleted = Object.entries(record?.deleted ?? {}).map(([old, at]) => [ids.get(old) ?? old, at]);
-  const renamed = record && { ...record, deleted: Object.fromEntries(deleted) };
+  const deleted = Object.entries(record.deleted ?? {}).map(([old, at]) => [ids.get(old) ?? old, at]);
+  const renamed = { ...record, deleted: Object.fromEntries(deleted) };
   await replace(saveFile(project, id, 'json'), record, scrubbedData(renamed, known, ids));
   await replace(saveFile(project, id, 'ledger.json'), inherited, scrubbedData(inherited, known, ids));
 }
@@ -34,14 +34,13 @@ export async function scrubSnapshot(scope: Scope, id: string): Promise<void> {
  * An item's id follows its words, so the session now has another for each item that held a secret. Under the old one,
  * a line that a person deleted or a fact that they pruned would come back.
  */
-function newIds(stored: Inheritance, { ledger, known }: Scope): Map<string, string> {
-  const current = itemsOf(heritage(ledger));
+function newIds(stored: Inheritance, { session, items, known }: Scope): Map<string, string> {
   const kindOf = ({ id }: Item): string => id.slice(0, id.indexOf('-'));
   const ids = new Map<string, string>();
   for (const old of itemsOf(stored)) {
-    const text = old.source.session === ledger.session.id ? scrubbed(old.text, known) : old.text;
+    const text = old.source.session === session ? scrubbed(old.text, known) : old.text;
     if (text === old.text) continue;
-    const now = current.find((item) => item.text === text && item.id !== old.id && kindOf(item) === kindOf(old));
+    const now = items.find((item) => item.text === text && item.id !== old.id && kindOf(item) === kindOf(old));
     if (now) ids.set(old.id, now.id);
   }
   return ids;

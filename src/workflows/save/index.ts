@@ -35,7 +35,7 @@ export async function saveSession(job: SaveJob): Promise<Report> {
 
   await step('Inventory', 'Taking the inventory', async () => {
     try {
-      // Secrets leave the store when the block is written: a shared entry that changed now would outdate a previewed plan.
+      // Without `known` this takes no secret out of the store, which writing the block does anyway.
       await takeSnapshot({ ledger: session.ledger, project: session.project });
     } finally {
       Object.assign(report.inventory, await takeInventory(session, settings));
