@@ -1,3 +1,4 @@
+import { ownWordsOf } from '../ledger/language/offers';
 import type { Commit, Failure } from '../ledger/ledger';
 import { overlap, wordsOf } from '../ledger/words';
 
@@ -29,7 +30,7 @@ export function readerOf(text: string): TextReader {
 
   /** A summary often quotes only the start of a long request, which is neither keeping nor dropping it. */
   function says(claim: string): Match {
-    const own = claim.replace(/ \((?:in reply to|refusing): .*/s, '');
+    const own = ownWordsOf(claim);
     const whole = saysWhole(claim);
     if (whole === 'kept') return whole;
     const parts = sentencesIn(own).filter((part) => wordsOf(part).size >= FEWEST_TELLING_WORDS);

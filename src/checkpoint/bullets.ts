@@ -1,6 +1,7 @@
 import type { Ledger, Source } from '../ledger/ledger';
 import { CAPTIONS } from './captions';
 import type { Line } from './line';
+import { citedLine } from './timeline';
 
 /** Past this length, quotations go on in a new bullet, or stand as a list under their heading. */
 const LONG_BULLET = 300;
@@ -30,12 +31,12 @@ function bullet(run: Run, indent: string, label = '', mark = ''): string {
     : `${indent}- ${label}${wordsOf(run)}${mark}\n`;
 }
 
-/** The subjects of one answer stand under one label and one source. */
+/** The subjects of one message stand under one label and one source. */
 function messagesOf(runs: Run[]): [Run, ...Run[]][] {
   const messages: [Run, ...Run[]][] = [];
   for (const run of runs) {
     const last = messages.at(-1);
-    if (last && run[0].answers && run[0].label && areNeighbours(last[0][0], run[0])) last.push(run);
+    if (last && run[0].group === 'story' && areNeighbours(last[0][0], run[0])) last.push(run);
     else messages.push([run]);
   }
   return messages;
@@ -107,5 +108,5 @@ export function markOf(source: Source | undefined, { session }: Ledger): string 
   if (!source) return '';
   if (source.origin) return source.origin === 'edit' ? ' [added by the user]' : ` [${source.origin}]`;
   if (source.session === session.id) return ` [L${source.line}]`;
-  return ` [session ${source.session.replace(/[^\w-]/g, '').slice(0, 8)} L${source.line}]`;
+  return ` [session ${source.session.replace(/[^\w-]/g, '').slice(0, 8)} L${citedLine(source)}]`;
 }

@@ -6,6 +6,7 @@ import { render } from './render';
 import { storyLines } from './story-lines';
 import { statusLines } from './status-lines';
 import { goalLines, ruleLines, taskLines } from './task-lines';
+import { onOneTimeline } from './timeline';
 import { workLines } from './work-lines';
 
 export const MODES = ['focused', 'comprehensive', 'minimal'] as const;
@@ -25,9 +26,10 @@ export interface Checkpoint {
 }
 
 export function checkpointOf(
-  ledger: Ledger,
+  given: Ledger,
   { mode, task, budget }: { mode: Mode; task?: string; budget?: number },
 ): Checkpoint {
+  const ledger = onOneTimeline(given);
   const limit = budget === undefined ? LIMITS[mode] : { tokens: budget };
   const bytes = limit.bytes ?? limit.tokens * 4;
   const all = [

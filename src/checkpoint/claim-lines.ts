@@ -4,10 +4,12 @@ import { goesOn, lastWords } from './in-hand';
 import { lineOf, type Line } from './line';
 import { pastLines, quotationOf } from './past-lines';
 import type { RankedFact } from './ranking';
-import { openDiagnosis, proposesNext, stillStands } from './reports';
+import { isOfTheMoment, openDiagnosis, proposesNext, stillStands } from './reports';
 
 /** Below both, a sentence names nothing and reports nothing. */
 const FILLER = { worth: 1.4, length: 100 };
+/** What the agent said it was doing holds for this many messages. */
+const RECENT_MESSAGES = 3;
 const AIM = /^(?:goal|aim|objective|purpose)s?: /i;
 
 /** The agent's words: those that bear on the work in hand, and then those of the past. */
@@ -28,6 +30,8 @@ export function claimLines(
   const proposal = facts.findLast(proposesNext);
   const isProposalOpen = !named && proposal && stillStands(proposal, ledger);
   const diagnosis = named ? undefined : openDiagnosis(facts, headlines, ledger);
+
+  const recentFrom = [...new Set(facts.map(({ source }) => source.line))].at(-RECENT_MESSAGES) ?? 0;
 
   const past: RankedFact[] = [];
   const lines = facts.flatMap((fact): Line | [] => {
@@ -60,7 +64,7 @@ export function claimLines(
       // The agent's first words on a request often say how it means to go about it.
       const isApproach = fact.announces && source.line === firstInHand?.source.line;
       const isStepTaken = fact.announces && text.length < FILLER.length && source.line < lineOf(ledger.lastSaid);
-      if (isStepTaken && !isApproach) return [];
+      if (!isApproach && (isStepTaken || (source.line < recentFrom && isOfTheMoment(fact)))) return [];
       const group = exchange.request.status === 'open' ? 'progress' : 'afterwards';
       return { ...quotationOf(fact), section: 'subtask', group, weight: isApproach ? weight * 4 : weight };
     }

@@ -1,3 +1,4 @@
+import { ownWordsOf } from '../ledger/language/offers';
 import { pointsBack } from '../ledger/language/prompt';
 import { abridged } from '../ledger/language/sentences';
 import type { Fact, Ledger, Request, Source } from '../ledger/ledger';
@@ -19,7 +20,7 @@ export interface Exchange {
 
 export interface Exchanges {
   all: Exchange[];
-  /** The exchange in which something was said, unless that was in an earlier session. */
+  /** The exchange in which something was said, unless that was before its session's first request. */
   at(source: Source): Exchange | undefined;
 }
 
@@ -44,15 +45,14 @@ export function exchangesOf(ledger: Ledger, facts: Fact[], headlines: Fact[]): E
       source,
       weight: requestWeight(request, age(source), answered),
       needs: before && [before],
-      follows: before,
-      alone: aloneOf(request),
+      chat: true,
     };
     all.push(status === 'open' || text === ledger.goal?.text ? { request } : { request, head, before });
   }
   return {
     all,
     at: (source) => {
-      const exchange = source.session === ledger.session.id ? all.at(-1 - age(source)) : undefined;
+      const exchange = all.at(-1 - age(source));
       return exchange?.request.source.session === source.session ? exchange : undefined;
     },
   };
@@ -60,20 +60,12 @@ export function exchangesOf(ledger: Ledger, facts: Fact[], headlines: Fact[]): E
 
 /** True for a short request that does not quote what it replies to. */
 export function mayNeedContext(request: string): boolean {
-  return request.length < 100 && !request.includes('(in reply to: ');
-}
-
-export function aloneOf(request: Request | undefined): Line['alone'] {
-  return {
-    section: 'distillation',
-    group: 'earlier',
-    label: request && wasBrokenOff(request) ? 'Broken off' : undefined,
-  };
+  return request.length < 100 && ownWordsOf(request) === request;
 }
 
 /** An order in the past must not read as still owed. */
 function labelOf(request: Request, reported: boolean): string {
-  if (wasBrokenOff(request)) return 'User (broken off)';
+  if (wasBrokenOff(request)) return 'User (interrupted)';
   return request.status === 'done' && (request.worked || reported) ? 'User (done)' : 'User';
 }
 

@@ -22,9 +22,7 @@ export function narrowedTo(task: string | undefined, lines: Line[], ledger: Ledg
     const recent = !task && (line.source?.line ?? 0) >= since;
     line.weight *= line.general ? 3 : 0.5 + bearing + Number(recent);
     if (!line.general && line.tier === 1) line.tier = 2;
-    // One word in common is too little to bring back an old message of the user's, or what they objected to.
-    const isChat = (line.alone && !line.answers) || (line.alone ?? line).group === 'doubted';
-    if (line.general || bearing > (isChat ? 1 : 0) || recent)
+    if (line.general || bearing > (line.chat ? 1 : 0) || recent)
       for (const it of [line, ...(line.needs ?? [])]) kept.add(it);
   }
   return lines.filter((line) => kept.has(line));

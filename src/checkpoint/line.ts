@@ -24,10 +24,10 @@ export interface Line extends Candidate {
   source?: Source;
   /** The request that it answers. Where both are shown, it is indented under that. */
   answers?: Line;
-  /** The request before it, without which this one cannot be understood. */
-  follows?: Line;
-  /** Where it stands when the other side of its exchange is not shown. */
-  alone?: Pick<Line, 'section' | 'group' | 'label'>;
+  /** What changes when the request that it answers is not shown. */
+  alone?: Partial<Pick<Line, 'section' | 'group' | 'label'>>;
+  /** It is an old message of the user's, or what they objected to. One word in common with a task does not bring it back. */
+  chat?: boolean;
   /** A line that quotes its words and more. Where that is shown, this one is not. */
   partOf?: Line;
   /** It stays in a focused checkpoint whatever the task. */
@@ -47,8 +47,7 @@ export function ownLineOf(item: Item | undefined, { session }: Ledger): number {
   return item?.source.session === session.id && item.source.origin !== 'terminal' ? item.source.line : 0;
 }
 
-/** Orders lines as they were said. Those of an earlier session come first. */
-export function byAge({ session }: Ledger): (one: Line, other: Line) => number {
-  const place = ({ source }: Line): number => (source?.session === session.id ? source.line : 0);
-  return (one, other) => place(one) - place(other);
+/** Orders lines as they were said. */
+export function byAge(one: Entry, other: Entry): number {
+  return (one.source?.line ?? 0) - (other.source?.line ?? 0);
 }

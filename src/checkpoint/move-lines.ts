@@ -5,7 +5,7 @@ import { shortPath } from './change-lines';
 import { commandText } from './command-lines';
 import { nameOf } from './file-tree';
 import { lastWords } from './in-hand';
-import { lineOf, ownLineOf, type Entry } from './line';
+import { byAge, lineOf, ownLineOf, type Entry } from './line';
 import { code, inline } from './markdown';
 
 const MAY_CHECK = /\b(?:tests?|specs?|lint|build|check|verify|p?npm|yarn|bun|make|just|mise)\b/i;
@@ -32,7 +32,7 @@ export function lastMoves(ledger: Ledger): Entry[] {
       weight: index === all.length - 1 ? 0.6 : 0.3,
     })),
   ];
-  return moves.sort((a, b) => (a.source?.line ?? 0) - (b.source?.line ?? 0));
+  return moves.sort(byAge);
 }
 
 /** The files that were read for the open request, which a successor is likely to need too. */

@@ -1,56 +1,34 @@
 import type { Fact, Request } from '../ledger/ledger';
-import { runOf, type Exchanges } from './exchanges';
+import { runOf, type Exchange, type Exchanges } from './exchanges';
 import type { Entry, Line } from './line';
 import { inline } from './markdown';
 import { PASSING_STATE, type RankedFact } from './ranking';
-import { isQuestion, looksAhead, proposesNext, reportsWork } from './reports';
+import { isQuestion, ON_THE_WAY } from './reports';
 
 const LESSON_KINDS = new Set<Fact['kind']>(['decision', 'dead-end', 'gotcha']);
+const AS_LESSON = { section: 'distillation', group: 'lessons', label: undefined } as const;
 const SHORTEST_LESSON = 36;
-/** This many sentences after a report's headline are taken for its details, whatever they say. */
-const NEAR_HEADLINE = 3;
+const DISPUTED = 'Agent, before the user objected';
 const YES_OR_NO = /^(?:yes|no)[,. ]/i;
 const OFFERS = /^if you(?: want|['’]d like| would like)\b/i;
-const ON_THE_WAY = /\bI(?:['’]ve| have) got\b|\bI['’](?:ll|m \w+ing)\b/;
 
-/** What the agent said on requests that are not in hand: as work done, in its exchange, or among the findings. */
+/** What the agent said on requests that are not in hand: in its place in the conversation, or among the findings. */
 export function pastLines(facts: RankedFact[], headlines: RankedFact[], exchanges: Exchanges): Line[] {
-  const reports = new Map(
-    headlines.flatMap((fact) => {
-      const at = facts.indexOf(fact);
-      return at < 0 ? [] : [[runOf(fact.source), { at, line: headlineOf(fact) }] as const];
-    }),
-  );
   const verdicts = new Set<Line>();
   const lines = facts.flatMap((fact, index): Line | [] => {
-    const { text, setting, kind, disputed, leans } = fact;
+    const { text, setting, disputed } = fact;
     const exchange = exchanges.at(fact.source);
-    const isVerdict = !!exchange && givesVerdict(fact, exchange.request, facts[index - 1]);
-    const isOver = exchange && exchange.request.status !== 'open';
+    if (!exchange) return { ...quotationOf(fact), ...AS_LESSON, label: disputed && DISPUTED, chat: disputed };
+    const isVerdict = givesVerdict(fact, exchange.request, facts[index - 1]);
+    const isOver = exchange.request.status !== 'open';
     if (isOver && exchange !== exchanges.all.at(-1) && OFFERS.test(text)) return [];
     if (isOver && setting === 'aside' && !isVerdict && isOvertaken(fact, exchange.request)) return [];
 
-    const words = quotationOf(fact);
-    const alone = {
-      section: 'distillation',
-      group: disputed ? 'doubted' : proposesNext(fact) ? 'proposed' : 'lessons',
-      label: undefined,
-    } as const;
-    const isLesson = LESSON_KINDS.has(kind) && setting !== 'answer' && text.length >= SHORTEST_LESSON;
-    if (isLesson && !isVerdict && !leans) return { ...words, ...alone };
-
-    const report = reports.get(words.run);
-    if (index === report?.at) return report.line;
-    const isNear = report && index > report.at && index <= report.at + NEAR_HEADLINE;
-    if (report && (isNear || fact.lead || reportsWork(fact)) && !looksAhead(fact)) {
-      return { ...words, section: 'state', group: 'done', needs: [report.line] };
+    if (headlines.includes(fact)) {
+      // Work stays done, so its report fades only so far with age.
+      return { ...replyOf(fact, exchange), weight: Math.max(fact.weight * 1.6, 1.5) };
     }
-
-    if (!exchange?.head) return { ...words, ...alone };
-    const { head, before } = exchange;
-    const label = disputed ? 'Agent, before the user objected' : 'Agent';
-    const line: Line = { ...words, section: 'state', group: 'story', label, answers: head, alone };
-    if (isVerdict || leans) line.needs = before ? [head, before] : [head];
+    const line = isVerdict || fact.leans ? leaningReplyOf(fact, exchange) : standingReplyOf(fact, exchange);
     if (isVerdict) verdicts.add(line);
     return line;
   });
@@ -58,14 +36,31 @@ export function pastLines(facts: RankedFact[], headlines: RankedFact[], exchange
   return lines;
 }
 
+function replyOf(fact: RankedFact, { head }: Exchange): Line {
+  const line: Line = { ...quotationOf(fact), section: 'state', group: 'story', answers: head };
+  // Without its request, a reply must not read as the answer to the one above it.
+  return fact.disputed
+    ? { ...line, label: DISPUTED, chat: true }
+    : { ...line, label: 'Agent', alone: { label: 'Agent, later' } };
+}
+
+/** A reply that is understood only under its request. */
+function leaningReplyOf(fact: RankedFact, exchange: Exchange): Line {
+  return { ...replyOf(fact, exchange), needs: [exchange.head, exchange.before].filter((it) => !!it) };
+}
+
+/** A lesson goes among the findings, unless it is part of an answer whose request is shown. */
+function standingReplyOf(fact: RankedFact, exchange: Exchange): Line {
+  const { kind, disputed, text, setting } = fact;
+  if (!LESSON_KINDS.has(kind) || disputed || text.length < SHORTEST_LESSON) return replyOf(fact, exchange);
+  return setting === 'answer' && exchange.head
+    ? { ...replyOf(fact, exchange), alone: AS_LESSON }
+    : { ...quotationOf(fact), ...AS_LESSON };
+}
+
 export function quotationOf({ lead, text, source, weight }: RankedFact): Entry & { run: string } {
   const own = lead ? text.slice(lead.length + 2) : text;
   return { lead: lead && inline(lead), text: inline(own), run: runOf(source), source, weight };
-}
-
-/** Work stays done, so its headline fades only so far with age. */
-function headlineOf(fact: RankedFact): Line {
-  return { ...quotationOf(fact), section: 'state', group: 'done', weight: Math.max(fact.weight * 1.6, 1.5) };
 }
 
 /** The agent's answer replaces what it announced on its way, and what it said of a passing state or of unfinished code. */

@@ -1,7 +1,8 @@
 // The factors here and in ledger/language/worth.ts were fitted to model-labelled facts: see docs/benchmarks.md.
+import { ownWordsOf } from '../ledger/language/offers';
 import { pointsBack } from '../ledger/language/prompt';
 import { product, WEIGHTY_HEADING } from '../ledger/language/worth';
-import type { Fact, FactKind, Ledger, Request } from '../ledger/ledger';
+import type { Fact, FactKind, Ledger, Request, Source } from '../ledger/ledger';
 import { overlap, wordsIn, wordsOf } from '../ledger/words';
 import { nameOf } from './file-tree';
 import { ownLineOf } from './line';
@@ -89,7 +90,7 @@ function deletedNames(ledger: Ledger): { name: string; line: number }[] {
  * `answered` has the words of the agent's messages.
  */
 export function requestWeight({ text, status, worked }: Request, age: number, answered: ReadonlySet<string>): number {
-  const own = text.replace(/ \(in reply to: .*/, '');
+  const own = ownWordsOf(text);
   const words = wordsOf(own);
   const factor = product(
     [/\b(?:only|not|never|no|without|always|just|should|want|let['’]?s|keep)\b|n['’]t\b/i.test(own), 1.8],
@@ -107,11 +108,8 @@ export function requestWeight({ text, status, worked }: Request, age: number, an
   return 3.9 * factor * (1 + age) ** -0.2;
 }
 
-/** How many requests have come since a source. One of an earlier session counts as older than all of this one's. */
-export function ageIn({ requests, session }: Ledger): (source: { session: string; line: number }) => number {
-  const lines = requests.filter(({ source }) => source.session === session.id).map(({ source }) => source.line);
-  return (source) =>
-    source.session === session.id
-      ? lines.length - 1 - lines.findLastIndex((line) => line <= source.line)
-      : lines.length + 1;
+/** How many requests have come since a source. */
+export function ageIn({ requests }: Ledger): (source: Source) => number {
+  const lines = requests.map(({ source }) => source.line);
+  return (source) => lines.length - 1 - lines.findLastIndex((line) => line <= source.line);
 }

@@ -2,7 +2,7 @@ import { pointsBack } from '../ledger/language/prompt';
 import { abridged } from '../ledger/language/sentences';
 import type { Item, Ledger } from '../ledger/ledger';
 import { possibleConstraints } from './constraints';
-import { aloneOf, LONGEST_REQUEST, runOf, type Exchanges } from './exchanges';
+import { LONGEST_REQUEST, runOf, type Exchanges } from './exchanges';
 import type { Line } from './line';
 import { inline } from './markdown';
 import type { RankedFact } from './ranking';
@@ -43,8 +43,7 @@ export function remarkLines(ledger: Ledger, facts: RankedFact[], exchanges: Exch
           group: 'story',
           label: head?.label ?? 'User',
           needs: before && [before],
-          follows: before,
-          alone: request?.status === 'open' ? undefined : aloneOf(request),
+          chat: request?.status !== 'open',
         };
   });
 }

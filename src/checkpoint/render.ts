@@ -20,11 +20,12 @@ function preface(ledger: Ledger, lines: Line[]): string {
   const place = `${cwd ? ` in ${code(clip(cwd, 200))}` : ''}${branchText(ledger)}`;
   const isAnswered = lines.some(({ role, label }) => role === 'task' && !label);
   const task = isAnswered ? 'The last request has been answered.' : 'The task comes last.';
-  return `As of turn ${turns}${place}. ${task} Newer lines (higher L) outrank older; the agent's words are unverified.\n`;
+  const newer = lines.some(({ source }) => source && source.line < 0) ? "this session's, then higher L" : 'higher L';
+  return `As of turn ${turns}${place}. ${task} Newer lines (${newer}) outrank older; the agent's words are unverified.\n`;
 }
 
 function sections(lines: Line[], leftOut: number, ledger: Ledger): string {
-  const shown = placed(lines, ledger);
+  const shown = placed(lines);
   const texts = Object.entries(SECTIONS).map(([section, title]) => {
     const own = shown.filter((line) => line.section === section);
     return `\n### ${title}\n${bullets(own, ledger) || (leftOut > 0 ? '(none shown)\n' : '(none)\n')}`;

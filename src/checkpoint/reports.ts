@@ -1,10 +1,11 @@
 import { AHEAD } from '../ledger/language/claims';
 import { cue } from '../ledger/language/patterns';
 import { pointsBack } from '../ledger/language/prompt';
+import { splitSentences } from '../ledger/language/sentences';
 import type { Fact, Item, Ledger, Request } from '../ledger/ledger';
 import { wordsIn } from '../ledger/words';
 import { ownLineOf } from './line';
-import { ageIn, LATEST_REQUESTS } from './ranking';
+import { ageIn, LATEST_REQUESTS, PASSING_STATE } from './ranking';
 
 const DID = new Set(
   `added built changed committed completed converted created deleted deployed documented extracted filed finished fixed
@@ -25,6 +26,7 @@ const NOT_SO = cue`\b(?:no|nothing|none|neither|if|once|when|until|unless|whethe
 const LABEL = /^\w+ \w+:/;
 const NEXT = cue`^next\b(?! (?:time|run|to)\b)|\bnext (?:\S+ )?(?:step|move|task)|\b(?:i['’]d|i would) [^.]{1,80} next\b|
   ^(?:remaining(?: work| steps| tasks)?|still to do|left to do|what['’]s (?:left|next)|follow-ups?|(?:so )?(?:my )?recommendation):|^次のステップ`;
+export const ON_THE_WAY = /\bI(?:['’]ve| have) got\b|\bI['’](?:ll|m \w+ing)\b/;
 const SHORTEST_DIAGNOSIS = 60;
 
 /** Of each answer that reports finished work, the first sentence that says what was done. */
@@ -33,14 +35,15 @@ export function headlinesOf<Said extends Fact>(facts: Said[], ledger: Ledger): S
   const headlines: Said[] = [];
   for (const [index, fact] of facts.entries()) {
     const { setting, disputed, source, text, lead } = fact;
-    if (setting !== 'answer' || disputed || source.session !== ledger.session.id) continue;
+    if (setting !== 'answer' || disputed) continue;
     if (headlines.at(-1)?.source.line === source.line) continue;
     const request = ledger.requests.at(-1 - age(source));
     // With no edit to bear it out, a verb deep in an answer, or in the answer to a question, may tell of others' work.
     const opens = facts[index - 1]?.source.line !== source.line;
     const isOwnWork = request && (request.worked || (opens && !isQuestion(request) && !LABEL.test(text)));
     const own = lead ? text.slice(lead.length + 2) : text;
-    if (!isOwnWork || !saysDone(own, opens && !!request.worked) || looksAhead(fact)) continue;
+    if (!isOwnWork || looksAhead(fact)) continue;
+    if (!splitSentences(own).some((it, place) => saysDone(it, opens && place === 0 && !!request.worked))) continue;
     // It is shown apart from its request, so it has to name what it is about.
     if (wordsIn(fact).size >= (pointsBack(own) ? 6 : 3)) headlines.push(fact);
   }
@@ -55,6 +58,12 @@ function saysDone(sentence: string, followsEdits: boolean): boolean {
   const opening = sentence.slice(0, 90).toLowerCase();
   if (DID.has(FIRST_VERB.exec(opening)?.[1] ?? '')) return true;
   return (IS_DONE.test(opening) || (followsEdits && IS_SO_NOW.test(opening))) && !NOT_SO.test(opening);
+}
+
+/** True for an aside that tells only what the agent was about, or how things stood while it was. */
+export function isOfTheMoment({ setting, kind, announces, text }: Fact): boolean {
+  if (setting !== 'aside' || (kind !== 'result' && kind !== 'next')) return false;
+  return !!announces || ON_THE_WAY.test(text.slice(0, 30)) || PASSING_STATE.test(text);
 }
 
 export function isQuestion({ worked, text }: Request): boolean {

@@ -1,12 +1,11 @@
-import { shortReplyKind } from '../ledger/language/prompt';
+import { asReplyTo } from '../ledger/language/offers';
 import { abridged } from '../ledger/language/sentences';
 import type { Ledger, Request } from '../ledger/ledger';
 import { clip, oneLine } from '../ledger/text';
 import { wordsIn } from '../ledger/words';
-import { editedAfter } from './change-lines';
 import { LONGEST_REQUEST, mayNeedContext } from './exchanges';
 import { goesOn, hasMovedOn } from './in-hand';
-import type { Line } from './line';
+import { lineOf, type Line } from './line';
 import { inline } from './markdown';
 
 export function goalLines(ledger: Ledger, named: boolean): Line[] {
@@ -38,7 +37,7 @@ export function goalLines(ledger: Ledger, named: boolean): Line[] {
   }
   if (plan?.text && plan.text !== goal?.text) {
     // Some agents record no approval, and go on when the user says so.
-    const isFollowed = requests.some(({ source, worked }) => worked && source.line > plan.source.line);
+    const isFollowed = requests.some((it) => it.worked && lineOf(it) > lineOf(plan));
     const label = plan.approved ? 'Approved plan' : isFollowed ? 'Plan' : 'Proposed plan, no approval seen';
     lines.push({ section: 'goal', label, text: inline(plan.text), source: plan.source, weight: 8 });
   }
@@ -92,11 +91,9 @@ export function taskLines(ledger: Ledger, task: string | undefined, bytes: numbe
           },
         ];
   }
-  const since = open[0]?.source.line ?? 0;
-  const begun = [ledger.lastSaid, ledger.commands.at(-1), ledger.steps?.at(-1), ledger.files.at(-1)].some(
-    (it) => it && it.source.line > since,
-  );
-  const planned = ledger.plan?.approved && ledger.plan.source.line > since;
+  const moves = [ledger.lastSaid, ledger.commands.at(-1), ledger.steps?.at(-1), ledger.files.at(-1)];
+  const begun = moves.some((it) => it && it.source.origin !== 'terminal' && lineOf(it) > lineOf(open[0]));
+  const planned = ledger.plan?.approved && lineOf(ledger.plan) > lineOf(open[0]);
   const aim = planned ? aimOfPlan(ledger) : begun ? 'finish what the user asked' : "act on the user's last message";
   return open.map((request, index) => {
     const line = { ...first, label: 'Do now', source: request.source, tier: 0.5 };
@@ -105,24 +102,19 @@ export function taskLines(ledger: Ledger, task: string | undefined, bytes: numbe
     }
     const lead = index > 0 ? 'the user added' : planned ? `${aim}. The user asked` : aim;
     const text = inline(wholeOf(request, ledger, bytes / open.length));
-    return {
-      ...line,
-      lead,
-      text: index > 0 || (begun && !shortReplyKind(request.text)) ? text : text + referentOf(request, ledger),
-    };
+    const referent = index > 0 || begun ? undefined : referentOf(request, ledger);
+    return { ...line, lead, text: referent ? asReplyTo(text, inline(abridged(referent, 200))) : text };
   });
 }
 
 function aimOfPlan(ledger: Ledger): string {
-  const isBegun = editedAfter(ledger.plan?.source.line ?? 0, ledger);
+  const isBegun = lineOf(ledger.files.at(-1)) > lineOf(ledger.plan);
   return isBegun ? 'finish the approved plan, whose edits have begun' : 'carry out the approved plan';
 }
 
 /** A short message such as "that was long ago" cannot be answered without the words that it follows. */
-function referentOf({ text }: Request, { requests }: Ledger): string {
-  const leans = mayNeedContext(text) && (/^(?:that|this|it)\b/i.test(text) || !!shortReplyKind(text));
-  const said = leans ? requests.at(-2)?.outcome?.text : undefined;
-  return said ? ` (in reply to: ${inline(abridged(said, 200))})` : '';
+function referentOf({ text }: Request, { requests }: Ledger): string | undefined {
+  return mayNeedContext(text) && /^(?:that|this|it)\b/i.test(text) ? requests.at(-2)?.outcome?.text : undefined;
 }
 
 /** Of the newest request, as much of the user's own message as the budget has room for. */

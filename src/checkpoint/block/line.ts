@@ -1,6 +1,7 @@
 import type { Item, Ledger } from '../../ledger/ledger';
 import { itemId, withoutControls } from '../../ledger/text';
 import { code } from '../markdown';
+import { citedLine } from '../timeline';
 import { ofSession, type BlockLine } from './format';
 
 /** From `open` up, a view serves lines in this order. Below it, worth is weighed against length and novelty. */
@@ -62,5 +63,5 @@ function indented(text: string): string {
 
 function sourceMark({ source }: Item, { session }: Ledger): string {
   if (source.origin) return ` [${source.origin}]`;
-  return ` [L${source.line}${source.session === session.id ? '' : ofSession(source.session)}]`;
+  return ` [L${citedLine(source)}${source.session === session.id ? '' : ofSession(source.session)}]`;
 }

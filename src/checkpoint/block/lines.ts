@@ -9,6 +9,7 @@ import { goesOn, isOld } from '../in-hand';
 import { lineOf } from '../line';
 import { code, inline } from '../markdown';
 import { ageIn } from '../ranking';
+import { onOneTimeline } from '../timeline';
 import { branchText, whereabouts } from '../whereabouts';
 import { factLines } from './facts';
 import { CURRENT, SECTION, type BlockLine } from './format';
@@ -28,7 +29,8 @@ export interface Circumstances {
 }
 
 /** A block's lines, before hand edits. Each section's are in the order in which they are shown. */
-export function blockLines(ledger: Ledger, circumstances: Circumstances): BlockLine[] {
+export function blockLines(given: Ledger, circumstances: Circumstances): BlockLine[] {
+  const ledger = onOneTimeline(given);
   const { inventory, outcomes = [], note, missing = [] } = circumstances;
   const facts = factLines(ledger);
   const lines = [

@@ -29,7 +29,19 @@ export function questionAnsweredBy(words: string, message: string): string | und
   const question = words.length <= 40 && !/[?？]$/.test(words) ? closingQuestion(message) : undefined;
   if (!question) return undefined;
   const whole = [question.text, question.options.map((it) => clip(it, 80)).join('; ')].join(' ').trim();
-  return CHOOSES.test(words) || overlap(wordsOf(words), wordsOf(whole)) >= 0.5 ? clip(whole, 320) : undefined;
+  // Words in common with an offer do not say that it was taken: a different request on its subject has them too.
+  const namesChoice = !OFFER.test(question.text) && overlap(wordsOf(words), wordsOf(whole)) >= 0.5;
+  return CHOOSES.test(words) || namesChoice ? clip(whole, 320) : undefined;
+}
+
+/** The human's words, with those of the agent that they cannot be understood without. */
+export function asReplyTo(words: string, about: string): string {
+  return `${words} (in reply to: ${about})`;
+}
+
+/** The human's own part of a request or a rule, without what it is said to reply to or to refuse. */
+export function ownWordsOf(text: string): string {
+  return text.replace(/ \((?:in reply to|refusing): .*/s, '');
 }
 
 /** The newest offer to act from turn `since` on, unless the human then took a side or named its command. */

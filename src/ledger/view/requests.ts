@@ -1,5 +1,5 @@
 import type { At, Journal, Turn } from '../journal';
-import { closingQuestion } from '../language/offers';
+import { asReplyTo, closingQuestion } from '../language/offers';
 import { pointsBack } from '../language/prompt';
 import type { Item, Message, Question, Request } from '../ledger';
 import { clip } from '../text';
@@ -76,9 +76,10 @@ function asksForWork(turn: Turn, busy: boolean, isWorkedOn: () => boolean): bool
 function wording({ text, about, via, short }: Turn): string {
   if (!about || (via !== 'refusal' && short === 'rules')) return text;
   if (via === 'refusal') return text.length < 60 ? `${text} (refusing: ${clip(about, 80)})` : text;
-  const replies =
-    short === 'assent' || /^(?:\d|ye[sp]\b|yeah\b)/i.test(text) || wordsOf(text).size < (pointsBack(text) ? 4 : 2);
-  return replies && !/\?$|^(?:can|could) /i.test(text) ? `${text} (in reply to: ${about})` : text;
+  // People open a new request with "ok" as readily as an answer.
+  const leans = pointsBack(text.replace(/^ok(?:ay)?\W+/i, ''));
+  const replies = short === 'assent' || /^(?:\d|ye[sp]\b|yeah\b)/i.test(text) || wordsOf(text).size < (leans ? 4 : 2);
+  return replies && !/\?$|^(?:can|could) /i.test(text) ? asReplyTo(text, about) : text;
 }
 
 function settle(open: Asked[], status: Asked['status'], answer?: Asked['answer']): Asked[] {

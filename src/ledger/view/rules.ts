@@ -1,4 +1,5 @@
 import { hasResumed, type Journal } from '../journal';
+import { asReplyTo } from '../language/offers';
 import { pointsBack } from '../language/prompt';
 import type { Rule, RuleEdits } from '../ledger';
 import type { Rulebook } from '../rulebook';
@@ -38,7 +39,7 @@ export function rulesOf(journal: Journal, inherited: Rule[], edits: RuleEdits | 
     // "Don't set it" says nothing without the offer that it turns down.
     const about =
       said.about ?? (pointsBack(said.text) ? journal.turns.find(({ line }) => line === said.line)?.about : undefined);
-    const text = about ? `${said.text} (in reply to: ${about})` : said.text;
+    const text = about ? asReplyTo(said.text, about) : said.text;
     const rule: Rule = {
       ...itemOf(journal, 'rule', text, said),
       scope: said.forOneTask ? 'task' : 'lasting',

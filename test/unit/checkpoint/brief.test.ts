@@ -124,7 +124,7 @@ describe('a checkpoint as a brief', () => {
 
   it('marks an order that the user broke off', () => {
     const story = new Story().turn(GOAL).human('Can you rewrite the old exports too?').turn('Add a dark theme.');
-    assert.match(textOf(story), /User \(broken off\): Can you rewrite/);
+    assert.match(textOf(story), /User \(interrupted\): Can you rewrite/);
   });
 
   it('quotes what an unchecked edit added', () => {

@@ -27,17 +27,31 @@ describe('the exchanges in a checkpoint', () => {
     }
   });
 
-  it('gives the answer to the opening request among the findings', () => {
-    const text = textOf(new Story().turn('Why is the invoice export slow?', 'Each row opens `ledger.db` anew.'));
-    assert.match(under('decisions and findings', text), /^- Each row opens/);
+  it('tells questions, work and lone messages in the order in which they came', () => {
+    const story = new Story().turn('Why is the invoice export slow?', 'Each row opens `ledger.db` anew.');
+    story.human('update the totals column of the sheet to gross').file('a.ts').reply('OK.');
+    story
+      .human('Make the big exports use less memory.')
+      .file('b.ts')
+      .reply('Added a streaming writer for invoice rows.');
+    assert.deepEqual(under('Past exchanges', textOf(withTalk(story, 1))).split(/ \[L\d+\]\n/), [
+      '- Agent: Each row opens `ledger.db` anew.',
+      '- User (done): update the totals column of the sheet to gross',
+      '- User (done): Make the big exports use less memory.',
+      '  - Agent: Added a streaming writer for invoice rows.',
+      '- User: How slow is table t0a?',
+      '  - Agent: A scan of shard h0c takes 100 ms with index i0d.',
+      '',
+    ]);
   });
 
-  it("lists an old message that has no answer apart, as the user's and not pending", () => {
-    const story = withTalk(
-      new Story().turn(GOAL).human('update the totals column of the sheet to gross').file('a.ts').reply('OK.'),
-      4,
-    );
-    assert.match(under('earlier messages', textOf(story)), /^- update the totals column/);
+  it('does not let a reply pass for the answer to the request above it', () => {
+    const story = new Story().turn(GOAL).turn('We must keep the old column order.');
+    story.human('do it').file('a.ts').reply('Added a streaming writer for invoice rows.');
+    const texts = Array.from({ length: 30 }, (_, n) => textOf(story, { budget: 110 + n * 4 }));
+    const alone = texts.filter((text) => text.includes('streaming writer') && !text.includes('do it'));
+    assert.ok(alone.length > 0);
+    for (const text of alone) assert.match(text, /^- Agent, later: Added/m);
   });
 
   it('keeps a yes or no that came before the work on a question', () => {
@@ -51,16 +65,15 @@ describe('the exchanges in a checkpoint', () => {
     assert.match(new Story().turn(GOAL, answer).ledger().facts.at(-1).text, /^The bug .* the changed ones\.$/);
   });
 
-  it('does not give work as done that the user undid or turned down', () => {
+  it('marks work that the user undid or turned down', () => {
     const after = (words, answer = 'Removed the `LegacySheet` class from the exporter.') =>
-      under(
-        'reported as done',
+      /- (.*): Removed the/.exec(
         textOf(new Story().turn(GOAL).human('Tidy it.').file('a.ts').reply(answer).turn(words)),
-      );
-    assert.match(after('now the importer'), /LegacySheet/);
-    assert.equal(after('i undid your changes, read the file again'), '');
-    assert.equal(after('no, the class should stay'), '');
-    assert.match(after('no, leave that', 'Removed the `LegacySheet` class. Want me to push?'), /LegacySheet/);
+      )[1];
+    assert.doesNotMatch(after('now the importer'), /objected/);
+    assert.equal(after('i undid your changes, read the file again'), 'Agent, before the user objected');
+    assert.equal(after('no, the class should stay'), 'Agent, before the user objected');
+    assert.doesNotMatch(after('no, leave that', 'Removed the `LegacySheet` class. Want me to push?'), /objected/);
   });
 
   it('drops an offer once the user has asked for something else', () => {

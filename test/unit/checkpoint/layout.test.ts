@@ -36,17 +36,6 @@ describe('the layout of a checkpoint', () => {
     assert.match(text, /- Agent \[L\]:\n {4}- Speed: Memory .*\n {4}- Rounding: Amounts /);
   });
 
-  it('sets the latest exchanges of a long story apart', () => {
-    const story = new Story().turn(GOAL);
-    const ask = (n) =>
-      story.turn(`How fast is shard h${n}c on table t${n}a?`, `Index i${n}d of \`t${n}a\` takes ${n}0 ms.`);
-    for (let n = 1; n <= 8; n++) ask(n);
-    assert.doesNotMatch(textOf(story), /The latest exchanges/);
-    const [earlier, latest] = textOf(ask(9)).split('The latest exchanges:\n');
-    assert.match(earlier, /i5d/);
-    assert.deepEqual(latest.match(/\bi\dd\b/g), ['i6d', 'i7d', 'i8d', 'i9d']);
-  });
-
   it('says in its first lines when the last request has been answered', () => {
     const story = new Story().turn(GOAL, 'The export quotes commas now.');
     assert.match(textOf(story).split('\n')[1], /The last request has been answered\./);

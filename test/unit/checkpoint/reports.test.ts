@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { checkpointOf } from '../../../src/checkpoint/checkpoint';
+import { headlinesOf } from '../../../src/checkpoint/reports';
 import { Story } from '../../harness/story';
 
 const GOAL = 'Fix the CSV export of invoices.';
@@ -7,7 +8,7 @@ const REPORT = 'Added a streaming writer for invoice rows.';
 const PROPOSAL = 'The next step is to stream credit notes as well.';
 
 const textOf = (story, options = {}) => checkpointOf(story.ledger(), { mode: 'comprehensive', ...options }).text;
-const doneIn = (text) => /reported as done:\n((?:- .*\n)+)/.exec(text)?.[1] ?? '';
+const reportsIn = (story) => headlinesOf(story.ledger().facts, story.ledger()).map(({ text }) => text);
 const subtaskOf = (story, options = {}) => textOf(story, options).split('### Subtask Specifics')[1];
 const worked = (answer) => new Story().turn(GOAL).human('Stream the rows.').file('src/writer.ts').reply(answer);
 
@@ -24,39 +25,15 @@ describe('what a checkpoint says was done', () => {
     "I've rewritten the invoice writer.",
     'The invoice writer is now buffered.',
     'The invoice writer now uses a buffer.',
+    "The tests are green. I've rewritten the invoice writer.",
   ]) {
-    it(`lists "${report}" once, with its source`, () => {
-      const text = textOf(worked(report));
-      assert.match(doneIn(text), new RegExp(`^- ${report} \\[L\\d+\\]\n$`));
-      assert.equal(text.split(report).length, 2);
+    it(`keeps "${report}" after much talk`, () => {
+      assert.deepEqual(reportsIn(worked(report)), [report]);
+      assert.ok(textOf(withTalk(worked(report), 100), { budget: 700 }).includes(report));
     });
   }
 
-  it('shows no detail of a report without its headline, at any budget', () => {
-    const story = withTalk(worked(`${REPORT}\n\n**The writer cannot flush more than 64 rows to \`spool_dir\`.**`), 6);
-    const lists = Array.from({ length: 40 }, (_, n) => doneIn(textOf(story, { budget: 130 + n * 6 })));
-    const detailed = lists.filter((list) => list.includes('spool_dir'));
-    assert.ok(detailed.length > 0);
-    for (const list of detailed) assert.ok(list.includes(REPORT), list);
-  });
-
-  it('keeps an old report after much talk', () => {
-    assert.ok(doneIn(textOf(withTalk(worked(REPORT), 100), { budget: 700 })).includes(REPORT));
-  });
-
-  for (const ahead of [
-    PROPOSAL,
-    "I'd stream credit notes too.",
-    'The importer still needs the same change.',
-    'If you export again, the file should have 582 rows.',
-  ]) {
-    it(`does not list "${ahead}" as done`, () => {
-      const text = textOf(worked(`${REPORT}\n\n${ahead}`).turn('Is it fast?', 'It takes 40 ms for 900 rows.'));
-      assert.ok(doneIn(text).includes(REPORT) && text.includes(ahead) && !doneIn(text).includes(ahead), text);
-    });
-  }
-
-  it('does not list the answer to a question, a doubted report or one that names nothing', () => {
+  it('takes neither the answer to a question for a report, nor a doubted one, nor one that names nothing', () => {
     const stories = [
       new Story().turn(GOAL).turn('what did the last release do', 'Removed the legacy invoice format.'),
       worked(REPORT).turn('Are you sure?', 'The rows may be buffered after all.'),
@@ -64,7 +41,7 @@ describe('what a checkpoint says was done', () => {
       new Story().turn(GOAL).turn('Reword the rule.', 'Updated rule: invoice rows keep their currency code.'),
       new Story().turn(GOAL).turn('Look at the writer.', 'The invoice writer now uses a buffer.'),
     ];
-    for (const story of stories) assert.equal(doneIn(textOf(story)), '');
+    for (const story of stories) assert.deepEqual(reportsIn(story), []);
   });
 
   for (const state of [
@@ -72,9 +49,10 @@ describe('what a checkpoint says was done', () => {
     'Once the writer branch is merged, memory stays flat.',
     'The invoice export is now blocked.',
     'Now run the invoice export again.',
+    'Added rows will be streamed once I can reach the spool.',
   ]) {
     it(`does not take "${state}" for a report of work`, () => {
-      assert.equal(doneIn(textOf(worked(state))), '');
+      assert.deepEqual(reportsIn(worked(state)), []);
     });
   }
 

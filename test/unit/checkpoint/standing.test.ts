@@ -43,13 +43,34 @@ describe('where a checkpoint says the work stands', () => {
 
   it('takes a bare "continue" for the open request once work comes of it', () => {
     const story = () => new Story().turn(GOAL, 'The plan is in `tasks.md`.').human('continue');
-    assert.match(textOf(story().file('src/a.ts')), /Do now: .* continue \(in reply to: The plan is in/);
+    assert.match(textOf(story().file('src/a.ts')), /Agent: The plan is in [^]*Do now: .* continue \[L/);
     assert.match(textOf(story().reply('Nothing is left.')), /No request is pending/);
   });
 
   it('gives a "yes" with the question that it answers', () => {
     const story = new Story().turn(GOAL, 'Want me to stream the rows?').human('yes, and add a test for the totals');
     assert.match(textOf(story), /totals \(in reply to: Want me to stream the rows\?\)/);
+  });
+
+  it('does not give a new request as the answer to an offer', () => {
+    const offer = 'If you want, I can add a probe for streaming support.';
+    for (const words of ["let's add streaming then", "ok, let's build the importer in this repo"]) {
+      const text = textOf(new Story().turn(GOAL, offer).human(words));
+      assert.ok(text.includes(`: ${words} [L`), text);
+      assert.doesNotMatch(text, /→|in reply to/);
+    }
+  });
+
+  it('drops what the agent was doing once it has said three things more, and keeps its findings', () => {
+    const story = new Story().human(GOAL);
+    const say = (text) => story.add({ kind: 'reply', text }).run('ls');
+    say('The export goes through `writeCell` and `flushRows` in that order.');
+    say('Still waiting for the `export_worker` process to report on batch 17.');
+    say('The driver cannot stream more than 64 rows, so `flushRows` has to page.');
+    assert.match(textOf(story), /export_worker/);
+    for (const name of ['quoteCell', 'sumRows', 'openSpool']) say(`\`${name}\` has 12 callers in \`src/io.ts\`.`);
+    assert.doesNotMatch(textOf(story), /export_worker/);
+    assert.match(textOf(story), /cannot stream/);
   });
 
   it('names the branch that git last switched to', () => {

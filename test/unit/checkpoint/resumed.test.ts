@@ -1,0 +1,43 @@
+import assert from 'node:assert/strict';
+import { heritage } from '../../../src/checkpoint/block/hand-on';
+import { blockLines } from '../../../src/checkpoint/block/lines';
+import { checkpointOf, MODES } from '../../../src/checkpoint/checkpoint';
+import { Story } from '../../harness/story';
+
+const withoutMarks = (text) => text.replace(/\bL\d+/g, 'L');
+
+/** A session whose lines begin after `padding` others, and that ends in the middle of a request. */
+function earlier(padding) {
+  const story = new Story({ id: 'monday' });
+  for (let count = 0; count < padding; count++) story.add({ kind: 'activity', state: 'idle' });
+  story
+    .turn('Fix the CSV export of invoices.')
+    .turn('Is the locale the problem?', 'No, both sheets read `LANG` alike.');
+  story.human('Stream the rows.').file('src/writer.ts').run('npm test', 1, '1 failed');
+  return heritage(story.ledger());
+}
+
+function resumed(padding) {
+  const story = new Story({ id: 'tuesday' }).human('Keep the header row as well.');
+  story.file('src/header.ts', 'read').file('src/writer.ts').turn('How many rows?', 'The sample has 582 rows.');
+  return story.ledger({ inherited: earlier(padding) });
+}
+
+describe('a session that resumed another', () => {
+  it('has the same checkpoints and block however long the earlier one was', () => {
+    const texts = (ledger) => [
+      ...MODES.map((mode) => checkpointOf(ledger, { mode }).text),
+      ...blockLines(ledger, {}).map(({ text }) => text),
+    ];
+    assert.deepEqual(texts(resumed(900)).map(withoutMarks), texts(resumed(0)).map(withoutMarks));
+  });
+
+  it('tells the earlier exchanges first, with the lines of their own transcript', () => {
+    const ledger = resumed(900);
+    const { line } = ledger.requests[1].source;
+    const { text } = checkpointOf(ledger, { mode: 'comprehensive' });
+    assert.ok(line > 900);
+    assert.match(text, new RegExp(`problem\\? \\[session monday L${line}\\]\n  - Agent: No, both [^]*582 rows`));
+    assert.match(text, /Newer lines \(this session's, then higher L\) outrank older/);
+  });
+});
