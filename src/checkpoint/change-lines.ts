@@ -18,7 +18,12 @@ const REWRITES = /\bgit (rebase(?! --abort)|commit --amend|reset (?:--\w+ )?HEAD
 /** The changed files and the commits. The newest are served before any quotation, as far as their share holds them. */
 export function changeLines(ledger: Ledger, bytes: number): Entry[] {
   const brief = bytes < CROWDED.bytes && ledger.files.length + ledger.commits.length > CROWDED.changes;
-  const lines = [...fileLines(ledger, brief), ...commitLines(ledger, brief), ...rewriteLines(ledger)];
+  const lines = [
+    ...fileLines(ledger, brief),
+    ...commitLines(ledger, brief),
+    ...rewriteLines(ledger),
+    ...pullRequestLines(ledger),
+  ];
   const claimants = lines.filter(({ whole, weight }) => whole && weight > SPARE);
   const room = (bytes - WORDS_FIRST) * 0.4;
   const labels = new Set<string>();
@@ -108,6 +113,22 @@ function rewriteLines(ledger: Ledger): Entry[] {
   const which = next ? `Commits before ${code(next.hash.slice(0, 9))}` : 'These commits';
   const text = `${which} may have been replaced by ${code(`git ${REWRITES.exec(rewrite.source.quote)?.[1]}`)}`;
   return [{ text, source: rewrite.source, weight: 3 }];
+}
+
+function pullRequestLines({ pullRequests = [] }: Ledger): Entry[] {
+  return pullRequests.slice(-6).flatMap(({ text, title, opened, source }, index, all) => {
+    const line = {
+      label: opened ? 'Pull requests opened' : 'Pull requests linked to the session',
+      text: code(text),
+      run: 'pull requests',
+      joint: ', ',
+      source,
+      weight: index === all.length - 1 ? 5 : 2,
+      whole: true,
+    };
+    const named = { ...line, text: inline(clip(title ?? '', 72)), joint: ' ', needs: [line], weight: 1, whole: false };
+    return title ? [line, named] : [line];
+  });
 }
 
 /** True when this session changed a file after that line of its transcript. */

@@ -1,3 +1,4 @@
+import { subjectIn } from '../ledger/language/git';
 import type { Item, Ledger, Run } from '../ledger/ledger';
 import { clip, oneLine } from '../ledger/text';
 import { distinct } from '../ledger/view/item';
@@ -9,8 +10,6 @@ import { ageIn } from './ranking';
 
 const SKIPS_HOOKS = /^(?=[^]*\bgit commit )[^]* --no-verify\b/;
 const COMMITS = /(?:^|[;&\n] ?)git commit (?![^\n]{0,200}--dry-run)/;
-/** The first line of a message, in quotation marks or in a here-document. */
-const SUBJECT = /\bgit commit [^\n]{0,60}?(?:<< ?['"]?\w{1,20}['"]?\n|-\w{0,3}m @?['"](?!\$)\n?)([^\n'"]{4,200})/;
 const LACKING = /not (?:found|recognized|installed|permitted)|denied|no module named|already (?:in use|used|exists)/i;
 const LASTING =
   /(?<=^|[;&] ?)(?:git (?:push|commit --amend|stash(?! list)|reset|rebase|tag \w)|gh pr merge)[^;&|\n>]*(?<! 2)/m;
@@ -77,8 +76,8 @@ function actionLines({ commands, commits }: Ledger): Entry[] {
   const lasting = new Map<string, Entry>();
   for (const { source } of succeeded) {
     const step = LASTING.exec(source.quote)?.[0].trim();
-    const isQuiet = COMMITS.test(source.quote) && !step && !committedAt.has(source.line);
-    const subject = isQuiet ? SUBJECT.exec(source.quote)?.[1] : undefined;
+    const isQuiet = COMMITS.test(source.quote) && !step?.startsWith('git commit') && !committedAt.has(source.line);
+    const subject = isQuiet ? subjectIn(source.quote) : undefined;
     const texts = [
       subject && `a commit that printed no hash (${code(clip(subject, 72))})`,
       step && code(clip(step, 140)),

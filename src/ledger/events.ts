@@ -41,6 +41,8 @@ export type Happening =
   | { kind: 'skill'; name: string }
   /** Only where the agent records commits itself: the fold finds those in a command's output. */
   | { kind: 'commit'; hash: string; subject?: string; branch?: string }
+  /** Likewise for a pull request. One that is not `opened` here is only linked to the session. */
+  | { kind: 'pull-request'; url: string; title?: string; opened: boolean }
   /** The whole todo list as it now stands. */
   | { kind: 'todos'; items: { text: string; status: TodoStatus }[] }
   /** A plan that the agent wrote, also when it is pasted in as "implement the following plan". */

@@ -30,6 +30,7 @@ export interface Lists {
   steps: RunEntry[];
   refusals: (At & { text: string })[];
   commits: (At & { hash: string; subject: string; branch?: string })[];
+  pullRequests: (At & { url: string; title?: string; opened: boolean })[];
   uses: (At & { name: string; count: number; skill?: true })[];
   todoLists: (At & { items: { text: string; status: TodoStatus }[] })[];
   plans: (At & { title: string; steps: string[]; approved: boolean })[];
@@ -118,6 +119,7 @@ export function startJournal(agent: string, id: string): Journal {
     steps: [],
     refusals: [],
     commits: [],
+    pullRequests: [],
     uses: [],
     todoLists: [],
     plans: [],
@@ -159,6 +161,7 @@ export function cutAt(journal: Journal, from: number): Journal {
     steps: before(journal.steps),
     refusals: before(journal.refusals),
     commits: before(journal.commits),
+    pullRequests: before(journal.pullRequests),
     uses: before(journal.uses),
     todoLists: before(journal.todoLists),
     plans: before(journal.plans),

@@ -17,6 +17,8 @@ export interface Ledger {
   lastEdit?: Item;
   reads: Item[];
   commits: Commit[];
+  /** Absent from older snapshots. */
+  pullRequests?: PullRequest[];
   /** The folders that commands ran in. With `files`, they give the repositories touched. */
   folders: string[];
   tools: Use[];
@@ -140,6 +142,13 @@ export interface FileChange extends Item {
 export interface Commit extends Item {
   hash: string;
   branch?: string;
+}
+
+/** `text` is its address. */
+export interface PullRequest extends Item {
+  title?: string;
+  /** The session opened it. Any other is one that the agent linked to the session, as it does after a push. */
+  opened: boolean;
 }
 
 export interface Use {

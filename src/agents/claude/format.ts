@@ -53,6 +53,9 @@ function read(state: State, row: JsonObject, line: number, emitAt: Emit): string
     case 'queue-operation':
       readQueueOperation(state, row, emit);
       break;
+    case 'pr-link':
+      if (typeof row.prUrl === 'string') emit({ kind: 'pull-request', url: row.prUrl, opened: false });
+      break;
     case 'custom-title':
       state.hasCustomTitle = true;
       setParticulars(state, { title: stringOf(row.customTitle) }, emit);

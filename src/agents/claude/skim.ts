@@ -5,7 +5,7 @@ import { setUsage, type State } from './state';
 /** Rows that hold nothing for the ledger. */
 export const BOOKKEEPING = new Set(
   `progress file-history-snapshot file-history-delta last-prompt mode permission-mode atis-latch tools-used call-started
-  declined-call cost-state api-request api-request-shape api-request-blob api-request-route bridge-session pr-link
+  declined-call cost-state api-request api-request-shape api-request-blob api-request-route bridge-session
   agent-name agent-color agent-setting tag worktree-state attribution-snapshot content-replacement`.split(/\s+/),
 );
 

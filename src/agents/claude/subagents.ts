@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasCode } from '../../errors';
-import { commitsIn } from '../../ledger/language/shell';
+import { commitsIn } from '../../ledger/language/git';
 import type { Emit } from '../agent';
 import { objectOf, objectsOf, parseObject, stringOf, timeOf } from '../json';
 import { readCall } from './calls';

@@ -5,7 +5,7 @@ import { append, kept, keptLine } from './keep';
 import { foldMeter } from './meter';
 import { foldHuman } from './prompts';
 import { foldClaims, foldPlan, foldReply, foldSeed } from './talk';
-import { endJob, foldCommand, foldCommit, foldFile, foldUse, startJob } from './work';
+import { endJob, foldCommand, foldCommit, foldFile, foldPullRequest, foldUse, startJob } from './work';
 
 const TOOL_CALLS = new Set<Happening['kind']>([
   'command',
@@ -51,6 +51,8 @@ export function fold(journal: Journal, event: SessionEvent): void {
       return learnSecrets(event.output.slice(0, SHOWN_LENGTH), journal.known);
     case 'commit':
       return foldCommit(journal, event, at);
+    case 'pull-request':
+      return foldPullRequest(journal, event, at);
     case 'tool':
       return foldUse(journal, event.name, at);
     case 'skill':

@@ -1,9 +1,9 @@
 import type { FileAction, Happening } from '../events';
 import type { At, Job, Journal, RunEntry, Touch } from '../journal';
 import { claimsOf } from '../language/claims';
+import { commitsIn, pullRequestsIn } from '../language/git';
 import {
   branchIn,
-  commitsIn,
   coreOf,
   errorIn,
   failedUnseen,
@@ -35,6 +35,9 @@ export function foldCommand(journal: Journal, event: Of<'command'>, at: At): voi
   }
   if (event.command.includes('git')) {
     for (const commit of commitsIn(event.command, event.output)) foldCommit(journal, commit, at);
+  }
+  if (event.command.includes('r create')) {
+    for (const request of pullRequestsIn(event.command, event.output)) foldPullRequest(journal, request, at);
   }
   const wasStopped = event.exitCode === null && /\b(?:aborted|interrupted)\b/i.test(event.output.slice(0, 200));
   if (event.exitCode || event.failed || wasStopped) return;
@@ -91,6 +94,14 @@ export function foldCommit(journal: Journal, commit: Omit<Of<'commit'>, 'kind'>,
       { line: at.line, time: at.time, hash, subject, branch: commit.branch && keptLine(journal, commit.branch, 200) },
       200,
     );
+}
+
+export function foldPullRequest(journal: Journal, request: Omit<Of<'pull-request'>, 'kind'>, at: At): void {
+  const url = keptLine(journal, request.url, 600);
+  // A link is recorded again and again, and can come before the result of the command that opened it.
+  if (journal.pullRequests.some((it) => it.url === url && (it.opened || !request.opened))) return;
+  const title = request.title && keptLine(journal, request.title, 160);
+  append(journal.pullRequests, { line: at.line, time: at.time, url, title, opened: request.opened }, 40);
 }
 
 export function foldFile(journal: Journal, event: Of<'file'>, at: At): void {

@@ -77,22 +77,6 @@ export function branchIn(command: string, output: string): string | undefined {
     : undefined;
 }
 
-export function commitsIn(command: string, output: string): { hash: string; subject: string; branch?: string }[] {
-  if (!/\bgit\b[^\n|;&]{0,200}\s(?:commit|cherry-pick|revert)(?![-\w])/.test(command)) return [];
-  // A repository that one command line makes under a temporary folder is an experiment, not the project.
-  if (/\bgit init\b/.test(command) && /\bmktemp\b|\bcd ["']?(?:\/private)?\/tmp\b/.test(command)) return [];
-  const made = output.matchAll(/^\[(detached HEAD|\S{1,200}) (?:\(root-commit\) )?([0-9a-f]{7,40})\] (.*)/gm);
-  const commits = [...made].map(([, branch, hash = '', subject = '']) => ({ hash, subject, branch }));
-  return commits.length > 0 ? commits : loggedAfter(command, output);
-}
-
-/** A quiet commit is known from the log that the same command prints, where that has the commit's own subject. */
-function loggedAfter(command: string, output: string): { hash: string; subject: string }[] {
-  if (!/\bgit log\b/.test(command)) return [];
-  const [, hash, subject = ''] = /^([0-9a-f]{7,40}) (?:\([^)\n]{1,200}\) )?(\S.{7,200}?)\r?$/m.exec(output) ?? [];
-  return hash && command.includes(subject) ? [{ hash, subject }] : [];
-}
-
 const PATH = String.raw`["']?([\w~./@+-]{0,200}[\w-]\.\w{1,8}|/[\w./@+-]{2,200})["']?(?=[\s;&|)]|$)`;
 const WRITES = new RegExp(
   String.raw`(?:(?:^|\s)>>?\s*|\btee (?:-a )?|\bsed -i\S* (?:'' )?(?:-[eE] )?(?:'[^']*'|"[^"]*") )${PATH}`,

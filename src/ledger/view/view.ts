@@ -71,6 +71,13 @@ export function ledgerOf(whole: Journal, additions: Additions = {}, before?: num
       hash: it.hash,
       branch: it.branch,
     })),
+    pullRequests: distinct(
+      journal.pullRequests.map((it) => ({
+        ...itemOf(journal, 'pull-request', it.url, it),
+        title: it.title,
+        opened: it.opened,
+      })),
+    ),
     folders: [...new Set([journal.session.cwd, ...runs.map(({ cwd }) => cwd)].filter((it) => it !== undefined))],
     tools: usesOf(journal, undefined),
     skills: usesOf(journal, true),
