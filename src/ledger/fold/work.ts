@@ -2,18 +2,9 @@ import type { FileAction, Happening } from '../events';
 import type { At, Job, Journal, RunEntry, Touch } from '../journal';
 import { claimsOf } from '../language/claims';
 import { commitsIn, pullRequestsIn } from '../language/git';
-import {
-  branchIn,
-  coreOf,
-  errorIn,
-  failedUnseen,
-  filesTouchedBy,
-  logsIn,
-  pathsMadeBy,
-  symbolsIn,
-  totalsIn,
-} from '../language/shell';
-import { resolvePath } from '../paths';
+import { branchIn, coreOf, errorIn, failedUnseen, logsIn, symbolsIn, totalsIn } from '../language/shell';
+import { changesMadeBy, folderEnteredBy } from '../language/shell-files';
+import { fileKeyOf, resolvePath } from '../paths';
 import { clip, oneLine } from '../text';
 import { append, kept, keptLine, learnFrom } from './keep';
 import { lastEditOf } from './last-edit';
@@ -41,10 +32,10 @@ export function foldCommand(journal: Journal, event: Of<'command'>, at: At): voi
   }
   const wasStopped = event.exitCode === null && /\b(?:aborted|interrupted)\b/i.test(event.output.slice(0, 200));
   if (event.exitCode || event.failed || wasStopped) return;
-  for (const { path, action } of filesTouchedBy(run.command)) touch(journal, resolvePath(path, run.cwd), action, at);
-  for (const path of run.purpose === 'probe' ? [] : pathsMadeBy(run.command).map((it) => resolvePath(it, run.cwd))) {
-    const last = journal.touches.findLast((it) => it.path === path);
-    if (last?.action === 'deleted' && last.line < at.line) touch(journal, path, 'edited', at);
+  for (const { path, action } of changesMadeBy(run.command, folderOf(journal, event))) {
+    const last = action === 'made' ? journal.touches.findLast((it) => it.path === path) : undefined;
+    if (action !== 'made') touch(journal, path, action, at);
+    else if (last?.action === 'deleted' && last.line < at.line) touch(journal, path, 'edited', at);
   }
   // An agent without a skill tool loads one by printing its file.
   if (!run.command.includes('SKILL.md') || !/\b(?:cat|sed|head|type|Get-Content) /.test(run.command)) return;
@@ -65,8 +56,7 @@ export function runOf(journal: Journal, event: Of<'command'>, at: At): RunEntry 
     /\b[1-9]\d* (?:tests? )?fail/.test(totals ?? '') ||
     (purpose === 'check' && failedUnseen(command, event.exitCode, event.output.slice(-3000)));
   const branch = branchIn(command, event.output.slice(-2000));
-  const moved = /^cd ["']?([^\s"'$;&]+)["']? *(?:&&|;)/.exec(command)?.[1];
-  const folder = event.cwd ? keptLine(journal, event.cwd, 500) : journal.session.cwd;
+  const [moved, folder] = [folderEnteredBy(command), folderOf(journal, event)];
   return {
     line: at.line,
     time: at.time,
@@ -81,6 +71,10 @@ export function runOf(journal: Journal, event: Of<'command'>, at: At): RunEntry 
     branch: branch && keptLine(journal, branch, 200),
     by: event.by,
   };
+}
+
+function folderOf(journal: Journal, { cwd }: Of<'command'>): string | undefined {
+  return cwd ? keptLine(journal, cwd, 500) : journal.session.cwd;
 }
 
 export function foldCommit(journal: Journal, commit: Omit<Of<'commit'>, 'kind'>, at: At): void {
@@ -127,14 +121,17 @@ function touch(journal: Journal, path: string, action: FileAction, at: At, symbo
 export function mergeTouches(touches: Touch[]): Touch[] {
   const files = new Map<string, Touch>();
   for (const next of touches) {
-    const earlier = files.get(next.path);
+    const key = fileKeyOf(next.path);
+    const earlier = files.get(key);
     if (next.action === 'read' && earlier && earlier.action !== 'read') continue;
-    files.delete(next.path);
-    if (!earlier || earlier.action === 'read') files.set(next.path, next);
+    files.delete(key);
+    // Some agents do not say whether a write made the file, but one that was read before is not new.
+    if (earlier?.action === 'read' && next.action === 'created') files.set(key, { ...next, action: 'edited' });
+    else if (!earlier || earlier.action === 'read') files.set(key, next);
     else {
       const action = next.action === 'deleted' ? 'deleted' : earlier.action === 'created' ? 'created' : 'edited';
       const symbols = [...new Set([...(earlier.symbols ?? []), ...(next.symbols ?? [])])].slice(0, 8);
-      files.set(next.path, { ...next, action, count: earlier.count + next.count, symbols });
+      files.set(key, { ...next, action, count: earlier.count + next.count, symbols });
     }
   }
   return [...files.values()];

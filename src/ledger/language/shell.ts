@@ -77,38 +77,6 @@ export function branchIn(command: string, output: string): string | undefined {
     : undefined;
 }
 
-const PATH = String.raw`["']?([\w~./@+-]{0,200}[\w-]\.\w{1,8}|/[\w./@+-]{2,200})["']?(?=[\s;&|)]|$)`;
-const WRITES = new RegExp(
-  String.raw`(?:(?:^|\s)>>?\s*|\btee (?:-a )?|\bsed -i\S* (?:'' )?(?:-[eE] )?(?:'[^']*'|"[^"]*") )${PATH}`,
-  'g',
-);
-const REMOVES = /(?:^|[;&]\s*)(?:git )?rm ([^;&|<>$*"'`]{1,400})(?=$|[;&])/g;
-
-/** The files that a command's first line plainly writes or removes. */
-export function filesTouchedBy(command: string): { path: string; action: 'edited' | 'deleted' }[] {
-  const [line = ''] = command.slice(0, 600).split('\n', 1);
-  if (!/>|tee |sed -i|rm /.test(line)) return [];
-  // Inside an inline program, ">" compares.
-  const bare = line.includes('sed -i') ? line : line.replace(/"[^"]*\s[^"]*(?:"|$)|'[^']*\s[^']*(?:'|$)/g, "''");
-  const written = [...bare.matchAll(WRITES)].map(([, path = '']) => path).filter((path) => !path.startsWith('/dev/'));
-  const removed = [...bare.matchAll(REMOVES)].flatMap(([, words = '']) =>
-    words.split(' ').filter((it) => /^[^-\d]/.test(it)),
-  );
-  return [
-    ...written.map((path) => ({ path, action: 'edited' as const })),
-    ...removed.map((path) => ({ path, action: 'deleted' as const })),
-  ];
-}
-
-const MAKES =
-  /(?:^|[;&]\s*)(?:mkdir|touch|cp|mv|ln|git (?:submodule add|clone|restore|checkout|mv)) ([^;&|<>$*"'`]{1,400})(?=$|[;&])/g;
-
-/** The paths that a command's first line may have brought into being: the last word of each such step. */
-export function pathsMadeBy(command: string): string[] {
-  const [line = ''] = command.slice(0, 600).split('\n', 1);
-  return [...line.matchAll(MAKES)].map(([, words = '']) => words.trim().replace(/^.* /, ''));
-}
-
 export function logsIn(core: string): boolean {
   return /^(?:[\w-]+ (?:auth |sso |registry )?log-?in|gcloud auth application-default login|ssh-add|kinit|op signin)\b/.test(
     core,
