@@ -98,10 +98,7 @@ export function lastChecks({ commands, failures }: Ledger): Run[] {
   const failing = new Set(failures.filter(({ status }) => status === 'open').map(({ text }) => text));
   const newest = new Map(commands.filter(({ check }) => check).map((run) => [run.text, run]));
   return [...newest.values()]
-    .filter(
-      ({ exitCode, text, totals }) =>
-        exitCode === 0 && !failing.has(text) && !/\b[1-9]\d* \w* ?fail/.test(totals ?? ''),
-    )
+    .filter(({ exitCode, text, error }) => exitCode === 0 && !failing.has(text) && error === undefined)
     .sort((a, b) => a.source.line - b.source.line)
     .slice(-3);
 }

@@ -18,7 +18,7 @@ export type Happening =
   | { kind: 'reply'; text: string }
   /**
    * A finished shell command. The end of `output` is enough. `exitCode` is null where the transcript has none, and
-   * `failed` then says that the agent marked it as an error.
+   * `failed` then says that the agent marked it as an error, or that a check printed a failure before its end.
    */
   | {
       kind: 'command';
@@ -50,8 +50,11 @@ export type Happening =
   /** A question put through a tool. The next `human` event answers it. */
   | { kind: 'question'; text: string; options: string[] }
   | { kind: 'process-started'; id: string; command: string; cwd?: string; pid?: number; outputFile?: string }
-  /** The id may be a subagent's, since one tool can stop both. */
-  | { kind: 'process-ended'; id: string; exitCode: number | null }
+  /**
+   * The id may be a subagent's, since one tool can stop both. `output` is set where no `command` event gives the
+   * result, and is empty if the transcript does not hold it.
+   */
+  | { kind: 'process-ended'; id: string; exitCode: number | null; output?: string }
   | { kind: 'subagent-started'; id: string; task: string }
   | { kind: 'subagent-ended'; id: string; findings: string }
   | { kind: 'scheduler-started'; id: string; prompt: string; timing: string }

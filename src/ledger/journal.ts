@@ -87,6 +87,8 @@ export interface RunEntry extends At {
   cwd?: string;
   error?: string;
   totals?: string;
+  /** The checks that its scripts ran, in the form of `core`. */
+  ran?: string;
   /** The branch that it switched to. */
   branch?: string;
   by?: 'user';

@@ -1,5 +1,5 @@
 import type { Emit, JsonObject } from '../agent';
-import { numberOf, objectOf, stringOf } from '../json';
+import { numberOf, objectOf, stringOf, stringsOf } from '../json';
 import { inside } from './wrappers';
 
 const RUNNING = new Set(['running', 'pending']);
@@ -16,7 +16,7 @@ export function readNotification(text: string, emit: Emit): void {
     return;
   }
   const code = /exit code (-?\d+)\)?$/.exec(summary.slice(-40))?.[1];
-  emit({ kind: 'process-ended', id, exitCode: code ? Number(code) : null });
+  emit({ kind: 'process-ended', id, exitCode: code ? Number(code) : null, output: '' });
 }
 
 /** Reads the answer to a call that asked how a background task is doing. */
@@ -29,5 +29,6 @@ export function readPoll(id: string, text: string, details: JsonObject, emit: Em
     return;
   }
   const exitCode = numberOf(task.exitCode) ?? numberOf(Number.parseInt(inside(text, 'exit_code') ?? ''));
-  emit({ kind: 'process-ended', id, exitCode: exitCode ?? null });
+  const output = inside(text, 'output') ?? stringsOf([task.stdout, task.stderr]).join('\n').trim();
+  emit({ kind: 'process-ended', id, exitCode: exitCode ?? null, output });
 }

@@ -83,7 +83,7 @@ export function readOutput(state: State, item: JsonObject, emit: Emit): void {
     case 'script': {
       const cell = /^Script running with cell ID (\w{1,40})/.exec(output)?.[1];
       if (cell) return wait(state.waiting, `cell ${cell}`, call);
-      const outcomes = outcomesOfScript(item.output, call.steps.length);
+      const outcomes = outcomesOfScript(item.output, call.steps.length, call.codeLabel);
       return call.steps.forEach((step, index) => settle(state, `${id} ${index}`, step, outcomes[index], emit));
     }
     case 'questions': {

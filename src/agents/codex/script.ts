@@ -7,6 +7,7 @@ import type { Call, State, Step } from './state';
 
 const MOST_STEPS = 20;
 const SOURCE_OF_ONE_CALL = 20_000;
+const PRINTS_CODE = /(?:`|\\n)([A-Za-z_ ]{1,20}[=:] ?)\$\{\w{1,40}\.exit_code\}/;
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r' };
 
 /** Code mode's JavaScript is never run: only the literal arguments of its tool calls are read. */
@@ -26,11 +27,12 @@ export function readScript(state: State, source: string, emit: Emit): Call | und
       steps.push({ kind: 'poll', process: /\bsession_id"?: ?(\d{1,20})/.exec(call)?.[1] ?? '' });
     }
   }
-  return steps.length > 0 ? { kind: 'script', steps } : undefined;
+  const codeLabel = steps.length === 1 ? PRINTS_CODE.exec(source.slice(-SOURCE_OF_ONE_CALL))?.[1] : undefined;
+  return steps.length > 0 ? { kind: 'script', steps, codeLabel } : undefined;
 }
 
 /** A script prints what it likes, so its output is given to its steps only where the match is beyond doubt. */
-export function outcomesOfScript(output: unknown, steps: number): Outcome[] {
+export function outcomesOfScript(output: unknown, steps: number, codeLabel?: string): Outcome[] {
   const printed = stringsOf(objectsOf(output).map((block) => block.text)).slice(1);
   const results = printed.map((text) => (text.startsWith('{') ? parseObject(text) : undefined)).filter(isResult);
   if (results.length === steps) {
@@ -40,7 +42,13 @@ export function outcomesOfScript(output: unknown, steps: number): Outcome[] {
       process: numberOf(result.session_id)?.toString(),
     }));
   }
-  return steps === 1 ? [{ output: printed.join('\n'), exitCode: null }] : [];
+  if (steps !== 1) return [];
+  const text = printed.join('\n');
+  const codes = codeLabel ? [...text.matchAll(new RegExp(`^${codeLabel}(\\S*)$`, 'gm'))] : [];
+  const [line = '', code = ''] = (codes.length === 1 && codes[0]) || [];
+  return [
+    /^\d+$/.test(code) ? { output: text.replace(line, ''), exitCode: Number(code) } : { output: text, exitCode: null },
+  ];
 }
 
 function isResult(value: JsonObject | undefined): value is JsonObject {

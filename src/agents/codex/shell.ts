@@ -1,3 +1,4 @@
+import { coreOf, failedUnseen } from '../../ledger/language/shell';
 import type { Emit } from '../agent';
 import { numberOf, objectOf, parseObject, stringOf, stringsOf } from '../json';
 import { keep, take, wait } from '../waiting';
@@ -8,6 +9,7 @@ export interface Outcome {
   output: string;
   exitCode: number | null;
   process?: string;
+  failed?: true;
 }
 
 /** Reports a command that has ended, or goes on waiting for one that runs. Without an outcome nothing is known. */
@@ -20,13 +22,19 @@ export function settle(state: State, id: string, step: Step, outcome: Outcome | 
   const process = outcome?.process;
   if (process) {
     if (!running) emit({ kind: 'process-started', id: process, command, cwd });
-    wait(state.waiting, entry.id, { ...entry.call, running: { process, output: keep(state.waiting, output, 'tail') } });
+    // An agent that has seen a check fail often never looks at it again.
+    const fails =
+      !running?.hasFailed && failedUnseen(command, null, output.slice(-3000)) && coreOf(command).purpose === 'check';
+    if (fails) emit({ kind: 'command', command, cwd, exitCode: null, failed: true, output });
+    const seen = { process, output: keep(state.waiting, output, 'tail'), hasFailed: fails || running?.hasFailed };
+    wait(state.waiting, entry.id, { ...entry.call, running: seen });
     return;
   }
   if (running && exitCode === null && !output.includes('Unknown process id')) return;
   take(state.waiting, entry.id);
   if (running) emit({ kind: 'process-ended', id: running.process, exitCode });
-  if (!state.hasItems && command) emit({ kind: 'command', command, cwd, exitCode, output });
+  if (!state.hasItems && command)
+    emit({ kind: 'command', command, cwd, exitCode, output, ...(outcome?.failed && { failed: true }) });
 }
 
 export function runningAs(state: State, process: string): { id: string; call: Shell } | undefined {
@@ -41,6 +49,7 @@ export function outcomeOf(text: string): Outcome {
   const json = text.startsWith('{"output"') ? parseObject(text) : undefined;
   if (json)
     return { output: stringOf(json.output) ?? '', exitCode: numberOf(objectOf(json.metadata).exit_code) ?? null };
+  if (text.startsWith('exec_command failed for ')) return sandboxedOutcomeOf(text);
   // The command itself can come first, and can hold any of these words.
   const start = text.startsWith('Command: ') ? Math.max(0, text.indexOf('\nChunk ID: ')) : 0;
   const end = text.indexOf('\nOutput:', start);
@@ -52,6 +61,18 @@ export function outcomeOf(text: string): Outcome {
     exitCode: code === undefined ? null : Number(code),
     process: /^Process running with session ID (\d{1,20})/m.exec(header)?.[1],
   };
+}
+
+/** A command that the sandbox stopped is told as a Rust value, whose text is escaped once or twice. */
+function sandboxedOutcomeOf(text: string): Outcome {
+  const code = /ExecToolCallOutput \{ exit_code: (\d+)/.exec(text)?.[1];
+  const printed = /aggregated_output: StreamOutput \{ text: \\?"/.exec(text);
+  const output = printed
+    ? text
+        .slice(printed.index + printed[0].length, text.lastIndexOf('", truncated_after_lines'))
+        .replace(/\\{1,4}([nt"]|$)/g, (_escape, letter: string) => ({ n: '\n', t: '\t' })[letter] ?? letter)
+    : text.slice(text.lastIndexOf('`: ') + '`: '.length);
+  return { output, exitCode: code === undefined ? null : Number(code), failed: true };
 }
 
 /** The command as it would be typed, without the shell that Codex wraps it in. */

@@ -24,8 +24,8 @@ export type Call =
   | { kind: 'patch'; files: FileEvent[] }
   /** A look at a running process. */
   | { kind: 'poll'; process: string }
-  /** JavaScript in code mode, with the commands and looks found in its source. */
-  | { kind: 'script'; steps: Step[] }
+  /** JavaScript in code mode, with the commands and looks found in its source, and its words before an exit code. */
+  | { kind: 'script'; steps: Step[]; codeLabel?: string }
   | { kind: 'questions'; questions: { id: string; text: string }[] }
   | { kind: 'spawn'; task: string }
   | { kind: 'agents'; closes?: string };
@@ -37,5 +37,5 @@ export interface Shell {
   command: string;
   cwd?: string;
   /** Set once the command has outlived its call, with the end of what it has printed. */
-  running?: { process: string; output: string };
+  running?: { process: string; output: string; hasFailed?: boolean };
 }

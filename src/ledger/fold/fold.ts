@@ -5,7 +5,7 @@ import { append, kept, keptLine } from './keep';
 import { foldMeter } from './meter';
 import { foldHuman } from './prompts';
 import { foldClaims, foldPlan, foldReply, foldSeed } from './talk';
-import { endJob, foldCommand, foldCommit, foldFile, foldPullRequest, foldUse, startJob } from './work';
+import { endJob, foldCommand, foldCommit, foldFile, foldProcessEnd, foldPullRequest, foldUse, startJob } from './work';
 
 const TOOL_CALLS = new Set<Happening['kind']>([
   'command',
@@ -80,8 +80,7 @@ export function fold(journal: Journal, event: SessionEvent): void {
         outputFile: event.outputFile && keptLine(journal, event.outputFile, 500),
       });
     case 'process-ended':
-      if (!endJob(journal, 'process', event.id, at)) endJob(journal, 'subagent', event.id, at);
-      return;
+      return foldProcessEnd(journal, event, at);
     case 'subagent-started':
       return startJob(journal, { ...at, kind: 'subagent', id: event.id, text: keptLine(journal, event.task, 160) });
     case 'subagent-ended':

@@ -2,10 +2,20 @@ import type { FileAction, Happening } from '../events';
 import type { At, Job, Journal, RunEntry, Touch } from '../journal';
 import { claimsOf } from '../language/claims';
 import { commitsIn, pullRequestsIn } from '../language/git';
-import { branchIn, coreOf, errorIn, failedUnseen, logsIn, symbolsIn, totalsIn } from '../language/shell';
+import {
+  branchIn,
+  checksEchoedIn,
+  coreOf,
+  errorIn,
+  failedUnseen,
+  hidesResult,
+  logsIn,
+  symbolsIn,
+  totalsIn,
+} from '../language/shell';
 import { changesMadeBy, folderEnteredBy } from '../language/shell-files';
 import { fileKeyOf, resolvePath } from '../paths';
-import { clip, oneLine } from '../text';
+import { clip, oneLine, withoutControls } from '../text';
 import { append, kept, keptLine, learnFrom } from './keep';
 import { lastEditOf } from './last-edit';
 import { lazily } from './lazily';
@@ -13,6 +23,7 @@ import { lazily } from './lazily';
 type Of<Kind> = Extract<Happening, { kind: Kind }>;
 
 const MOST_FILES = 2000;
+const ECHOES_LENGTH = 8000;
 
 export function foldCommand(journal: Journal, event: Of<'command'>, at: At): void {
   const run = runOf(journal, event, at);
@@ -50,11 +61,13 @@ export function runOf(journal: Journal, event: Of<'command'>, at: At): RunEntry 
   const command = kept(journal, event.command, 1000);
   const { core, purpose } = coreOf(command);
   const totals = purpose === 'check' ? totalsIn(event.output.slice(-1200)) : undefined;
+  const exitCode = purpose === 'check' && hidesResult(command, event.exitCode, event.output) ? null : event.exitCode;
   // A pipe into `tail` hides a failing test run's exit code, but not its totals.
   const failed =
-    ((event.exitCode || event.failed) && (purpose !== 'probe' || event.by)) ||
+    ((exitCode || event.failed) && (purpose !== 'probe' || event.by)) ||
     /\b[1-9]\d* (?:tests? )?fail/.test(totals ?? '') ||
-    (purpose === 'check' && failedUnseen(command, event.exitCode, event.output.slice(-3000)));
+    (purpose === 'check' && failedUnseen(command, exitCode, withoutControls(event.output.slice(-3000))));
+  const ran = purpose === 'check' ? checksEchoedIn(core, event.output.slice(0, ECHOES_LENGTH)).join(' && ') : '';
   const branch = branchIn(command, event.output.slice(-2000));
   const [moved, folder] = [folderEnteredBy(command), folderOf(journal, event)];
   return {
@@ -64,10 +77,11 @@ export function runOf(journal: Journal, event: Of<'command'>, at: At): RunEntry 
     command,
     core,
     purpose,
-    exitCode: event.exitCode,
+    exitCode,
     cwd: moved ? resolvePath(moved, folder) : folder,
     error: failed ? errorIn(kept(journal, event.output, 3000, 'tail')) : undefined,
     totals,
+    ran: ran ? keptLine(journal, ran, 600) : undefined,
     branch: branch && keptLine(journal, branch, 200),
     by: event.by,
   };
@@ -155,6 +169,19 @@ export function startJob(journal: Journal, job: Job): void {
   const id = keptLine(journal, job.id, 200);
   journal.jobs = journal.jobs.filter((it) => it.id !== id || it.kind !== job.kind);
   append(journal.jobs, { ...job, id }, 40, (it) => (it.ended ? Number(it.kind === 'subagent') : 2));
+}
+
+/** A check that ran in the background counts like any other. Its end can be reported more than once. */
+export function foldProcessEnd(journal: Journal, { id, exitCode, output }: Of<'process-ended'>, at: At): void {
+  const wasRunning = journal.jobs.findLast((it) => it.kind === 'process' && it.id === oneLine(id) && !it.ended);
+  if (!endJob(journal, 'process', id, at)) endJob(journal, 'subagent', id, at);
+  // From 128 on, the code is that of a signal that stopped it.
+  if (!wasRunning || output === undefined || exitCode === null || exitCode >= 128) return;
+  const { text: command, cwd } = wasRunning;
+  // With nothing to read, the 0 of a filter or of a later step is no pass.
+  const isHidden = exitCode === 0 && !output && /[|;\n]/.test(command);
+  if (coreOf(command).purpose !== 'check' || isHidden) return;
+  foldCommand(journal, { kind: 'command', command, cwd, exitCode, output }, at);
 }
 
 export function endJob(journal: Journal, kind: Job['kind'], id: string, at: At, report = ''): Job | undefined {

@@ -8,8 +8,10 @@ const PROBE = pattern`^(?:ls|cat|head|tail|grep|rg|find|fd|which|type|command|te
   tree|ps|pgrep|lsof|sleep|true|du|sort|cd|export|set|source|get-\w+|select-\w+|test-path|
   git (?:-C \S+ )?(?:status|diff|log|show|grep|branch|rev-parse|ls-\w+|blame|remote|config|cat-file|check-ignore|merge-base)|
   gh \w+ (?:view|list|diff|checks|status))(?:\s|$)`;
-const CHECK = pattern`^(?:(?:npx|bunx|uvx|(?:uv|poetry|pnpm|bundle|mise) (?:run|exec)(?: --)?|python3? -m) )?(?:\S{0,80}/)?
-  (?:pytest|unittest|jest|vitest|mocha|tsc|eslint|ruff|mypy|pyright|rspec|phpunit|tox|ctest|golangci-lint|playwright test|node --test|
+const LAUNCHER = String.raw`(?:npx|bunx|uvx|(?:uv|poetry|pnpm|bundle|mise) (?:run|exec)(?: --)?|python3? -m) `;
+const CHECK = pattern`^(?:${LAUNCHER})?(?:\S{0,80}/)?
+  (?:pytest|unittest|jest|vitest|mocha|tsc|tsgo|eslint|oxlint|biome (?:check|lint|ci)|
+  ruff|mypy|pyright|rspec|phpunit|tox|ctest|golangci-lint|playwright test|node --test|
   invoke-pester|(?:go|cargo|dotnet|swift|mix|deno|mvnw?|gradlew?|npm|pnpm|yarn|bun|mise|make|just|task|turbo)
   (?: run)? (?:test|build|compile|check|lint|vet|clippy|typecheck|verify|ci\b(?<!npm ci)))|^make$`;
 const PREFIX = /^(?:[({]\s*|(?:env|time|sudo|do|then)\s+|timeout\s+\S+\s+|\w+=(?:"[^"]*"|'[^']*'|\S*)\s+)+/;
@@ -35,6 +37,31 @@ export function coreOf(command: string): { core: string; purpose: Purpose } {
   if (checks.length > 0) return { core: clip(checks.join(' && '), 200), purpose: 'check' };
   const work = steps.findLast((step) => !PROBE.test(step));
   return { core: clip(work ?? steps[0] ?? '', 200), purpose: work ? 'other' : 'probe' };
+}
+
+const LAUNCHED = new RegExp(`^(?!(?:pnpm|mise) run )${LAUNCHER}`);
+
+/** A check's step as the tool and its arguments, whatever launched it. `tsgo` is the native build of `tsc`. */
+export function toolCallOf(step: string): string {
+  return step
+    .replace(LAUNCHED, '')
+    .replace(/^(?:\.\/)?(?:node_modules\/\.bin|\.venv\/bin)\//, '')
+    .replace(/^tsgo\b/, 'tsc');
+}
+
+const RUNS_SCRIPTS = /\b(?:npm|pnpm|yarn|bun|mise run|task|turbo) /;
+const ECHOED = /^(?:>|\$|\[[\w:-]{1,60}\] \$|task: \[[\w:-]{1,60}\]) (?!\S{1,200}@\d)(.{2,400})$/gm;
+const MOST_ECHOED = 12;
+
+/** The checks that a script runner says it ran. One whose failure its script ignores proves nothing. */
+export function checksEchoedIn(core: string, output: string): string[] {
+  if (!RUNS_SCRIPTS.test(core)) return [];
+  const lines = new Set([...output.matchAll(ECHOED)].map(([, line = '']) => line));
+  return [...lines]
+    .filter((line) => !/[|;]/.test(line))
+    .slice(0, MOST_ECHOED)
+    .map(coreOf)
+    .flatMap((it) => (it.purpose === 'check' ? it.core : []));
 }
 
 const ERROR_LINE =
@@ -63,11 +90,28 @@ export function totalsIn(output: string): string | undefined {
   return counts.size > 0 ? [...counts.values()].join(', ') : undefined;
 }
 
-const FAILED_TEST = /^\s{0,8}(?:--- FAIL\b|FAIL(?:ED)?\s|not ok \d|test result: FAILED)|\bERROR task failed$/m;
+const FAILED_CHECK = new RegExp(
+  [
+    String.raw`^ {0,8}\t{0,8}(?:--- FAIL\b|FAIL(?:ED)?(?:\s|$)|not ok \d|test result: FAILED)|\bERROR task failed$`,
+    String.raw`^[#ℹ] fail [1-9]|\bFailed: {1,8}[1-9]\d{0,6}, `,
+    // Compilers, at the start of a line: a test's own log is indented.
+    String.raw`^(?:\S{1,300}(?::| -) )?error TS\d{4,5}: |^error(?:\[E\d{4}\]: |: could not compile )|^[\w./-]{1,300}\.go:\d+:\d+: `,
+    String.raw`^npm (?:error|ERR!) (?:Lifecycle script |command (?:failed|sh -c ))|^[^\w\n]{0,2}ELIFECYCLE\b`,
+  ].join('|'),
+  'm',
+);
 
 /** True for a check that printed a failure, where its exit code is unknown or is that of a later step. */
 export function failedUnseen(command: string, exitCode: number | null, output: string): boolean {
-  return (exitCode === null || /[|;\n]/.test(command)) && FAILED_TEST.test(output);
+  return (exitCode === null || /[|;\n]/.test(command)) && FAILED_CHECK.test(output);
+}
+
+/** True where a filter found no line or only counted lines, so that nothing is known of the command before it. */
+export function hidesResult(command: string, exitCode: number | null, output: string): boolean {
+  if (output.length > 40 || !command.includes('|')) return false;
+  const filter = /\| ?(\w+) [^|;&]*$/.exec(command.replace(/"[^"]*"|'[^']*'/g, "''"))?.[1] ?? '';
+  const printed = output.replace('(no output)', '').trim();
+  return /^(?:e?grep|rg|wc)$/.test(filter) && (exitCode === 1 ? printed === '' : /^[1-9]\d*$/.test(printed));
 }
 
 /** The branch that git says it has switched to. */

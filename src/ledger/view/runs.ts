@@ -1,5 +1,7 @@
 import type { Journal, RunEntry } from '../journal';
+import { toolCallOf } from '../language/shell';
 import type { Failure, Run } from '../ledger';
+import { pathWithin } from '../paths';
 import { clip, oneLine } from '../text';
 import { distinct, itemOf } from './item';
 
@@ -22,12 +24,13 @@ export function runItem(journal: Journal, kind: string, run: RunEntry): Run {
  * A failure is fixed by a later passing run that covers it. A one-off command of the agent's that failed is dropped
  * once the work has moved on, since nobody will run it again.
  */
-export function failuresOf(journal: Journal, runs: RunEntry[]): Failure[] {
+export function failuresOf(journal: Journal, all: RunEntry[]): Failure[] {
+  const runs = withScripts(all);
   const failures: Failure[] = [];
   for (const [index, run] of runs.entries()) {
     if (run.error === undefined) continue;
     const later = runs.slice(index + 1);
-    const next = later.find((it) => it.exitCode !== null && covers(it, run));
+    const next = later.find((it) => (it.exitCode !== null || it.error !== undefined) && covers(it, run));
     if (next?.error !== undefined && covers(run, next)) continue;
     const fix = later.find((it) => it.exitCode === 0 && it.error === undefined && covers(it, run));
     const movedOn = run.turn < journal.session.turns - 1 || later.filter((it) => it.exitCode === 0).length > 2;
@@ -51,15 +54,26 @@ export function failuresOf(journal: Journal, runs: RunEntry[]): Failure[] {
   return distinct(failures);
 }
 
+/** A filter hides what a script ran, but its last run in the same folder may have shown it. */
+function withScripts(runs: RunEntry[]): RunEntry[] {
+  const scripts = new Map<string, string>();
+  return runs.map((run) => {
+    const key = `${run.cwd}\n${run.core}`;
+    if (run.ran) scripts.set(key, run.ran);
+    return scripts.has(key) ? { ...run, ran: scripts.get(key) } : run;
+  });
+}
+
 function follows(entry: { line: number; time?: number }, run: RunEntry): boolean {
   return run.origin ? (entry.time ?? 0) > (run.time ?? 0) : entry.line > run.line;
 }
 
 /** Whether one run repeats another, or checks at least as much. */
 function covers(later: RunEntry, earlier: RunEntry): boolean {
+  if (earlier.purpose === 'check' && ranApart(later, earlier)) return false;
   if (later.core === earlier.core) return true;
   if (later.purpose !== earlier.purpose) return false;
-  const [laterSteps, earlierSteps] = [stepsOf(later), stepsOf(earlier)];
+  const [laterSteps, earlierSteps] = [[later.core, later.ran ?? []].flat().flatMap(stepsOf), stepsOf(earlier.core)];
   return earlierSteps.every((step) =>
     laterSteps.some((it) => {
       if (earlier.purpose !== 'check') return !earlier.by && it.slice(0, 2).join() === step.slice(0, 2).join();
@@ -72,8 +86,16 @@ function covers(later: RunEntry, earlier: RunEntry): boolean {
   );
 }
 
-function stepsOf({ core }: RunEntry): string[][] {
-  return core
-    .split(' && ')
-    .map((step) => step.split(/\s+/).filter((word) => !/^(?:-|run$|\.\/\.\.\.$|\.$)/.test(word)));
+/** A pass in one package or worktree says nothing of another. A home folder's `~` cannot be compared. */
+function ranApart({ cwd: one }: RunEntry, { cwd: other }: RunEntry): boolean {
+  if (!one || !other || one === other || one.startsWith('~') !== other.startsWith('~')) return false;
+  return [pathWithin(`${one}/`, other), pathWithin(`${other}/`, one)].every((it) => it === undefined);
+}
+
+function stepsOf(core: string): string[][] {
+  return core.split(' && ').map((step) =>
+    toolCallOf(step)
+      .split(/\s+/)
+      .filter((word) => !/^(?:-|run$|\.\/\.\.\.$|\.$)/.test(word)),
+  );
 }

@@ -136,7 +136,7 @@ describe('Reading Claude Code', () => {
     const kinds = ['process', 'subagent', 'scheduler'].flatMap((noun) => [`${noun}-started`, `${noun}-ended`]);
     assert.deepEqual(await only(transcript, ...kinds), [
       { kind: 'process-started', id: 'b7', command: 'npm run dev', cwd: '/repo', outputFile: '/tmp/tasks/b7.output' },
-      { kind: 'process-ended', id: 'b7', exitCode: 3 },
+      { kind: 'process-ended', id: 'b7', exitCode: 3, output: '' },
       { kind: 'subagent-started', id: 'a1', task: 'Survey' },
       { kind: 'subagent-ended', id: 'a1', findings: 'Found two.' },
       { kind: 'scheduler-started', id: 'j1', prompt: 'Check CI.', timing: 'cron */5 * * * *' },
