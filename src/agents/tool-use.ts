@@ -38,6 +38,14 @@ export function reportUse(use: ToolUse, result: ToolResult, emit: Emit): void {
   for (const happening of happeningsOf(use, result)) emit(happening);
 }
 
+/** Reports a command or an edit that the human turned down without words. */
+export function reportRefusal(use: ToolUse, emit: Emit): void {
+  if (use.kind === 'shell' && use.command) emit({ kind: 'refusal', call: use.command });
+  for (const { path, action } of use.kind === 'files' ? use.files : []) {
+    emit({ kind: 'refusal', call: `${action === 'read' ? 'Read' : 'Edit'} ${path}` });
+  }
+}
+
 function happeningsOf(use: ToolUse, { id, succeeded, output, exitCode }: ToolResult): Happening[] {
   // A call that failed with no exit code was refused or cancelled, and did nothing.
   if (!succeeded && exitCode === undefined) return [];

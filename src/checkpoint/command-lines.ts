@@ -31,8 +31,10 @@ export function commandLines(ledger: Ledger): Entry[] {
     ...actionLines(ledger),
     ...stumbles(ledger),
     ...(ledger.refusals ?? []).slice(-3).map((refusal) => ({
-      label: 'The user rejected this call',
-      text: commandText(refusal, ledger),
+      label: refusal.words ? 'Probably rejected by the user' : 'The user rejected this call',
+      text: refusal.words
+        ? `${code(clip(commandOf(refusal, ledger), 60))}, with the words ${code(refusal.words)}`
+        : commandText(refusal, ledger),
       source: refusal.source,
       weight: 1 + 6 / (1 + ageIn(ledger)(refusal.source)),
       whole: true,

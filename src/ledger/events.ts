@@ -12,10 +12,15 @@ export type Happening =
    * replies to, or the call that was refused.
    */
   | { kind: 'human'; text: string; via: Via; about?: string }
-  /** A tool call that the human turned down without words. `call` is the command, or the tool and its file. */
-  | { kind: 'refusal'; call: string }
+  /**
+   * A tool call that the human turned down. `call` is the command, or the tool and its file. Words that are surely the
+   * human's make a `human` event instead: `words` are those that the transcript does not tell from the tool's own.
+   */
+  | { kind: 'refusal'; call: string; words?: string }
   /** What the agent said to the human: no thinking, no API errors, no subagent's words. */
   | { kind: 'reply'; text: string }
+  /** The turn was broken off, so that its last reply is not the agent's answer. */
+  | { kind: 'interruption' }
   /**
    * A finished shell command. The end of `output` is enough. `exitCode` is null where the transcript has none, and
    * `failed` then says that the agent marked it as an error, or that a check printed a failure before its end.
@@ -56,6 +61,8 @@ export type Happening =
    */
   | { kind: 'process-ended'; id: string; exitCode: number | null; output?: string }
   | { kind: 'subagent-started'; id: string; task: string }
+  /** One that had ended was given more work. `id` may be the last part of its path. */
+  | { kind: 'subagent-resumed'; id: string }
   | { kind: 'subagent-ended'; id: string; findings: string }
   | { kind: 'scheduler-started'; id: string; prompt: string; timing: string }
   | { kind: 'scheduler-ended'; id: string }

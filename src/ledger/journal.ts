@@ -28,7 +28,7 @@ export interface Lists {
   runs: RunEntry[];
   /** The newest commands of any purpose. */
   steps: RunEntry[];
-  refusals: (At & { text: string })[];
+  refusals: (At & { text: string; words?: string })[];
   commits: (At & { hash: string; subject: string; branch?: string })[];
   pullRequests: (At & { url: string; title?: string; opened: boolean })[];
   uses: (At & { name: string; count: number; skill?: true })[];

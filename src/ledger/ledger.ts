@@ -26,8 +26,8 @@ export interface Ledger {
   commands: Run[];
   /** The last few commands of the newest turn, also those that only looked. Absent from older snapshots. */
   steps?: Run[];
-  /** The newest tool calls that the human turned down without words. Absent from older snapshots. */
-  refusals?: Item[];
+  /** The newest tool calls that the human turned down with no message. Absent from older snapshots. */
+  refusals?: Refusal[];
   failures: Failure[];
   /** Only those not seen to end. */
   processes: Process[];
@@ -169,6 +169,12 @@ export interface Run extends Item {
   error?: string;
   /** It tests, builds or lints. */
   check?: boolean;
+}
+
+/** `text` is the call. */
+export interface Refusal extends Item {
+  /** What the call was answered with: probably the human's reason, but possibly the tool's own error. */
+  words?: string;
 }
 
 export interface Failure extends Run {

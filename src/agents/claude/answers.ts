@@ -23,6 +23,23 @@ export function readRefusal(state: State, call: Call | undefined, text: string, 
   return true;
 }
 
+const TOOLS_OWN_WORDS =
+  /^[[<]|^(?:\S+ ){0,2}\S*:(?: |$)|^(?:Error|Exit code|Command|File|String|Found|No changes)\b|not found|no such|denied|timed out/;
+
+/**
+ * The editor panel's first versions give what the human typed into a refusal as the call's error, with no mark. A
+ * command can print such a sentence too, so it is kept beside the call and never taken for a message.
+ */
+export function readBareRefusal(state: State, call: Call, text: string, emit: Emit): boolean {
+  const needsConsent =
+    call.kind === 'shell' || call.kind === 'plan' || (call.kind === 'file' && call.action !== 'read');
+  const isSentence = text.length <= 1000 && /^\S+ .+$/.test(text.trim()) && !TOOLS_OWN_WORDS.test(text);
+  if (!state.isInPanel || !needsConsent || !isSentence) return false;
+  emit({ kind: 'refusal', call: nameOf(call) ?? '', words: text });
+  setActivity(state, 'busy', emit);
+  return true;
+}
+
 function nameOf(call: Call | undefined): string | undefined {
   if (call?.kind === 'shell') return call.command;
   return call?.kind === 'file' ? `${call.name} ${call.path}` : call?.name;

@@ -6,7 +6,7 @@ import { readResult } from './results';
 import { readFiring } from './schedules';
 import { BOOKKEEPING, skim } from './skim';
 import { setActivity, setParticulars, setUsage, startState, type State } from './state';
-import { readSubagentChanges } from './subagents';
+import { readSubagentChanges, readSubagentRow } from './subagents';
 
 const CONVERSATION = new Set(['user', 'assistant', 'system', 'attachment']);
 const OWN_ROWS = new Set(['file-history-snapshot', 'queue-operation', 'permission-mode', 'ai-title', 'last-prompt']);
@@ -35,7 +35,10 @@ function read(state: State, row: JsonObject, line: number, emitAt: Emit): string
     emitAt(happening, when ?? time);
     if (happening.kind === 'subagent-ended') readSubagentChanges(state, happening.id, time, emit);
   };
-  if (CONVERSATION.has(type) && !belongsToThread(state, row)) return undefined;
+  if (CONVERSATION.has(type) && !belongsToThread(state, row)) {
+    if (type === 'user' || type === 'assistant') readSubagentRow(state.sidechainCalls, row, emit);
+    return undefined;
+  }
 
   switch (type) {
     case 'user':
@@ -125,6 +128,7 @@ function readAssistant(state: State, row: JsonObject, emit: Emit, emitUntimed: E
     if (!isLast) setActivity(state, 'busy', emit);
     state.lastReply = stringOf(row.uuid);
     state.hasJustReplied = true;
+    state.mayBeCut = message.stop_reason !== 'end_turn';
     emit({ kind: 'reply', text });
     if (isLast) setActivity(state, 'idle', emit);
   }

@@ -23,7 +23,11 @@ export function readPrompt(state: State, texts: string[], row: JsonObject, line:
   if (start.startsWith('<task-notification>')) return readNotification(start, emit);
   if (row.isMeta === true) return;
   if (start.startsWith('<bash-')) return readTypedCommand(state, start, row, emit);
-  if (start.startsWith('[Request interrupted')) setActivity(state, 'idle', emit);
+  if (start.startsWith('[Request interrupted')) {
+    if (state.hasJustReplied && state.mayBeCut) emit({ kind: 'interruption' });
+    setActivity(state, 'idle', emit);
+  }
+  if (start.startsWith('<ide_') || row.entrypoint === 'claude-vscode') state.isInPanel = true;
   if (!isFromHuman(row) || row.rowSource === 'harness') return;
 
   const command = slashCommandOf(start);
@@ -35,6 +39,7 @@ export function readPrompt(state: State, texts: string[], row: JsonObject, line:
   if (state.hasJustReplied) setActivity(state, 'idle', emit);
   state.hasJustReplied = false;
   state.calls = [];
+  state.sidechainCalls = [];
   state.delivered = [];
   if (text.startsWith(PLAN_PREFIX)) readPastedPlan(text, emit);
   else emit({ kind: 'human', text, via: 'prompt' });
@@ -101,8 +106,12 @@ function readTypedCommand(state: State, text: string, row: JsonObject, emit: Emi
 
 /** Some versions record a message that is delivered during a turn only as its removal from the queue. */
 export function readQueueOperation(state: State, row: JsonObject, emit: Emit): void {
-  if (row.operation === 'enqueue') remember(state.queue, queuedWords(row.content), 50);
-  else if (row.operation === 'dequeue') state.queue.shift();
+  if (row.operation === 'enqueue') {
+    remember(state.queue, queuedWords(row.content), 50);
+    // A task has ended when its notification is queued, though that may be delivered many turns later, or never.
+    const text = textOf(row.content).trimStart();
+    if (text.startsWith('<task-notification>')) readNotification(text, emit);
+  } else if (row.operation === 'dequeue') state.queue.shift();
   else if (row.operation === 'popAll') state.queue = [];
   else if (row.operation === 'remove') {
     // Versions that name what they remove also write an attachment, which says who sent it.

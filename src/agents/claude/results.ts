@@ -2,7 +2,7 @@ import { redact } from '../../secrets/redact';
 import type { Emit, JsonObject } from '../agent';
 import { objectOf, stringOf, textOf } from '../json';
 import { todoStatusOf } from '../todos';
-import { readAnswers, readRefusal } from './answers';
+import { readAnswers, readBareRefusal, readRefusal } from './answers';
 import { readPoll } from './background';
 import { readScheduled } from './schedules';
 import { remember, setActivity, type Call, type State } from './state';
@@ -26,7 +26,7 @@ export function readResult(
   const text = textOf(block.content);
   const failed = block.is_error === true;
   if (failed && readRefusal(state, call, text, emit)) return;
-  if (!call) return;
+  if (!call || (failed && !NEVER_RAN.test(text) && readBareRefusal(state, call, text, emit))) return;
   if (call.kind === 'question' || call.kind === 'plan') setActivity(state, 'busy', emit);
 
   const details = objectOf(row.toolUseResult);

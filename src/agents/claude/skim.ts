@@ -1,6 +1,7 @@
 import type { Emit } from '../agent';
 import { finishQuietCall } from './results';
 import { setUsage, type State } from './state';
+import { mayHoldChange } from './subagents';
 
 /** Rows that hold nothing for the ledger. */
 export const BOOKKEEPING = new Set(
@@ -30,13 +31,18 @@ export function skim(state: State, bytes: Buffer, _line: number, emit: Emit): bo
   if (type === 'progress' && state.hasJustReplied && bytes.includes(STOP_HOOK)) return false;
   if (type !== undefined && BOOKKEEPING.has(type)) return isOneRow(bytes);
   if (state.thread !== 'main') return false;
-  if (opening.includes('"isSidechain":true,')) return (type === 'user' || type === 'assistant') && isOneRow(bytes);
+  if (opening.includes('"isSidechain":true,')) return skimSidechain(state, bytes, type);
 
   if (type === 'user') return skimResult(state, bytes, head, opening.length, emit);
   if ((type ?? 'assistant') === 'assistant' && matchAt(THINKING, head, opening.length)) {
     return skimThinking(state, bytes, THINKING.lastIndex, emit);
   }
   return (type ?? 'attachment') === 'attachment' && !!matchAt(ATTACHMENT, head, opening.length) && isOneRow(bytes);
+}
+
+function skimSidechain({ sidechainCalls }: State, bytes: Buffer, type: string | undefined): boolean {
+  if (type === 'user') return !sidechainCalls.some(({ id }) => bytes.includes(id)) && isOneRow(bytes);
+  return type === 'assistant' && !mayHoldChange(bytes.toString('latin1')) && isOneRow(bytes);
 }
 
 function skimResult(state: State, bytes: Buffer, head: string, from: number, emit: Emit): boolean {

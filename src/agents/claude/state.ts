@@ -10,6 +10,8 @@ export interface State {
   activity: Activity;
   /** Tool calls that have no result yet. */
   calls: Call[];
+  /** The same for subagents whose rows older versions put among the session's own. */
+  sidechainCalls: Call[];
   tasks: Task[];
   /** `digest` is of the prompt. */
   schedules: { id: string; once: boolean; digest: string }[];
@@ -18,8 +20,11 @@ export interface State {
   /** Digests of queued messages already reported, since some versions record a delivery twice. */
   delivered: string[];
   forks: Fork[];
-  /** The folder of the subagents' own transcripts, and up to when the changes in each have been reported. */
-  subagents?: { folder: string; reported: { id: string; time: number }[] };
+  /**
+   * The folder of the subagents' own transcripts, and up to when the changes in each have been reported. `size` is the
+   * file's, where those were all that it held.
+   */
+  subagents?: { folder: string; reported: { id: string; time: number; size?: number }[] };
   lastReply?: string;
   /** Whether the agent's last step was a message, after which its turn may be over. */
   hasJustReplied?: boolean;
@@ -36,6 +41,10 @@ export interface State {
   /** Set from a compaction to its summary: true when the compaction did not say how much it left. */
   awaitsSummarySize?: boolean;
   hasCustomTitle?: boolean;
+  /** Whether a prompt has come from the editor's panel. */
+  isInPanel?: boolean;
+  /** Whether the last reply was recorded without the reason why it stopped. */
+  mayBeCut?: boolean;
 }
 
 export type Call = { id: string; name: string; time?: number; showsSecrets?: true } & Intent;
@@ -82,6 +91,7 @@ export function startState(path?: string): State {
     particulars: {},
     activity: 'idle',
     calls: [],
+    sidechainCalls: [],
     tasks: [],
     schedules: [],
     queue: [],

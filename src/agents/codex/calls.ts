@@ -53,6 +53,9 @@ function callOf(state: State, name: string, input: JsonObject, emit: Emit): Call
       const isReadable = stringOf(input.message)?.includes(' ') || !input.task_name;
       return { kind: 'spawn', task: kept(isReadable ? input.message : input.task_name) };
     }
+    case 'followup_task':
+    case 'send_input':
+      return { kind: 'resume', agent: kept(input.target ?? input.id) };
     case 'wait_agent':
       return { kind: 'agents' };
     case 'close_agent':
@@ -103,6 +106,9 @@ export function readOutput(state: State, item: JsonObject, emit: Emit): void {
       if (agent) emit({ kind: 'subagent-started', id: agent, task: call.task });
       return;
     }
+    case 'resume':
+      // Only an error is told in words.
+      return /^(?:$|\{)/.test(output) ? emit({ kind: 'subagent-resumed', id: call.agent }) : undefined;
     case 'agents': {
       const { status, previous_status: last } = parseObject(output) ?? {};
       if (call.closes) return readAgentStatus(call.closes, { completed: '', ...objectOf(last) }, emit);

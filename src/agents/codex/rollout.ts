@@ -148,6 +148,7 @@ function readEvent(state: State, event: JsonObject, line: number, emit: Emit): b
     case 'task_started':
     case 'task_complete':
     case 'turn_aborted':
+      if (event.type === 'turn_aborted' && state.prompted) emit({ kind: 'interruption' });
       state.marksTurns = true;
       state.prompted = false;
       emit({ kind: 'activity', state: event.type === 'task_started' ? 'busy' : 'idle' });

@@ -28,6 +28,7 @@ export type Call =
   | { kind: 'script'; steps: Step[]; codeLabel?: string }
   | { kind: 'questions'; questions: { id: string; text: string }[] }
   | { kind: 'spawn'; task: string }
+  | { kind: 'resume'; agent: string }
   | { kind: 'agents'; closes?: string };
 
 export type Step = Shell | Extract<Call, { kind: 'poll' }>;

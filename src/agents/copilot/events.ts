@@ -2,7 +2,7 @@ import type { Emit, JsonObject, LineFormat } from '../agent';
 import { arrayOf, isObject, numberOf, objectOf, stringOf, timeOf } from '../json';
 import { nothingWaiting, shareSecrets } from '../waiting';
 import type { State } from './state';
-import { endShell, readToolEnd, readToolStart } from './tools';
+import { endShell, readSubagentTool, readToolEnd, readToolStart } from './tools';
 
 const CHARACTERS_A_TOKEN = 4;
 const PASSED_OVER =
@@ -21,10 +21,13 @@ export const eventLog: LineFormat<State> = {
 };
 
 function read(state: State, record: JsonObject, _line: number, emitAt: Emit): string | undefined {
-  if (record.agentId) return undefined;
   const emit: Emit = (happening) => emitAt(happening, timeOf(record.timestamp));
   const data = objectOf(record.data);
   const type = stringOf(record.type) ?? 'untyped';
+  if (record.agentId) {
+    readSubagentTool(state, type, data, emit);
+    return undefined;
+  }
   const text = stringOf(data.content ?? objectOf(data.result).content) ?? '';
   // The system prompt is logged again whenever it changes, but is in the context once.
   if (type !== 'system.message' || state.context.used === 0) state.context.used += text.length / CHARACTERS_A_TOKEN;
@@ -70,7 +73,9 @@ function read(state: State, record: JsonObject, _line: number, emitAt: Emit): st
       emit({ kind: 'skill', name: stringOf(data.name) ?? 'skill' });
       break;
     case 'system.notification': {
-      const { shellId, exitCode } = objectOf(data.kind);
+      const { type: news, agentId: id, shellId, exitCode } = objectOf(data.kind);
+      if (typeof id === 'string' && (news === 'agent_idle' || news === 'agent_completed'))
+        emit({ kind: 'subagent-ended', id, findings: '' });
       endShell(state, stringOf(shellId) ?? '', { exitCode: numberOf(exitCode), output: '' }, emit);
       break;
     }

@@ -1,7 +1,17 @@
 import type { Emit, JsonObject } from '../agent';
 import { numberOf, objectOf, stringOf, stringsOf } from '../json';
 import { filesOfPatch } from '../patch';
-import { fileUse, keptUse, lastNumberIn, reportUse, shellUse, subagentUse, type ToolUse } from '../tool-use';
+import { changesOnly, LASTING_WORDS } from '../subagent-changes';
+import {
+  fileUse,
+  keptUse,
+  lastNumberIn,
+  reportRefusal,
+  reportUse,
+  shellUse,
+  subagentUse,
+  type ToolUse,
+} from '../tool-use';
 import { keep, take, wait } from '../waiting';
 import type { Call, State } from './state';
 import { applyTodoSql } from './todos';
@@ -62,10 +72,11 @@ export function readToolEnd(state: State, end: JsonObject, emit: Emit): void {
   const told = stringOf(objectOf(end.result).content) ?? '';
   const exitCode = numberOf(objectOf(end.shellExecution).exitCode) ?? lastNumberIn(told, EXIT_NOTE);
   const result = { id, succeeded: end.success !== false, exitCode, output: told.replace(EXIT_NOTE, '') };
-  const feedback = /^The user rejected this tool call\. User feedback: ([^]+)/.exec(
-    stringOf(objectOf(end.error).message) ?? '',
-  )?.[1];
+  const error = stringOf(objectOf(end.error).message) ?? '';
+  const feedback = /^The user rejected this tool call\. User feedback: ([^]+)/.exec(error)?.[1];
   if (feedback) emit({ kind: 'human', text: feedback, via: 'refusal' });
+  else if (error.startsWith('The user rejected this tool call') && (call.kind === 'shell' || call.kind === 'files'))
+    reportRefusal(call, emit);
   switch (call.kind) {
     case 'question': {
       // In autopilot the agent is told this in place of an answer.
@@ -89,6 +100,21 @@ export function readToolEnd(state: State, end: JsonObject, emit: Emit): void {
       } else if (call.kind === 'subagent' && agent) emit({ kind: 'subagent-started', id: agent, task: call.task });
       else reportUse(call, result, emit);
     }
+  }
+}
+
+/** Of a subagent's records, only the calls that can change the project are followed. */
+export function readSubagentTool(state: State, type: string, data: JsonObject, emit: Emit): void {
+  const id = `subagent ${stringOf(data.toolCallId)}`;
+  if (type === 'tool.execution_start') {
+    const use = useOf(stringOf(data.toolName) ?? '', objectOf(data.arguments), stringOf(data.arguments));
+    const mayChange =
+      use.kind === 'shell' ? LASTING_WORDS.test(use.command) : use.kind === 'files' && data.toolName !== 'view';
+    if (mayChange) wait(state.waiting, id, keptUse(state.waiting, use));
+  } else if (type === 'tool.execution_complete') {
+    const call = take(state.waiting, id);
+    const result = { id, succeeded: data.success !== false, output: stringOf(objectOf(data.result).content) ?? '' };
+    if (call?.kind === 'shell' || call?.kind === 'files') reportUse(call, result, changesOnly(emit));
   }
 }
 

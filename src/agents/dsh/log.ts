@@ -41,6 +41,7 @@ function read(state: State, record: JsonObject, _line: number, emitAt: Emit): st
       break;
     case 'turn/start':
     case 'turn/end':
+      if (state.inTurn && (objectOf(data.reason).kind ?? 'completed') !== 'completed') emit({ kind: 'interruption' });
       state.inTurn = type === 'turn/start';
       emit({ kind: 'activity', state: state.inTurn ? 'busy' : 'idle' });
       break;

@@ -109,7 +109,7 @@ function readReply(message: JsonObject, seen: Seen, newText: string, emit: Emit)
   if (newText) emit({ kind: 'reply', text: newText });
   const calls = objectsOf(message.toolCalls);
   for (const [place, call] of calls.entries()) {
-    if (call.status !== 'success' || seen.tools.includes(place)) continue;
+    if ((call.status !== 'success' && call.status !== 'cancelled') || seen.tools.includes(place)) continue;
     seen.tools.push(place);
     readToolCall(call, emit);
   }

@@ -1,15 +1,19 @@
 import type { Emit, JsonObject } from '../agent';
 import { objectOf, objectsOf, parseObject, stringOf, stringsOf } from '../json';
 import { todosOf } from '../todos';
-import { fileUse, lastNumberIn, reportUse, shellUse, subagentUse, type ToolUse } from '../tool-use';
+import { fileUse, lastNumberIn, reportRefusal, reportUse, shellUse, subagentUse, type ToolUse } from '../tool-use';
 
-/** Reports a call that succeeded. */
+/** Reports a call that succeeded or was cancelled. */
 export function readToolCall(call: JsonObject, emit: Emit): void {
   const name = stringOf(call.name) ?? '';
   const input = objectOf(call.args);
   const response = objectOf(objectOf(objectsOf(call.result)[0]?.functionResponse).response);
   const output = stringOf(response.output ?? response.error) ?? '';
   const result = { id: stringOf(call.id) ?? name, succeeded: true, output };
+  if (call.status === 'cancelled') {
+    const use = name === 'run_shell_command' ? shellUse(input.command) : useOf(name, input, '');
+    return output.startsWith('[Operation Cancelled] Reason: User denied') ? reportRefusal(use, emit) : undefined;
+  }
   if (name === 'write_todos') return emit(todosOf(input.todos, 'description'));
   if (name === 'activate_skill') return emit({ kind: 'skill', name: stringOf(input.name) ?? name });
   if (name === 'ask_user') return readAnswers(input, output, emit);

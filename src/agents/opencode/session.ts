@@ -2,7 +2,7 @@ import type { Emit, JsonObject, Skipped, WholeFormat } from '../agent';
 import { arrayOf, numberOf, objectOf, objectsOf, stringOf, stringsOf, textOf, timeOf } from '../json';
 import { filesOfPatch } from '../patch';
 import { todosOf } from '../todos';
-import { fileUse, reportUse, shellUse, subagentUse, type ToolUse } from '../tool-use';
+import { fileUse, reportRefusal, reportUse, shellUse, subagentUse, type ToolUse } from '../tool-use';
 import { countUnknown, nothingSkipped, opensWithKeys, readDocument } from '../whole';
 
 /** A `patch` part lists every file that changed during a step, whoever changed it, so it is no evidence of an edit. */
@@ -45,6 +45,7 @@ export function readSession(session: JsonObject, at: (line: number) => Emit): Sk
       }
     } else {
       for (const part of parts) countUnknown(skipped, readPart(part, emit));
+      if (info.error && text) emit({ kind: 'interruption' });
       const tokens = tokensOf(objectOf(info.tokens));
       if (tokens) {
         used = tokens;
@@ -81,6 +82,8 @@ function readTool(part: JsonObject, emit: Emit): void {
   )?.[1];
   if (feedback) return emit({ kind: 'human', text: feedback, via: 'refusal', about: stringOf(input.command) ?? name });
   if (name === 'question') return readQuestions(objectsOf(input.questions), arrayOf(metadata.answers), emit);
+  if (stringOf(state.error)?.slice(0, 40).includes('The user rejected '))
+    return reportRefusal(useOf(name, input, metadata), emit);
   if (state.status !== 'completed') return;
   if (name === 'todowrite') return emit(todosOf(input.todos, 'content'));
   if (name === 'skill') return emit({ kind: 'skill', name: stringOf(input.name) ?? name });

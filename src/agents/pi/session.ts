@@ -4,6 +4,7 @@ import { fileUse, lastNumberIn, reportUse, shellUse, type ToolUse } from '../too
 import { countUnknown, readWhole, recordsOf, type Row } from '../whole';
 
 const PASSED_OVER = new Set('thinking_level_change label custom custom_message branch_summary'.split(' '));
+const CUT_SHORT = new Set<unknown>(['aborted', 'error', 'length']);
 const EXIT_NOTE = /Command exited with code (\d+)$/g;
 
 /** The user can go back to a branch that they left, so the file is read whole rather than as a log. */
@@ -57,6 +58,7 @@ function readMessage(message: JsonObject, uses: Map<unknown, ToolUse>, emit: Emi
     emit({ kind: 'activity', state: 'busy' });
   } else if (message.role === 'assistant') {
     if (text.trim()) emit({ kind: 'reply', text });
+    if (text.trim() && CUT_SHORT.has(message.stopReason)) emit({ kind: 'interruption' });
     for (const call of objectsOf(message.content)) if (call.type === 'toolCall') uses.set(call.id, useOf(call));
     readUsage(message, emit);
     emit({ kind: 'activity', state: message.stopReason === 'toolUse' ? 'busy' : 'idle' });

@@ -9,6 +9,7 @@ const OUR_PARTICIPANT = /^@distill\b/;
 const COMPACT_COMMAND = /^(?:@\w+ )?\/(?:compact|summarize)\b/;
 const CHARACTERS_A_TOKEN = 4;
 const PENDING = 0;
+const CANCELLED = 2;
 const NEEDS_INPUT = 4;
 
 /** The file has no records of its own, so each event is numbered as one. */
@@ -61,6 +62,8 @@ export function readChat(
       emit({ kind: 'usage', used: Math.ceil(estimate / CHARACTERS_A_TOKEN), ...limitsOf(model), estimated: true });
     }
     const progress = objectOf(request.modelState).value;
+    const isCut = request.isCanceled === true || progress === CANCELLED || objectOf(request.result).errorDetails;
+    if (isCut && !isCompaction && objectsOf(request.response).length > 0) emit({ kind: 'interruption' });
     emit({ kind: 'activity', state: progress === PENDING ? 'busy' : progress === NEEDS_INPUT ? 'waiting' : 'idle' });
   }
 }

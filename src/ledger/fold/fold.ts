@@ -5,7 +5,17 @@ import { append, kept, keptLine } from './keep';
 import { foldMeter } from './meter';
 import { foldHuman } from './prompts';
 import { foldClaims, foldPlan, foldReply, foldSeed } from './talk';
-import { endJob, foldCommand, foldCommit, foldFile, foldProcessEnd, foldPullRequest, foldUse, startJob } from './work';
+import {
+  endJob,
+  foldCommand,
+  foldCommit,
+  foldFile,
+  foldProcessEnd,
+  foldPullRequest,
+  foldUse,
+  resumeSubagent,
+  startJob,
+} from './work';
 
 const TOOL_CALLS = new Set<Happening['kind']>([
   'command',
@@ -37,8 +47,13 @@ export function fold(journal: Journal, event: SessionEvent): void {
       if (last && last.line === turn?.answer?.line) last.closes = true;
       return foldHuman(journal, event, at);
     }
-    case 'refusal':
-      return append(journal.refusals, { line, time, text: keptLine(journal, event.call, 200) }, 8);
+    case 'refusal': {
+      const words = event.words && keptLine(journal, event.words, 400);
+      return append(journal.refusals, { line, time, text: keptLine(journal, event.call, 200), words }, 8);
+    }
+    case 'interruption':
+      if (turn) turn.answer = undefined;
+      return;
     case 'reply':
       return foldReply(journal, event, at);
     case 'plan':
@@ -83,6 +98,8 @@ export function fold(journal: Journal, event: SessionEvent): void {
       return foldProcessEnd(journal, event, at);
     case 'subagent-started':
       return startJob(journal, { ...at, kind: 'subagent', id: event.id, text: keptLine(journal, event.task, 160) });
+    case 'subagent-resumed':
+      return resumeSubagent(journal, event.id, at);
     case 'subagent-ended':
       return void endJob(journal, 'subagent', event.id, at, kept(journal, event.findings, 2000));
     case 'scheduler-started': {

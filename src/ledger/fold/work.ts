@@ -168,7 +168,17 @@ export function foldUse(journal: Journal, rawName: string, at: At, skill?: true)
 export function startJob(journal: Journal, job: Job): void {
   const id = keptLine(journal, job.id, 200);
   journal.jobs = journal.jobs.filter((it) => it.id !== id || it.kind !== job.kind);
-  append(journal.jobs, { ...job, id }, 40, (it) => (it.ended ? Number(it.kind === 'subagent') : 2));
+  addJob(journal, { ...job, id });
+}
+
+/** The earlier run keeps its entry, and with that its report. */
+export function resumeSubagent(journal: Journal, name: string, { line, time }: At): void {
+  const job = journal.jobs.findLast(({ kind, id }) => kind === 'subagent' && (id === name || id.endsWith(`/${name}`)));
+  if (job?.ended) addJob(journal, { line, time, kind: 'subagent', id: job.id, text: job.text });
+}
+
+function addJob({ jobs }: Journal, job: Job): void {
+  append(jobs, job, 40, (it) => (it.ended ? Number(it.kind === 'subagent') : 2));
 }
 
 /** A check that ran in the background counts like any other. Its end can be reported more than once. */

@@ -86,7 +86,13 @@ export function ledgerOf(whole: Journal, additions: Additions = {}, before?: num
       .filter(({ turn }) => turn === journal.session.turns)
       .slice(-4)
       .map((it) => runItem(journal, 'command', it)),
-    refusals: distinct(journal.refusals.map((it) => itemOf(journal, 'refusal', it.text, it))).slice(-8),
+    refusals: distinct(
+      journal.refusals.map((it) => ({
+        ...itemOf(journal, 'refusal', it.text + (it.words ?? ''), it, it.text),
+        text: it.text,
+        words: it.words,
+      })),
+    ).slice(-8),
     failures: failuresOf(journal, runs),
     logins: distinct(
       runs.filter((it) => logsIn(it.core) && !it.exitCode).map((it) => itemOf(journal, 'login', it.core, it)),
