@@ -3,6 +3,7 @@ import { numberOf, objectOf, stringOf, stringsOf } from '../json';
 import { inside } from './wrappers';
 
 const RUNNING = new Set(['running', 'pending']);
+const ENTITIES: Record<string, string> = { '&lt;': '<', '&gt;': '>', '&amp;': '&' };
 
 /** Reads a `<task-notification>`, which reports on a background command or a subagent. */
 export function readNotification(text: string, emit: Emit): void {
@@ -10,7 +11,7 @@ export function readNotification(text: string, emit: Emit): void {
   const [id, status] = [inside(head, 'task-id'), inside(head, 'status')];
   if (!id || !status || RUNNING.has(status)) return;
   const summary = inside(head, 'summary') ?? '';
-  const findings = inside(text, 'result');
+  const findings = inside(text, 'result')?.replace(/&(?:lt|gt|amp);/g, (entity) => ENTITIES[entity] ?? entity);
   if (findings !== undefined || summary.startsWith('Agent ')) {
     emit({ kind: 'subagent-ended', id, findings: findings ?? summary });
     return;

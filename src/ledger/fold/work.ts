@@ -4,12 +4,12 @@ import { claimsOf } from '../language/claims';
 import { commitsIn, pullRequestsIn } from '../language/git';
 import {
   branchIn,
-  checksEchoedIn,
   coreOf,
   errorIn,
   failedUnseen,
   hidesResult,
   logsIn,
+  scriptsEchoedIn,
   symbolsIn,
   totalsIn,
 } from '../language/shell';
@@ -23,7 +23,6 @@ import { lazily } from './lazily';
 type Of<Kind> = Extract<Happening, { kind: Kind }>;
 
 const MOST_FILES = 2000;
-const ECHOES_LENGTH = 8000;
 
 export function foldCommand(journal: Journal, event: Of<'command'>, at: At): void {
   const run = runOf(journal, event, at);
@@ -67,7 +66,8 @@ export function runOf(journal: Journal, event: Of<'command'>, at: At): RunEntry 
     ((exitCode || event.failed) && (purpose !== 'probe' || event.by)) ||
     /\b[1-9]\d* (?:tests? )?fail/.test(totals ?? '') ||
     (purpose === 'check' && failedUnseen(command, exitCode, withoutControls(event.output.slice(-3000))));
-  const ran = purpose === 'check' ? checksEchoedIn(core, event.output.slice(0, ECHOES_LENGTH)).join(' && ') : '';
+  const scripts = purpose === 'check' ? scriptsEchoedIn(core, event.output) : [];
+  const ran = scripts.map((it) => coreOf(keptLine(journal, it, 400))).filter((it) => it.purpose === 'check');
   const branch = branchIn(command, event.output.slice(-2000));
   const [moved, folder] = [folderEnteredBy(command), folderOf(journal, event)];
   return {
@@ -81,7 +81,7 @@ export function runOf(journal: Journal, event: Of<'command'>, at: At): RunEntry 
     cwd: moved ? resolvePath(moved, folder) : folder,
     error: failed ? errorIn(kept(journal, event.output, 3000, 'tail')) : undefined,
     totals,
-    ran: ran ? keptLine(journal, ran, 600) : undefined,
+    ran: ran.map((it) => it.core).join(' && ') || undefined,
     branch: branch && keptLine(journal, branch, 200),
     by: event.by,
   };

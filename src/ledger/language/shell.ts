@@ -50,18 +50,15 @@ export function toolCallOf(step: string): string {
 }
 
 const RUNS_SCRIPTS = /\b(?:npm|pnpm|yarn|bun|mise run|task|turbo) /;
-const ECHOED = /^(?:>|\$|\[[\w:-]{1,60}\] \$|task: \[[\w:-]{1,60}\]) (?!\S{1,200}@\d)(.{2,400})$/gm;
+const ECHOED = /^(?:>|\$|\[[\w:-]{1,60}\] \$|task: \[[\w:-]{1,60}\]) (?!\S{1,200}@\d)(.{2,400})\r?\n/gm;
+const ECHOES_LENGTH = 8000;
 const MOST_ECHOED = 12;
 
-/** The checks that a script runner says it ran. One whose failure its script ignores proves nothing. */
-export function checksEchoedIn(core: string, output: string): string[] {
+/** The whole lines in which a script runner says what it runs. One whose failure its script may ignore proves nothing. */
+export function scriptsEchoedIn(core: string, output: string): string[] {
   if (!RUNS_SCRIPTS.test(core)) return [];
-  const lines = new Set([...output.matchAll(ECHOED)].map(([, line = '']) => line));
-  return [...lines]
-    .filter((line) => !/[|;]/.test(line))
-    .slice(0, MOST_ECHOED)
-    .map(coreOf)
-    .flatMap((it) => (it.purpose === 'check' ? it.core : []));
+  const lines = new Set([...output.slice(0, ECHOES_LENGTH).matchAll(ECHOED)].map(([, line = '']) => line));
+  return [...lines].filter((line) => !/[|;]/.test(line)).slice(0, MOST_ECHOED);
 }
 
 const ERROR_LINE =

@@ -35,8 +35,15 @@ describe("A check's failure", () => {
 
   it('stays open after a script that ran another tool or project, or that ignores the result', () => {
     for (const echo of ['> tsc@1.0.0 check\n> eslint .', '> tsc -p tools.json', '> tsc || true']) {
-      assert.deepEqual(after('npm run check', 0, echo), ['open'], echo);
+      assert.deepEqual(after('npm run check', 0, `${echo}\n`), ['open'], echo);
     }
+  });
+
+  it('keeps no part of a secret that a long script holds', () => {
+    const script = `> mocha a${'-'.repeat(100)}${'.'.repeat(70)},ghp_${'a1B2c3D4e'.repeat(4)}\n`;
+    const [{ ran }] = start().run('npm test', 0, script).journal().runs;
+    assert.match(ran, /^mocha a/);
+    assert.doesNotMatch(ran, /a1B2/);
   });
 
   it('stays open after a pass in another package, but not after one in the folder above', () => {

@@ -91,6 +91,17 @@ describe('What a turn leaves on record', () => {
     assert.deepEqual(running(await ledgerIn(transcript.rows)), ['Survey a2']);
   });
 
+  it("Claude Code: quotes a subagent's report without the notification's escapes", async () => {
+    const report = 'The cause is that `total &gt; limit &amp;&amp; ready` in `cart.ts` rounds too early.';
+    const { subagents } = await ledgerIn(
+      new ClaudeTranscript()
+        .human(ASKED)
+        .tool('Agent', { description: 'Survey' }, 'Launched.', { status: 'async_launched', agentId: 'a1' })
+        .user(`<task-notification><task-id>a1</task-id><status>completed</status><result>${report}</result>`).rows,
+    );
+    assert.match(subagents[0].findings, /`total > limit && ready`/);
+  });
+
   it('Codex: a subagent that is given more work runs again', async () => {
     const mail = {
       type: 'agent_message',
