@@ -13,6 +13,8 @@ const CROWDED = { bytes: 6000, changes: 6 };
 const BRIEF_COMMITS = 3;
 /** The weight of what a brief list can do without. Such a line has no claim to the share. */
 const SPARE = 0.3;
+/** The weight of what other words say already, so that it takes only room that is left over. */
+const REPEAT = 0.05;
 const REWRITES = /\bgit (rebase(?! --abort)|commit --amend|reset (?:--\w+ )?HEAD[~^]\d*)/;
 
 /** The changed files and the commits. The newest are served before any quotation, as far as their share holds them. */
@@ -22,7 +24,7 @@ export function changeLines(ledger: Ledger, bytes: number): Entry[] {
     ...fileLines(ledger, brief),
     ...commitLines(ledger, brief),
     ...rewriteLines(ledger),
-    ...pullRequestLines(ledger),
+    ...pullRequestLines(ledger, bytes),
   ];
   const claimants = lines.filter(({ whole, weight }) => whole && weight > SPARE);
   const room = (bytes - WORDS_FIRST) * 0.4;
@@ -115,19 +117,33 @@ function rewriteLines(ledger: Ledger): Entry[] {
   return [{ text, source: rewrite.source, weight: 3 }];
 }
 
-function pullRequestLines({ pullRequests = [] }: Ledger): Entry[] {
-  return pullRequests.slice(-6).flatMap(({ text, title, opened, source }, index, all) => {
+/** Where all are of one repository a number is enough, and only the newest has its address if there is room. */
+function pullRequestLines({ pullRequests = [], facts }: Ledger, bytes: number): Entry[] {
+  const shown = pullRequests.slice(-6);
+  const repositories = new Set(shown.map(({ text }) => text.slice(0, text.lastIndexOf('/'))));
+  return shown.flatMap(({ text, title, opened, source }, index) => {
+    const isNewest = index === shown.length - 1;
+    // In little room, the agent's own sentence with the address says more.
+    const isSpare = bytes < CROWDED.bytes && facts.some((it) => it.text.includes(text));
+    const isWhole = repositories.size > 1 || (isNewest && bytes >= CROWDED.bytes);
     const line = {
       label: opened ? 'Pull requests opened' : 'Pull requests linked to the session',
-      text: code(text),
+      text: code(isWhole ? text : `#${text.split('/').at(-1)}`),
       run: 'pull requests',
       joint: ', ',
       source,
-      weight: index === all.length - 1 ? 5 : 2,
+      weight: isSpare ? REPEAT : isNewest ? 3 : 1,
       whole: true,
     };
-    const named = { ...line, text: inline(clip(title ?? '', 72)), joint: ' ', needs: [line], weight: 1, whole: false };
-    return title ? [line, named] : [line];
+    const named = {
+      ...line,
+      text: inline(clip(title ?? '', 72)),
+      joint: ' ',
+      needs: [line],
+      weight: 0.6,
+      whole: false,
+    };
+    return title && !isSpare ? [line, named] : [line];
   });
 }
 

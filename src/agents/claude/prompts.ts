@@ -20,7 +20,7 @@ const BUILT_IN = new Set(
 /** Reads the text blocks of a user row, most of which the human did not write. */
 export function readPrompt(state: State, texts: string[], row: JsonObject, line: number, emit: Emit): void {
   const start = texts[0]?.trimStart() ?? '';
-  if (start.startsWith('<task-notification>')) return readNotification(start, emit);
+  if (start.startsWith('<task-notification>')) return readNotification(state, start, emit);
   if (row.isMeta === true) return;
   if (start.startsWith('<bash-')) return readTypedCommand(state, start, row, emit);
   if (start.startsWith('[Request interrupted')) {
@@ -110,7 +110,7 @@ export function readQueueOperation(state: State, row: JsonObject, emit: Emit): v
     remember(state.queue, queuedWords(row.content), 50);
     // A task has ended when its notification is queued, though that may be delivered many turns later, or never.
     const text = textOf(row.content).trimStart();
-    if (text.startsWith('<task-notification>')) readNotification(text, emit);
+    if (text.startsWith('<task-notification>')) readNotification(state, text, emit);
   } else if (row.operation === 'dequeue') state.queue.shift();
   else if (row.operation === 'popAll') state.queue = [];
   else if (row.operation === 'remove') {
@@ -123,7 +123,7 @@ export function readQueueOperation(state: State, row: JsonObject, emit: Emit): v
 
 export function readQueued(state: State, attachment: JsonObject, emit: Emit): void {
   const text = textOf(attachment.prompt).trimStart();
-  if (text.startsWith('<task-notification>')) return readNotification(text, emit);
+  if (text.startsWith('<task-notification>')) return readNotification(state, text, emit);
   const isPrompt = (attachment.commandMode ?? 'prompt') === 'prompt' && attachment.isMeta !== true;
   if (isPrompt && isFromHuman(attachment)) deliver(state, humanWords(text), emit);
 }

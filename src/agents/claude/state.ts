@@ -19,6 +19,8 @@ export interface State {
   queue: string[];
   /** Digests of queued messages already reported, since some versions record a delivery twice. */
   delivered: string[];
+  /** Marks of the subagents' reports that have been seen once. */
+  reports: string[];
   forks: Fork[];
   /**
    * The folder of the subagents' own transcripts, and up to when the changes in each have been reported. `size` is the
@@ -96,6 +98,7 @@ export function startState(path?: string): State {
     schedules: [],
     queue: [],
     delivered: [],
+    reports: [],
     forks: [],
   };
 }

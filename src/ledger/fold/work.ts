@@ -196,8 +196,9 @@ export function foldProcessEnd(journal: Journal, { id, exitCode, output }: Of<'p
 
 export function endJob(journal: Journal, kind: Job['kind'], id: string, at: At, report = ''): Job | undefined {
   const job = journal.jobs.findLast((it) => it.kind === kind && it.id === oneLine(id));
-  const earlier = job?.ended?.findings;
-  if (job) job.ended = lazily({ line: at.line, time: at.time }, 'findings', () => findingsIn(report) || earlier);
+  const earlier = job?.ended;
+  if (job)
+    job.ended = lazily({ line: at.line, time: at.time }, 'findings', () => findingsIn(report) || earlier?.findings);
   return job;
 }
 

@@ -7,7 +7,7 @@ export interface ShellChange {
 }
 
 const READ_LENGTH = 600;
-const MAY_CHANGE = />|\b(?:tee|sed|rm|mv|cp|ln|mkdir|touch|git) /;
+const MAY_CHANGE = /(?:^|[\s;&])>|\b(?:tee |sed -i|(?:rm|mv|cp|ln|mkdir|touch|submodule|clone|restore|checkout) )/;
 const PATH = String.raw`["']?([\w~./@+-]{0,200}[\w-]\.\w{1,8}|/[\w./@+-]{2,200})["']?(?=[\s|)]|$)`;
 const WRITES = new RegExp(
   String.raw`(?:(?:^|\s)>>?\s*|\btee (?:-a )?|\bsed -i\S* (?:'' )?(?:-[eE] )?(?:'[^']*'|"[^"]*") )${PATH}`,

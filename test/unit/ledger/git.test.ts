@@ -73,7 +73,7 @@ describe('A pull request', () => {
     transcript.call('Bash', { command: create }).raw(link(URL)).result(URL).raw(link(URL)).reply('Done.');
     const { stdout } = sandbox.distill(['checkpoint', '--transcript', transcript.save(), '--mode', 'comprehensive']);
     assert.ok(stdout.includes(`Pull requests opened: \`${URL}\` Quote the cells`), stdout);
-    assert.ok(stdout.includes(`Pull requests linked to the session: \`${URL}0\``), stdout);
+    assert.ok(stdout.includes('Pull requests linked to the session: `#120`'), stdout);
     const { journal } = await readSession({ path: transcript.rewind().human('Wait.').save() });
     assert.deepEqual(requests(ledgerOf(journal)), [[`${URL}0`, undefined, false]]);
   });

@@ -86,9 +86,11 @@ describe('What a turn leaves on record', () => {
         agentId,
       });
     }
-    const content = '<task-notification><task-id>a1</task-id><status>completed</status><result>None.</result>';
+    const content =
+      '<task-notification><task-id>a1</task-id><status>completed</status><result>The cause is that `sum` in `cart.ts` rounds too early.</result>';
     transcript.raw({ type: 'queue-operation', operation: 'enqueue', content });
     assert.deepEqual(running(await ledgerIn(transcript.rows)), ['Survey a2']);
+    assert.match((await ledgerIn(transcript.user(content).rows)).subagents[0].findings, /rounds too early/);
   });
 
   it("Claude Code: quotes a subagent's report without the notification's escapes", async () => {
