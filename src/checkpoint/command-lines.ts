@@ -1,3 +1,4 @@
+import { subjectIn } from '../ledger/language/git';
 import type { Item, Ledger, Run } from '../ledger/ledger';
 import { clip, oneLine } from '../ledger/text';
 import { distinct } from '../ledger/view/item';
@@ -9,8 +10,6 @@ import { ageIn } from './ranking';
 
 const SKIPS_HOOKS = /^(?=[^]*\bgit commit )[^]* --no-verify\b/;
 const COMMITS = /(?:^|[;&\n] ?)git commit (?![^\n]{0,200}--dry-run)/;
-/** The first line of a message, in quotation marks or in a here-document. */
-const SUBJECT = /\bgit commit [^\n]{0,60}?(?:<< ?['"]?\w{1,20}['"]?\n|-\w{0,3}m @?['"](?!\$)\n?)([^\n'"]{4,200})/;
 const LACKING = /not (?:found|recognized|installed|permitted)|denied|no module named|already (?:in use|used|exists)/i;
 const LASTING =
   /(?<=^|[;&] ?)(?:git (?:push|commit --amend|stash(?! list)|reset|rebase|tag \w)|gh pr merge)[^;&|\n>]*(?<! 2)/m;
@@ -32,8 +31,10 @@ export function commandLines(ledger: Ledger): Entry[] {
     ...actionLines(ledger),
     ...stumbles(ledger),
     ...(ledger.refusals ?? []).slice(-3).map((refusal) => ({
-      label: 'The user rejected this call',
-      text: commandText(refusal, ledger),
+      label: refusal.words ? 'Probably rejected by the user' : 'The user rejected this call',
+      text: refusal.words
+        ? `${code(clip(commandOf(refusal, ledger), 60))}, with the words ${code(refusal.words)}`
+        : commandText(refusal, ledger),
       source: refusal.source,
       weight: 1 + 6 / (1 + ageIn(ledger)(refusal.source)),
       whole: true,
@@ -77,8 +78,8 @@ function actionLines({ commands, commits }: Ledger): Entry[] {
   const lasting = new Map<string, Entry>();
   for (const { source } of succeeded) {
     const step = LASTING.exec(source.quote)?.[0].trim();
-    const isQuiet = COMMITS.test(source.quote) && !step && !committedAt.has(source.line);
-    const subject = isQuiet ? SUBJECT.exec(source.quote)?.[1] : undefined;
+    const isQuiet = COMMITS.test(source.quote) && !step?.startsWith('git commit') && !committedAt.has(source.line);
+    const subject = isQuiet ? subjectIn(source.quote) : undefined;
     const texts = [
       subject && `a commit that printed no hash (${code(clip(subject, 72))})`,
       step && code(clip(step, 140)),
@@ -99,10 +100,7 @@ export function lastChecks({ commands, failures }: Ledger): Run[] {
   const failing = new Set(failures.filter(({ status }) => status === 'open').map(({ text }) => text));
   const newest = new Map(commands.filter(({ check }) => check).map((run) => [run.text, run]));
   return [...newest.values()]
-    .filter(
-      ({ exitCode, text, totals }) =>
-        exitCode === 0 && !failing.has(text) && !/\b[1-9]\d* \w* ?fail/.test(totals ?? ''),
-    )
+    .filter(({ exitCode, text, error }) => exitCode === 0 && !failing.has(text) && error === undefined)
     .sort((a, b) => a.source.line - b.source.line)
     .slice(-3);
 }

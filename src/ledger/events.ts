@@ -12,13 +12,18 @@ export type Happening =
    * replies to, or the call that was refused.
    */
   | { kind: 'human'; text: string; via: Via; about?: string }
-  /** A tool call that the human turned down without words. `call` is the command, or the tool and its file. */
-  | { kind: 'refusal'; call: string }
+  /**
+   * A tool call that the human turned down. `call` is the command, or the tool and its file. Words that are surely the
+   * human's make a `human` event instead: `words` are those that the transcript does not tell from the tool's own.
+   */
+  | { kind: 'refusal'; call: string; words?: string }
   /** What the agent said to the human: no thinking, no API errors, no subagent's words. */
   | { kind: 'reply'; text: string }
+  /** The turn was broken off, so that its last reply is not the agent's answer. */
+  | { kind: 'interruption' }
   /**
    * A finished shell command. The end of `output` is enough. `exitCode` is null where the transcript has none, and
-   * `failed` then says that the agent marked it as an error.
+   * `failed` then says that the agent marked it as an error, or that a check printed a failure before its end.
    */
   | {
       kind: 'command';
@@ -41,6 +46,8 @@ export type Happening =
   | { kind: 'skill'; name: string }
   /** Only where the agent records commits itself: the fold finds those in a command's output. */
   | { kind: 'commit'; hash: string; subject?: string; branch?: string }
+  /** Likewise for a pull request. One that is not `opened` here is only linked to the session. */
+  | { kind: 'pull-request'; url: string; title?: string; opened: boolean }
   /** The whole todo list as it now stands. */
   | { kind: 'todos'; items: { text: string; status: TodoStatus }[] }
   /** A plan that the agent wrote, also when it is pasted in as "implement the following plan". */
@@ -48,9 +55,14 @@ export type Happening =
   /** A question put through a tool. The next `human` event answers it. */
   | { kind: 'question'; text: string; options: string[] }
   | { kind: 'process-started'; id: string; command: string; cwd?: string; pid?: number; outputFile?: string }
-  /** The id may be a subagent's, since one tool can stop both. */
-  | { kind: 'process-ended'; id: string; exitCode: number | null }
+  /**
+   * The id may be a subagent's, since one tool can stop both. `output` is set where no `command` event gives the
+   * result, and is empty if the transcript does not hold it.
+   */
+  | { kind: 'process-ended'; id: string; exitCode: number | null; output?: string }
   | { kind: 'subagent-started'; id: string; task: string }
+  /** One that had ended was given more work. `id` may be the last part of its path. */
+  | { kind: 'subagent-resumed'; id: string }
   | { kind: 'subagent-ended'; id: string; findings: string }
   | { kind: 'scheduler-started'; id: string; prompt: string; timing: string }
   | { kind: 'scheduler-ended'; id: string }

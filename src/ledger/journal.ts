@@ -28,8 +28,9 @@ export interface Lists {
   runs: RunEntry[];
   /** The newest commands of any purpose. */
   steps: RunEntry[];
-  refusals: (At & { text: string })[];
+  refusals: (At & { text: string; words?: string })[];
   commits: (At & { hash: string; subject: string; branch?: string })[];
+  pullRequests: (At & { url: string; title?: string; opened: boolean })[];
   uses: (At & { name: string; count: number; skill?: true })[];
   todoLists: (At & { items: { text: string; status: TodoStatus }[] })[];
   plans: (At & { title: string; steps: string[]; approved: boolean })[];
@@ -86,6 +87,8 @@ export interface RunEntry extends At {
   cwd?: string;
   error?: string;
   totals?: string;
+  /** The checks that its scripts ran, in the form of `core`. */
+  ran?: string;
   /** The branch that it switched to. */
   branch?: string;
   by?: 'user';
@@ -118,6 +121,7 @@ export function startJournal(agent: string, id: string): Journal {
     steps: [],
     refusals: [],
     commits: [],
+    pullRequests: [],
     uses: [],
     todoLists: [],
     plans: [],
@@ -159,6 +163,7 @@ export function cutAt(journal: Journal, from: number): Journal {
     steps: before(journal.steps),
     refusals: before(journal.refusals),
     commits: before(journal.commits),
+    pullRequests: before(journal.pullRequests),
     uses: before(journal.uses),
     todoLists: before(journal.todoLists),
     plans: before(journal.plans),

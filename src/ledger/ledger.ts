@@ -17,6 +17,8 @@ export interface Ledger {
   lastEdit?: Item;
   reads: Item[];
   commits: Commit[];
+  /** Absent from older snapshots. */
+  pullRequests?: PullRequest[];
   /** The folders that commands ran in. With `files`, they give the repositories touched. */
   folders: string[];
   tools: Use[];
@@ -24,8 +26,8 @@ export interface Ledger {
   commands: Run[];
   /** The last few commands of the newest turn, also those that only looked. Absent from older snapshots. */
   steps?: Run[];
-  /** The newest tool calls that the human turned down without words. Absent from older snapshots. */
-  refusals?: Item[];
+  /** The newest tool calls that the human turned down with no message. Absent from older snapshots. */
+  refusals?: Refusal[];
   failures: Failure[];
   /** Only those not seen to end. */
   processes: Process[];
@@ -142,6 +144,13 @@ export interface Commit extends Item {
   branch?: string;
 }
 
+/** `text` is its address. */
+export interface PullRequest extends Item {
+  title?: string;
+  /** The session opened it. Any other is one that the agent linked to the session, as it does after a push. */
+  opened: boolean;
+}
+
 export interface Use {
   name: string;
   count: number;
@@ -160,6 +169,12 @@ export interface Run extends Item {
   error?: string;
   /** It tests, builds or lints. */
   check?: boolean;
+}
+
+/** `text` is the call. */
+export interface Refusal extends Item {
+  /** What the call was answered with: probably the human's reason, but possibly the tool's own error. */
+  words?: string;
 }
 
 export interface Failure extends Run {

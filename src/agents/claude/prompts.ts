@@ -20,10 +20,14 @@ const BUILT_IN = new Set(
 /** Reads the text blocks of a user row, most of which the human did not write. */
 export function readPrompt(state: State, texts: string[], row: JsonObject, line: number, emit: Emit): void {
   const start = texts[0]?.trimStart() ?? '';
-  if (start.startsWith('<task-notification>')) return readNotification(start, emit);
+  if (start.startsWith('<task-notification>')) return readNotification(state, start, emit);
   if (row.isMeta === true) return;
   if (start.startsWith('<bash-')) return readTypedCommand(state, start, row, emit);
-  if (start.startsWith('[Request interrupted')) setActivity(state, 'idle', emit);
+  if (start.startsWith('[Request interrupted')) {
+    if (state.hasJustReplied && state.mayBeCut) emit({ kind: 'interruption' });
+    setActivity(state, 'idle', emit);
+  }
+  if (start.startsWith('<ide_') || row.entrypoint === 'claude-vscode') state.isInPanel = true;
   if (!isFromHuman(row) || row.rowSource === 'harness') return;
 
   const command = slashCommandOf(start);
@@ -35,6 +39,7 @@ export function readPrompt(state: State, texts: string[], row: JsonObject, line:
   if (state.hasJustReplied) setActivity(state, 'idle', emit);
   state.hasJustReplied = false;
   state.calls = [];
+  state.sidechainCalls = [];
   state.delivered = [];
   if (text.startsWith(PLAN_PREFIX)) readPastedPlan(text, emit);
   else emit({ kind: 'human', text, via: 'prompt' });
@@ -101,8 +106,12 @@ function readTypedCommand(state: State, text: string, row: JsonObject, emit: Emi
 
 /** Some versions record a message that is delivered during a turn only as its removal from the queue. */
 export function readQueueOperation(state: State, row: JsonObject, emit: Emit): void {
-  if (row.operation === 'enqueue') remember(state.queue, queuedWords(row.content), 50);
-  else if (row.operation === 'dequeue') state.queue.shift();
+  if (row.operation === 'enqueue') {
+    remember(state.queue, queuedWords(row.content), 50);
+    // A task has ended when its notification is queued, though that may be delivered many turns later, or never.
+    const text = textOf(row.content).trimStart();
+    if (text.startsWith('<task-notification>')) readNotification(state, text, emit);
+  } else if (row.operation === 'dequeue') state.queue.shift();
   else if (row.operation === 'popAll') state.queue = [];
   else if (row.operation === 'remove') {
     // Versions that name what they remove also write an attachment, which says who sent it.
@@ -114,7 +123,7 @@ export function readQueueOperation(state: State, row: JsonObject, emit: Emit): v
 
 export function readQueued(state: State, attachment: JsonObject, emit: Emit): void {
   const text = textOf(attachment.prompt).trimStart();
-  if (text.startsWith('<task-notification>')) return readNotification(text, emit);
+  if (text.startsWith('<task-notification>')) return readNotification(state, text, emit);
   const isPrompt = (attachment.commandMode ?? 'prompt') === 'prompt' && attachment.isMeta !== true;
   if (isPrompt && isFromHuman(attachment)) deliver(state, humanWords(text), emit);
 }

@@ -10,6 +10,8 @@ export interface State {
   activity: Activity;
   /** Tool calls that have no result yet. */
   calls: Call[];
+  /** The same for subagents whose rows older versions put among the session's own. */
+  sidechainCalls: Call[];
   tasks: Task[];
   /** `digest` is of the prompt. */
   schedules: { id: string; once: boolean; digest: string }[];
@@ -17,9 +19,14 @@ export interface State {
   queue: string[];
   /** Digests of queued messages already reported, since some versions record a delivery twice. */
   delivered: string[];
+  /** Marks of the subagents' reports that have been seen once. */
+  reports: string[];
   forks: Fork[];
-  /** The folder of the subagents' own transcripts, and up to when the changes in each have been reported. */
-  subagents?: { folder: string; reported: { id: string; time: number }[] };
+  /**
+   * The folder of the subagents' own transcripts, and up to when the changes in each have been reported. `size` is the
+   * file's, where those were all that it held.
+   */
+  subagents?: { folder: string; reported: { id: string; time: number; size?: number }[] };
   lastReply?: string;
   /** Whether the agent's last step was a message, after which its turn may be over. */
   hasJustReplied?: boolean;
@@ -36,6 +43,10 @@ export interface State {
   /** Set from a compaction to its summary: true when the compaction did not say how much it left. */
   awaitsSummarySize?: boolean;
   hasCustomTitle?: boolean;
+  /** Whether a prompt has come from the editor's panel. */
+  isInPanel?: boolean;
+  /** Whether the last reply was recorded without the reason why it stopped. */
+  mayBeCut?: boolean;
 }
 
 export type Call = { id: string; name: string; time?: number; showsSecrets?: true } & Intent;
@@ -82,10 +93,12 @@ export function startState(path?: string): State {
     particulars: {},
     activity: 'idle',
     calls: [],
+    sidechainCalls: [],
     tasks: [],
     schedules: [],
     queue: [],
     delivered: [],
+    reports: [],
     forks: [],
   };
 }

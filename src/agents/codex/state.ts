@@ -24,10 +24,11 @@ export type Call =
   | { kind: 'patch'; files: FileEvent[] }
   /** A look at a running process. */
   | { kind: 'poll'; process: string }
-  /** JavaScript in code mode, with the commands and looks found in its source. */
-  | { kind: 'script'; steps: Step[] }
+  /** JavaScript in code mode, with the commands and looks found in its source, and its words before an exit code. */
+  | { kind: 'script'; steps: Step[]; codeLabel?: string }
   | { kind: 'questions'; questions: { id: string; text: string }[] }
   | { kind: 'spawn'; task: string }
+  | { kind: 'resume'; agent: string }
   | { kind: 'agents'; closes?: string };
 
 export type Step = Shell | Extract<Call, { kind: 'poll' }>;
@@ -37,5 +38,5 @@ export interface Shell {
   command: string;
   cwd?: string;
   /** Set once the command has outlived its call, with the end of what it has printed. */
-  running?: { process: string; output: string };
+  running?: { process: string; output: string; hasFailed?: boolean };
 }

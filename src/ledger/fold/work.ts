@@ -1,20 +1,21 @@
 import type { FileAction, Happening } from '../events';
 import type { At, Job, Journal, RunEntry, Touch } from '../journal';
 import { claimsOf } from '../language/claims';
+import { commitsIn, pullRequestsIn } from '../language/git';
 import {
   branchIn,
-  commitsIn,
   coreOf,
   errorIn,
   failedUnseen,
-  filesTouchedBy,
+  hidesResult,
   logsIn,
-  pathsMadeBy,
+  scriptsEchoedIn,
   symbolsIn,
   totalsIn,
 } from '../language/shell';
-import { resolvePath } from '../paths';
-import { clip, oneLine } from '../text';
+import { changesMadeBy, folderEnteredBy } from '../language/shell-files';
+import { fileKeyOf, resolvePath } from '../paths';
+import { clip, oneLine, withoutControls } from '../text';
 import { append, kept, keptLine, learnFrom } from './keep';
 import { lastEditOf } from './last-edit';
 import { lazily } from './lazily';
@@ -36,12 +37,15 @@ export function foldCommand(journal: Journal, event: Of<'command'>, at: At): voi
   if (event.command.includes('git')) {
     for (const commit of commitsIn(event.command, event.output)) foldCommit(journal, commit, at);
   }
+  if (event.command.includes('r create')) {
+    for (const request of pullRequestsIn(event.command, event.output)) foldPullRequest(journal, request, at);
+  }
   const wasStopped = event.exitCode === null && /\b(?:aborted|interrupted)\b/i.test(event.output.slice(0, 200));
   if (event.exitCode || event.failed || wasStopped) return;
-  for (const { path, action } of filesTouchedBy(run.command)) touch(journal, resolvePath(path, run.cwd), action, at);
-  for (const path of run.purpose === 'probe' ? [] : pathsMadeBy(run.command).map((it) => resolvePath(it, run.cwd))) {
-    const last = journal.touches.findLast((it) => it.path === path);
-    if (last?.action === 'deleted' && last.line < at.line) touch(journal, path, 'edited', at);
+  for (const { path, action } of changesMadeBy(run.command, folderOf(journal, event))) {
+    const last = action === 'made' ? journal.touches.findLast((it) => it.path === path) : undefined;
+    if (action !== 'made') touch(journal, path, action, at);
+    else if (last?.action === 'deleted' && last.line < at.line) touch(journal, path, 'edited', at);
   }
   // An agent without a skill tool loads one by printing its file.
   if (!run.command.includes('SKILL.md') || !/\b(?:cat|sed|head|type|Get-Content) /.test(run.command)) return;
@@ -56,14 +60,16 @@ export function runOf(journal: Journal, event: Of<'command'>, at: At): RunEntry 
   const command = kept(journal, event.command, 1000);
   const { core, purpose } = coreOf(command);
   const totals = purpose === 'check' ? totalsIn(event.output.slice(-1200)) : undefined;
+  const exitCode = purpose === 'check' && hidesResult(command, event.exitCode, event.output) ? null : event.exitCode;
   // A pipe into `tail` hides a failing test run's exit code, but not its totals.
   const failed =
-    ((event.exitCode || event.failed) && (purpose !== 'probe' || event.by)) ||
+    ((exitCode || event.failed) && (purpose !== 'probe' || event.by)) ||
     /\b[1-9]\d* (?:tests? )?fail/.test(totals ?? '') ||
-    (purpose === 'check' && failedUnseen(command, event.exitCode, event.output.slice(-3000)));
+    (purpose === 'check' && failedUnseen(command, exitCode, withoutControls(event.output.slice(-3000))));
+  const scripts = purpose === 'check' ? scriptsEchoedIn(core, event.output) : [];
+  const ran = scripts.map((it) => coreOf(keptLine(journal, it, 400))).filter((it) => it.purpose === 'check');
   const branch = branchIn(command, event.output.slice(-2000));
-  const moved = /^cd ["']?([^\s"'$;&]+)["']? *(?:&&|;)/.exec(command)?.[1];
-  const folder = event.cwd ? keptLine(journal, event.cwd, 500) : journal.session.cwd;
+  const [moved, folder] = [folderEnteredBy(command), folderOf(journal, event)];
   return {
     line: at.line,
     time: at.time,
@@ -71,13 +77,18 @@ export function runOf(journal: Journal, event: Of<'command'>, at: At): RunEntry 
     command,
     core,
     purpose,
-    exitCode: event.exitCode,
+    exitCode,
     cwd: moved ? resolvePath(moved, folder) : folder,
     error: failed ? errorIn(kept(journal, event.output, 3000, 'tail')) : undefined,
     totals,
+    ran: ran.map((it) => it.core).join(' && ') || undefined,
     branch: branch && keptLine(journal, branch, 200),
     by: event.by,
   };
+}
+
+function folderOf(journal: Journal, { cwd }: Of<'command'>): string | undefined {
+  return cwd ? keptLine(journal, cwd, 500) : journal.session.cwd;
 }
 
 export function foldCommit(journal: Journal, commit: Omit<Of<'commit'>, 'kind'>, at: At): void {
@@ -91,6 +102,14 @@ export function foldCommit(journal: Journal, commit: Omit<Of<'commit'>, 'kind'>,
       { line: at.line, time: at.time, hash, subject, branch: commit.branch && keptLine(journal, commit.branch, 200) },
       200,
     );
+}
+
+export function foldPullRequest(journal: Journal, request: Omit<Of<'pull-request'>, 'kind'>, at: At): void {
+  const url = keptLine(journal, request.url, 600);
+  // A link is recorded again and again, and can come before the result of the command that opened it.
+  if (journal.pullRequests.some((it) => it.url === url && (it.opened || !request.opened))) return;
+  const title = request.title && keptLine(journal, request.title, 160);
+  append(journal.pullRequests, { line: at.line, time: at.time, url, title, opened: request.opened }, 40);
 }
 
 export function foldFile(journal: Journal, event: Of<'file'>, at: At): void {
@@ -116,14 +135,17 @@ function touch(journal: Journal, path: string, action: FileAction, at: At, symbo
 export function mergeTouches(touches: Touch[]): Touch[] {
   const files = new Map<string, Touch>();
   for (const next of touches) {
-    const earlier = files.get(next.path);
+    const key = fileKeyOf(next.path);
+    const earlier = files.get(key);
     if (next.action === 'read' && earlier && earlier.action !== 'read') continue;
-    files.delete(next.path);
-    if (!earlier || earlier.action === 'read') files.set(next.path, next);
+    files.delete(key);
+    // Some agents do not say whether a write made the file, but one that was read before is not new.
+    if (earlier?.action === 'read' && next.action === 'created') files.set(key, { ...next, action: 'edited' });
+    else if (!earlier || earlier.action === 'read') files.set(key, next);
     else {
       const action = next.action === 'deleted' ? 'deleted' : earlier.action === 'created' ? 'created' : 'edited';
       const symbols = [...new Set([...(earlier.symbols ?? []), ...(next.symbols ?? [])])].slice(0, 8);
-      files.set(next.path, { ...next, action, count: earlier.count + next.count, symbols });
+      files.set(key, { ...next, action, count: earlier.count + next.count, symbols });
     }
   }
   return [...files.values()];
@@ -146,13 +168,37 @@ export function foldUse(journal: Journal, rawName: string, at: At, skill?: true)
 export function startJob(journal: Journal, job: Job): void {
   const id = keptLine(journal, job.id, 200);
   journal.jobs = journal.jobs.filter((it) => it.id !== id || it.kind !== job.kind);
-  append(journal.jobs, { ...job, id }, 40, (it) => (it.ended ? Number(it.kind === 'subagent') : 2));
+  addJob(journal, { ...job, id });
+}
+
+/** The earlier run keeps its entry, and with that its report. */
+export function resumeSubagent(journal: Journal, name: string, { line, time }: At): void {
+  const job = journal.jobs.findLast(({ kind, id }) => kind === 'subagent' && (id === name || id.endsWith(`/${name}`)));
+  if (job?.ended) addJob(journal, { line, time, kind: 'subagent', id: job.id, text: job.text });
+}
+
+function addJob({ jobs }: Journal, job: Job): void {
+  append(jobs, job, 40, (it) => (it.ended ? Number(it.kind === 'subagent') : 2));
+}
+
+/** A check that ran in the background counts like any other. Its end can be reported more than once. */
+export function foldProcessEnd(journal: Journal, { id, exitCode, output }: Of<'process-ended'>, at: At): void {
+  const wasRunning = journal.jobs.findLast((it) => it.kind === 'process' && it.id === oneLine(id) && !it.ended);
+  if (!endJob(journal, 'process', id, at)) endJob(journal, 'subagent', id, at);
+  // From 128 on, the code is that of a signal that stopped it.
+  if (!wasRunning || output === undefined || exitCode === null || exitCode >= 128) return;
+  const { text: command, cwd } = wasRunning;
+  // With nothing to read, the 0 of a filter or of a later step is no pass.
+  const isHidden = exitCode === 0 && !output && /[|;\n]/.test(command);
+  if (coreOf(command).purpose !== 'check' || isHidden) return;
+  foldCommand(journal, { kind: 'command', command, cwd, exitCode, output }, at);
 }
 
 export function endJob(journal: Journal, kind: Job['kind'], id: string, at: At, report = ''): Job | undefined {
   const job = journal.jobs.findLast((it) => it.kind === kind && it.id === oneLine(id));
-  const earlier = job?.ended?.findings;
-  if (job) job.ended = lazily({ line: at.line, time: at.time }, 'findings', () => findingsIn(report) || earlier);
+  const earlier = job?.ended;
+  if (job)
+    job.ended = lazily({ line: at.line, time: at.time }, 'findings', () => findingsIn(report) || earlier?.findings);
   return job;
 }
 
