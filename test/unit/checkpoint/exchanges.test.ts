@@ -31,13 +31,13 @@ describe('the exchanges in a checkpoint', () => {
     const story = new Story().turn('Why is the invoice export slow?', 'Each row opens `ledger.db` anew.');
     story.human('update the totals column of the sheet to gross').file('a.ts').reply('OK.');
     story
-      .human('Make the big exports use less memory.')
+      .human('Fix the memory use of the invoice writer.')
       .file('b.ts')
       .reply('Added a streaming writer for invoice rows.');
     assert.deepEqual(under('Past exchanges', textOf(withTalk(story, 1))).split(/ \[L\d+\]\n/), [
       '- Agent: Each row opens `ledger.db` anew.',
       '- User (done): update the totals column of the sheet to gross',
-      '- User (done): Make the big exports use less memory.',
+      '- User (done): Fix the memory use of the invoice writer.',
       '  - Agent: Added a streaming writer for invoice rows.',
       '- User: How slow is table t0a?',
       '  - Agent: A scan of shard h0c takes 100 ms with index i0d.',
