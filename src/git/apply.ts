@@ -1,7 +1,7 @@
 import { DistillError, messageOf } from '../errors';
 import { oneLine } from '../ledger/text';
 import { redact } from '../secrets/redact';
-import { adoptCommit, commitPaths } from './commit';
+import { commitPaths } from './commit';
 import { runGate } from './gate';
 import type { Problem, SyncOutcome } from './outcome';
 import {
@@ -24,6 +24,8 @@ export interface ApplyOptions {
 
 type Stage = Extract<Problem['kind'], 'gate' | 'commit' | 'secret' | 'push'>;
 
+const UNTICKED = 'unticked in the preview';
+const NAMED_FILES = 5;
 const OPENINGS: Record<Stage, string> = {
   gate: 'The gate failed',
   commit: 'The commit failed',
@@ -37,7 +39,7 @@ export async function applyPlan(plan: RepositoryPlan, choice: Choice, options: A
   const { signal } = options;
   const ticked = new Set(choice.files);
   const files = plan.files.filter(({ path }) => ticked.has(path));
-  const outcome = leftBehind(plan, choice);
+  let outcome = leftBehind(plan, choice);
   const push = choice.push ? plan.push : undefined;
   if (!offersWork({ ...plan, files, push })) return outcome;
   let stage: Stage = 'gate';
@@ -51,8 +53,17 @@ export async function applyPlan(plan: RepositoryPlan, choice: Choice, options: A
     const state = await unchangedState(plan, files);
     if (files.length > 0) {
       options.progress('Committing');
-      outcome.commit = await commitPaths(state, ticked, redact(choice.message), signal);
-      if (outcome.commit) await adopt(root, outcome.commit.hash, outcome);
+      const { commit, paths, lag } = await commitPaths(state, ticked, redact(choice.message), signal);
+      const committed = new Set(paths);
+      const added = plan.files.filter(({ path }) => committed.has(path) && !ticked.has(path));
+      outcome = { ...leftBehind(plan, { ...choice, files: [...ticked, ...paths] }), commit };
+      // The commit is made and can be pushed, so an index that cannot be written is only worth a note.
+      if (lag)
+        outcome.notes.push(
+          `The index lags behind the commit; save again or \`git add\` its files to catch up (${lag})`,
+        );
+      outcome.leftOut.push(...(await rewritten(root, files)));
+      if (added.length > 0) return { ...outcome, problems: [...outcome.problems, addedByHook(added)] };
     }
     const hash = outcome.commit?.hash ?? state.head;
     if (!push || !hash) return outcome;
@@ -92,7 +103,7 @@ function leftBehind({ state, files, push, blocked }: RepositoryPlan, choice: Cho
       problems.push({ kind: 'secret', message: oneLine(redact(`${OPENINGS.secret}: ${push.hold.reason}.`)) });
     } else if (!push.hold) problems.push({ kind: 'declined', message: 'The push was declined.' });
   }
-  const leftOut = unticked.map(({ path, hold }) => ({ path, reason: hold?.reason ?? 'unticked in the preview' }));
+  const leftOut = unticked.map(({ path, hold }) => ({ path, reason: hold?.reason ?? UNTICKED }));
   return { root: state.root, leftOut, problems, notes: [] };
 }
 
@@ -107,11 +118,19 @@ async function unchangedState(plan: RepositoryPlan, files: PlannedFile[]): Promi
   return state;
 }
 
-/** The commit is made and can be pushed, so an index that cannot be written is only worth a note. */
-async function adopt(root: string, hash: string, outcome: SyncOutcome): Promise<void> {
-  try {
-    await adoptCommit(root, hash);
-  } catch (error) {
-    outcome.notes.push(`The index lags behind the commit; \`git add\` its files to catch up (${messageOf(error)})`);
+/** The ticked files that a formatter, say, has changed on disk since. */
+async function rewritten(root: string, files: PlannedFile[]): Promise<SyncOutcome['leftOut']> {
+  const found = [];
+  for (const { path, stamp } of files) {
+    if ((await readWorkingFile(root, path)).stamp !== stamp)
+      found.push({ path, reason: 'changed again during the commit' });
   }
+  return found;
+}
+
+function addedByHook(files: PlannedFile[]): Problem {
+  const named = files.slice(0, NAMED_FILES).map(({ path, hold }) => `${path} (${hold?.reason ?? UNTICKED})`);
+  const more = files.length > NAMED_FILES ? ` and ${files.length - NAMED_FILES} more` : '';
+  const message = `A hook added ${named.join(', ')}${more} to the commit, which is not pushed; check it before you push.`;
+  return { kind: 'commit', message: oneLine(redact(message)) };
 }

@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import { messageOf } from '../../errors';
+import { catchUp } from '../../git/index-copy';
 import { draftMessage, UNFINISHED } from '../../git/message';
 import type { SyncOutcome } from '../../git/outcome';
 import { planRepository, type Choice, type RepositoryPlan } from '../../git/plan';
 import type { Preview } from '../../git/preview';
-import { commitsIn } from '../../git/state';
+import { commitsIn, repositoryState } from '../../git/state';
 import type { Item, Ledger } from '../../ledger/ledger';
 import { redact } from '../../secrets/redact';
 import { wordCommitMessage } from '../model-review';
@@ -18,7 +19,10 @@ export interface Prepared {
   failed: SyncOutcome[];
 }
 
-/** Plans the sync of every repository that the session touched, and drafts what starts ticked. It changes nothing. */
+/**
+ * Plans the sync of every repository that the session touched, and drafts what starts ticked. It changes nothing but
+ * an index that an earlier sync left behind its commit.
+ */
 export async function prepareSync(job: SaveJob): Promise<Prepared> {
   const { session, settings, signal } = job;
   const repositories = await touchedRepositories(session, settings);
@@ -35,7 +39,8 @@ export async function prepareSync(job: SaveJob): Promise<Prepared> {
       continue;
     }
     try {
-      const plan = await planRepository(repository.state, {
+      const caughtUp = (await catchUp(repository.state)) ? await repositoryState(repository.root) : undefined;
+      const plan = await planRepository(caughtUp ?? repository.state, {
         push: job.sync === 'push',
         gate: repository.settings['git.gate'],
         largeFileMb: repository.settings['git.largeFileMb'],

@@ -1,0 +1,73 @@
+import assert from 'node:assert/strict';
+import { readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { addHook, addRemote, git, makeRepository } from '../../harness/git';
+import { TOKEN, useSaving } from '../../harness/saving';
+
+describe('a commit that a hook or an interruption has a hand in', () => {
+  const box = useSaving();
+  const pushedFiles = () => git(box.remote, 'ls-tree', '--name-only', 'main').split('\n');
+  const KILL_THE_SAVE = 'rm $0; kill -9 $(ps -o ppid= -p $PPID)';
+
+  it('is not undone by the save after one that was killed, which keeps what was staged since', () => {
+    box.dirty();
+    box.write('README.md', '# Uploader\n');
+    addHook(box.project, 'post-commit', KILL_THE_SAVE);
+    assert.equal(box.command('wrap-up', '--yes').signal, 'SIGKILL');
+    box.write('README.md', '# Staged\n');
+    box.git('add', 'README.md');
+    box.run('save');
+    assert.equal(box.git('status', '--porcelain'), 'M  README.md');
+    box.safe('--yes');
+    assert.deepEqual(pushedFiles(), ['README.md', 'upload.js']);
+  });
+
+  it('is not undone when it was the first commit', () => {
+    box.remote = addRemote(makeRepository(box.project, {}), { push: false });
+    box.work();
+    addHook(box.project, 'post-commit', KILL_THE_SAVE);
+    assert.equal(box.command('wrap-up', '--yes').signal, 'SIGKILL');
+    box.safe('--yes');
+    assert.deepEqual(pushedFiles(), ['upload.js']);
+  });
+
+  it('is not undone by the save after one that found the index locked', () => {
+    box.dirty();
+    addHook(box.project, 'post-commit', 'rm $0; touch .git/index.lock');
+    assert.match(box.safe('--yes').report, /The index lags behind/);
+    rmSync(join(box.project, '.git/index.lock'));
+    assert.match(box.safe('--yes').report, /The tree is clean/);
+    assert.deepEqual(pushedFiles(), ['README.md', 'upload.js']);
+  });
+
+  it('leaves a clean tree and no copy of the index when a hook makes a second commit', () => {
+    box.dirty();
+    addHook(box.project, 'post-commit', 'rm $0; echo 2 > version; git add version; git commit -qm Bump');
+    box.safe('--yes');
+    assert.equal(box.git('status', '--porcelain'), '');
+    assert.doesNotMatch(readdirSync(join(box.project, '.git')).join(), /distill/);
+  });
+
+  it('is not pushed when a hook adds a file that was unticked', () => {
+    box.dirty();
+    box.configure({ 'git.largeFileMb': 0.1 });
+    box.write('dump.bin', Buffer.alloc(200_000));
+    addHook(box.project, 'pre-commit', 'git add --all');
+    box.unsafe(/A hook added dump\.bin \(very large \(0\.2 MB\)\) to the commit/, '--yes');
+    assert.deepEqual(pushedFiles(), ['README.md']);
+  });
+
+  it('is not said to hold back a secret that a hook committed', () => {
+    box.dirty();
+    box.write('key.txt', TOKEN);
+    addHook(box.project, 'pre-commit', 'git add --all');
+    const { report } = box.unsafe(/A hook added key\.txt \(holds a secret/, '--commit');
+    assert.doesNotMatch(report, /held back/);
+  });
+
+  it('says why a file that a hook reformatted is uncommitted again', () => {
+    box.dirty();
+    addHook(box.project, 'pre-commit', 'echo >> upload.js');
+    assert.match(box.safe('--yes').report, /Uncommitted: `upload\.js` \(changed again during the commit\)/);
+  });
+});
