@@ -26,7 +26,7 @@ export interface PlannedFile extends Change {
 
 /** Why something starts unticked, as a phrase. Only a secret makes it unsafe to clear. */
 export interface Hold {
-  kind: 'secret' | 'large' | 'other-session' | 'nested' | 'visited';
+  kind: 'secret' | 'large' | 'other-session' | 'nested' | 'name' | 'visited';
   reason: string;
 }
 
@@ -65,7 +65,11 @@ export async function planRepository(state: RepositoryState, options: PlanOption
 
 /** Whether the user has anything to decide about this repository. */
 export function offersWork({ state, files, push }: RepositoryPlan): boolean {
-  return files.length > 0 || (push !== undefined && state.head !== undefined && (state.ahead > 0 || push.target.isNew));
+  if (files.length > 0) return true;
+  if (!push || !state.head) return false;
+  const { remote, branch, isNew } = push.target;
+  // An upstream that is gone was merged and deleted, and only new commits bring it back.
+  return state.ahead > 0 || (isNew && state.upstream !== `${remote}/${branch}`);
 }
 
 /** Equal for two plans only if the same choice would do the same in both. */
@@ -90,9 +94,16 @@ function obstacle({ branch, operation, uncommitted, ahead, gitFolder }: Reposito
   if (uncommitted.length > MOST_CHANGES) {
     return `${uncommitted.length} files have changed, and a sync takes at most ${MOST_CHANGES}; ignore what is generated.`;
   }
+  const misnamed = uncommitted.find((change) => change.staged !== 'no' && isMisnamed(change));
+  if (misnamed) return `${misnamed.path} is staged, and its name is not UTF-8; commit or unstage it first.`;
   const lock = join(gitFolder, 'index.lock');
   if (uncommitted.length > 0 && existsSync(lock)) return `${lock} exists; if no git command is running, delete it.`;
   return undefined;
+}
+
+/** Git's output comes decoded, so such a name cannot be given back to it. */
+function isMisnamed({ path }: Change): boolean {
+  return path.includes('\ufffd');
 }
 
 async function planFile(root: string, change: Change, options: PlanOptions): Promise<PlannedFile> {
@@ -113,6 +124,7 @@ function holdOf(
 ): Hold | undefined {
   if (options.onlyVisited) return secret ? { ...VISITED, reason: `holds a secret (${secret.kind})` } : VISITED;
   if (secret) return { kind: 'secret', reason: `holds a secret (${secret.kind})` };
+  if (isMisnamed(change)) return { kind: 'name', reason: 'its name is not UTF-8' };
   if (change.repository === 'nested') return { kind: 'nested', reason: 'a repository of its own' };
   if (megabytes > Math.min(options.largeFileMb, LARGEST_READ_MB)) {
     return { kind: 'large', reason: `very large (${megabytes.toFixed(1)} MB)` };

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { redact } from '../secrets/redact';
+import type { Aside } from './aside';
 import { git, tryGit } from './run';
 import { readStatus, type Change } from './status';
 
@@ -17,13 +18,15 @@ export interface RepositoryState {
   hasRemote: boolean;
   /** Where a push goes. Absent without a remote or a branch. */
   target?: PushTarget;
-  operation?: 'merge' | 'rebase' | 'cherry-pick' | 'revert';
+  operation?: (typeof OPERATION_MARKS)[number][1];
   uncommitted: Change[];
   /** The newest 50 of `ahead`, newest first. Empty without a remote, where nothing at all is pushed. */
   unpushed: CommitSummary[];
   ahead: number;
   /** As of the last fetch. */
   behind: number;
+  /** Set by a save, which knows the session's work. */
+  aside?: Aside;
 }
 
 export interface PushTarget {
@@ -43,10 +46,12 @@ export interface CommitSummary {
 const LISTED_COMMITS = 50;
 const OPERATION_MARKS = [
   ['rebase-merge', 'rebase'],
+  ['rebase-apply/applying', 'git am'],
   ['rebase-apply', 'rebase'],
   ['MERGE_HEAD', 'merge'],
   ['CHERRY_PICK_HEAD', 'cherry-pick'],
   ['REVERT_HEAD', 'revert'],
+  ['sequencer/todo', 'cherry-pick or revert'],
 ] as const;
 
 /** The state of the repository that holds `folder`, or undefined outside one. It never uses the network. */
@@ -90,10 +95,11 @@ export function repositoryRoot(path: string): string | undefined {
   }
 }
 
-/** Whether the repository has a commit with this full or short hash. */
+/** Whether a ref or a HEAD leads to this full or short hash. Git keeps an amended commit's object for weeks. */
 export async function hasCommit(root: string, hash: string): Promise<boolean> {
   if (!/^[0-9a-f]{4,64}$/i.test(hash)) return false;
-  return (await tryGit(root, ['rev-parse', '--verify', `${hash}^{commit}`])).exitCode === 0;
+  if ((await tryGit(root, ['rev-parse', '--verify', `${hash}^{commit}`])).exitCode !== 0) return false;
+  return (await tryGit(root, ['rev-list', '--max-count=1', hash, '--not', '--all', '--'])).stdout === '';
 }
 
 /** The commits that `git log` selects, newest first. Subjects are not redacted. */

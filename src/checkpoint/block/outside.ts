@@ -44,13 +44,18 @@ export function inventoryLines(ledger: Ledger, inventory: Inventory | undefined,
 
 export function syncPhrase({ repositories, unread }: Inventory): string | undefined {
   if (repositories.length === 0) return undefined;
-  const uncommitted = repositories.reduce((sum, state) => sum + state.uncommitted.length, 0);
-  const unpushed = repositories.reduce((sum, state) => sum + state.ahead, 0);
+  const total = (count: (state: RepositoryState) => number | undefined): number =>
+    repositories.reduce((sum, state) => sum + (count(state) ?? 0), 0);
+  const uncommitted = total((state) => state.uncommitted.length);
+  const unpushed = total(({ ahead, aside }) => ahead + (aside?.commits.length ?? 0));
+  const [stashes, ignored] = [total(({ aside }) => aside?.stashes.length), total(({ aside }) => aside?.ignored.length)];
   const phrases = [
     uncommitted > 0 && `${plural(uncommitted, 'file')} uncommitted`,
     unpushed > 0 && `${plural(unpushed, 'commit')} not pushed`,
-  ];
-  if (uncommitted + unpushed > 0) return phrases.filter(Boolean).join(', ');
+    stashes > 0 && `${stashes} ${stashes === 1 ? 'stash' : 'stashes'} kept`,
+    ignored > 0 && `${plural(ignored, 'changed file')} ignored by git`,
+  ].filter(Boolean);
+  if (phrases.length > 0) return phrases.join(', ');
   if (unread.length > 0) return undefined;
   return repositories.every((state) => state.hasRemote)
     ? 'all committed and pushed'
@@ -142,6 +147,11 @@ function repositoryLines(state: RepositoryState, outcome?: SyncOutcome): BlockLi
     .map(({ path, kind }) => `- ${code(join(root, path))} ${kind}${reasons.get(path) ?? ''}`);
   const commits = unpushed.map(({ hash, subject }) => `- ${code(hash.slice(0, 7))} ${inline(subject)}`);
   const more = (count: number): string[] => (count > 0 ? [`- and ${count} more`] : []);
+  const { commits: elsewhere = [], stashes = [], ignored = [] } = state.aside ?? {};
+  const listed = (entries: string[]): string[] => [
+    ...entries.slice(0, LISTED_CHANGES).map((entry) => `- ${entry}`),
+    ...more(entries.length - LISTED_CHANGES),
+  ];
   const destination = target ? ` to ${code(`${target.remote}/${target.branch}`)}` : '';
   return [
     operation && line(`A ${operation} is under way in ${code(root)}`),
@@ -156,6 +166,18 @@ function repositoryLines(state: RepositoryState, outcome?: SyncOutcome): BlockLi
         ...commits,
         ...more(ahead - commits.length),
       ]),
+    elsewhere.length > 0 &&
+      line(
+        `Not pushed from other branches of ${code(root)}: ${plural(elsewhere.length, 'commit')}`,
+        listed(elsewhere.map((one) => `${code(one.hash.slice(0, 7))} ${inline(one.subject)} (${code(one.branch)})`)),
+      ),
+    stashes.length > 0 &&
+      line(`Stashed in ${code(root)}:`, listed(stashes.map(({ name, subject }) => `${code(name)} ${inline(subject)}`))),
+    ignored.length > 0 &&
+      line(
+        `Changed, but ignored by git in ${code(root)}: ${plural(ignored.length, 'file')}`,
+        listed(ignored.map((path) => code(join(root, path)))),
+      ),
   ].flatMap((found) => found || []);
 }
 

@@ -10,6 +10,7 @@ import { pointMemories } from '../point';
 import { reviewBlock } from '../review-block';
 import { saveBlock, UnsavedBlock, type SavedBlock, type SaveRequest } from '../save-block';
 import { takeSnapshot } from '../snapshot';
+import { addWorkAside, unpushedBranches } from './aside';
 import type { SaveJob } from './job';
 import { concluded, startReport, type Draft, type Report, type StepName } from './report';
 import { touchedRepositories } from './repositories';
@@ -58,6 +59,9 @@ export async function saveSession(job: SaveJob): Promise<Report> {
   };
   await step('Write', 'Writing the resume block', async () => {
     await readRepositories(job, report.inventory, report.repositories);
+    for (const { state, problems } of job.sync === 'push' ? report.repositories : []) {
+      if (state) problems.push(...unpushedBranches(session.ledger, state));
+    }
     report.block = await saveBlock(request);
     if (report.block.manifestProblem)
       report.notes.push(`The manifest was not updated: ${report.block.manifestProblem}`);
@@ -90,7 +94,10 @@ async function readRepositories(job: SaveJob, inventory: Inventory, outcomes: Sy
   const repositories = await touchedRepositories(job.session, job.settings, synced);
   inventory.repositories = repositories.flatMap((one) => (one.kind === 'read' ? one.state : []));
   inventory.unread = repositories.flatMap((one) => (one.kind === 'read' ? [] : { root: one.root, reason: one.reason }));
+  await addWorkAside(job.session.ledger, inventory);
   for (const state of inventory.repositories) {
+    // A subject can repeat a secret that only the session names.
+    redactKnownIn([state.unpushed, state.aside], job.session.known ?? []);
     const outcome = outcomes.find(({ root }) => root === state.root);
     if (!outcome) continue;
     // A single-branch clone keeps no record of a push to another branch, but the remote has confirmed it.

@@ -90,7 +90,23 @@ function repositoryLines(state: RepositoryState, outcomes: SyncOutcome[]): strin
     ]),
     uncommitted.length > 0 ? `Uncommitted: ${some(uncommitted).join(', ')}` : 'The tree is clean.',
     ...(unpushed.length > 0 ? [`Unpushed: ${some(unpushed, state.ahead).join('; ')}`] : []),
+    ...asideLines(state),
     ...(state.hasRemote ? [] : ['There is no remote, so its commits are on this machine only.']),
+  ];
+}
+
+function asideLines({ aside }: RepositoryState): string[] {
+  if (!aside) return [];
+  const line = (label: string, parts: string[], separator: string): string[] =>
+    parts.length > 0 ? [`${label}: ${some(parts).join(separator)}`] : [];
+  const commits = aside.commits.map(
+    ({ hash, subject, branch }) => `${hash.slice(0, 7)} ${inline(subject)} (${code(branch)})`,
+  );
+  const stashes = aside.stashes.map(({ name, subject }) => `${code(name)} ${inline(subject)}`);
+  return [
+    ...line('Unpushed on other branches', commits, '; '),
+    ...line('Stashed', stashes, '; '),
+    ...line('Changed, but ignored by git', aside.ignored.map(code), ', '),
   ];
 }
 

@@ -27,7 +27,11 @@ export async function touchedRepositories(
   const own = rootsOf([project.root]);
   // An agent writes its plans and memory under the home folder, which some people keep in git.
   const isNotHome = (root: string): boolean => root !== realPathOf(homedir());
-  const edited = rootsOf(ledger.files.map(({ text }) => dirname(text))).filter(isNotHome);
+  // A link in the project can lead into another repository.
+  const paths = ledger.files.flatMap(({ text }) =>
+    isAbsolute(text) && isInside(project.root, text) ? [text, realPathOf(text)] : text,
+  );
+  const edited = rootsOf(paths.map((path) => dirname(path))).filter(isNotHome);
   const workedIn = new Set([...own, ...edited, ...also]);
   const temporary = rootsOf(ledger.scratch.map(({ text }) => dirname(text))).filter(isNotHome);
   const roots = new Set([...workedIn, ...temporary, ...rootsOf(ledger.folders.filter((folder) => existsSync(folder)))]);
@@ -59,12 +63,17 @@ export function innermostFirst<Item extends { root: string }>(items: Item[]): It
   return items.toSorted((one, other) => depth(other) - depth(one));
 }
 
-/** The line at which each file was changed, by its path as git would give it: links in its folders are resolved. */
+/**
+ * The line at which each file was changed, by its path as git would give it: links in its folders are resolved,
+ * and a link counts beside the file that it leads to.
+ */
 export function changedPaths(files: Item[]): Map<string, number> {
   return new Map(
     files
       .filter(({ text }) => isAbsolute(text))
-      .map(({ text, source }) => [join(realPathOf(dirname(text)), basename(text)), source.line]),
+      .flatMap(({ text, source }) =>
+        [join(realPathOf(dirname(text)), basename(text)), realPathOf(text)].map((path) => [path, source.line] as const),
+      ),
   );
 }
 

@@ -1,0 +1,68 @@
+import { redact } from '../secrets/redact';
+import { git, tryGit } from './run';
+import { commitsIn, type CommitSummary, type RepositoryState } from './state';
+
+/** A session's work that neither `git status` nor the current branch shows. */
+export interface Aside {
+  /** Files that it changed and git is told to pass over, relative to the root. */
+  ignored: string[];
+  stashes: { name: string; subject: string }[];
+  /** Its commits that are only on other local branches, newest first. */
+  commits: (CommitSummary & { branch: string })[];
+}
+
+export interface Work {
+  /** Relative to the root, with forward slashes. */
+  paths: string[];
+  hashes: string[];
+  /** When it began. */
+  since: number;
+}
+
+export async function workAside(state: RepositoryState, { paths, hashes, since }: Work): Promise<Aside> {
+  return {
+    ignored: await ignoredAmong(state.root, paths),
+    stashes: await stashesSince(state.root, since),
+    commits: state.hasRemote ? await onOtherBranches(state, hashes) : [],
+  };
+}
+
+async function ignoredAmong(root: string, paths: string[]): Promise<string[]> {
+  if (paths.length === 0) return [];
+  // `./` keeps a leading colon from being read as pathspec magic.
+  const input = paths.map((path) => `./${path}\0`).join('');
+  const ignored = (await tryGit(root, ['check-ignore', '-z', '--stdin'], { input })).stdout.split('\0');
+  // A lower-case tag is assume-unchanged, and S is skip-worktree.
+  const flagged = (await git(root, ['ls-files', '-v', '-z'])).split('\0').filter((record) => /^[a-zS] /.test(record));
+  const hidden = new Set([...ignored, ...flagged].map((record) => record.slice(2)));
+  return paths.filter((path) => hidden.has(path));
+}
+
+async function stashesSince(root: string, since: number): Promise<Aside['stashes']> {
+  const listed = await git(root, ['stash', 'list', '--no-show-signature', '--format=%ct %gs']);
+  return [...listed.matchAll(/^(\d+) (.*)$/gm)].flatMap(([, seconds, subject = ''], at) =>
+    Number(seconds) >= Math.floor(since / 1000) ? { name: `stash@{${at}}`, subject: redact(subject) } : [],
+  );
+}
+
+async function onOtherBranches({ root, head }: RepositoryState, hashes: string[]): Promise<Aside['commits']> {
+  if (hashes.length === 0) return [];
+  const local = await commitsIn(root, ['--branches', '--not', '--remotes', ...(head ? [head] : [])]);
+  const found: Aside['commits'] = [];
+  for (const { hash, subject } of local.filter((commit) => hashes.some((ours) => commit.hash.startsWith(ours)))) {
+    const listed = await git(root, ['for-each-ref', '--format=%(refname:lstrip=2)', '--contains', hash, 'refs/heads']);
+    const [branch = '', ...others] = listed.trim().split('\n');
+    const doubts = await Promise.all([branch, ...others].map((name) => mayBePushed(root, name)));
+    if (!doubts.includes(true)) found.push({ hash, subject: redact(subject), branch });
+  }
+  return found;
+}
+
+/** A branch whose upstream is unknown was squashed and deleted there, or pushed from a single-branch clone. */
+async function mayBePushed(root: string, branch: string): Promise<boolean> {
+  const succeeds = async (...args: string[]): Promise<boolean> => (await tryGit(root, args)).exitCode === 0;
+  return (
+    (await succeeds('config', `branch.${branch}.merge`)) &&
+    !(await succeeds('rev-parse', '--verify', `${branch}@{upstream}`))
+  );
+}
