@@ -1,3 +1,4 @@
+import { dated } from '../checkpoint/block/dated';
 import { combine, heritage, keepItems, withHandEdits } from '../checkpoint/block/hand-on';
 import { lastingLines } from '../checkpoint/block/merge';
 import type { SyncOutcome } from '../git/outcome';
@@ -114,7 +115,10 @@ async function originOfBlock(project: Project, block: Parameters<typeof openBloc
   const { record } = edits;
   return {
     block: { name: block.name, saveId: record?.id ?? block.saveId },
-    edits: record ? edits : { ...edits, lines: lastingLines(edits.lines) },
+    edits: {
+      ...edits,
+      lines: record ? edits.lines.map((line) => dated(line, record.savedAt)) : lastingLines(edits.lines),
+    },
     inherited: (record && (await readHeritage(project, record.id))) ?? {},
   };
 }

@@ -32,6 +32,7 @@ export async function driftFinder(
   const sharedFolder = (await shelvesOf(project))[1]?.folder;
   const stamp = once(stampOf);
   const position = once((root) => positionOf(root, sharedFolder));
+  const isClean = once((root) => printsNothing(root, ['status', '--porcelain', '--untracked-files=normal']));
   const isOtherWorktree = once(async (root) => root !== project.root && projectOf(root).folder === project.folder);
 
   return async ({ repositories, files, processes }) => {
@@ -42,7 +43,14 @@ export async function driftFinder(
       }
       if (!repositoryRoot(then.root) || (await stamp(then.root)) === '')
         drift.push(`The repository ${code(then.root)} is gone.`);
-      else if (usesGit) drift.push(...movesSince(then, await position(then.root)));
+      else if (usesGit) {
+        const now = await position(then.root);
+        drift.push(...movesSince(then, now));
+        if (then.uncommitted > 0 && (await isClean(then.root)))
+          drift.push(`Nothing is uncommitted in ${code(then.root)} now.`);
+        if (await isPushedSince(then, now))
+          drift.push(`The commits up to ${then.head?.slice(0, 7)} in ${code(then.root)} are pushed now.`);
+      }
     }
     const [changed, gone]: [string[], string[]] = [[], []];
     for (const [path, before] of Object.entries(files)) {
@@ -85,6 +93,23 @@ function movesSince(then: Surroundings['repositories'][number], now: Position): 
     moves.push(`HEAD of ${code(then.root)} moved ${from ? `from ${from} ` : ''}to ${to}${count}.`);
   }
   return moves;
+}
+
+async function isPushedSince(
+  { root, branch, head, unpushed }: Surroundings['repositories'][number],
+  now: Position,
+): Promise<boolean> {
+  if (unpushed === 0 || !head || now.branch !== branch) return false;
+  const upstream = (await linesFrom(root, ['rev-parse', '--symbolic-full-name', '@{upstream}']))[0];
+  return (
+    !!upstream?.startsWith('refs/remotes/') &&
+    printsNothing(root, ['rev-list', '--max-count=1', head, '--not', '@{upstream}', '--'])
+  );
+}
+
+async function printsNothing(root: string, args: string[]): Promise<boolean> {
+  const { exitCode, stdout } = await tryGit(root, args);
+  return exitCode === 0 && stdout === '';
 }
 
 async function linesFrom(root: string, args: string[]): Promise<string[]> {

@@ -21,7 +21,7 @@ import {
 } from '../store/blocks';
 import { originsOf } from '../store/inheritance';
 import type { Project } from '../store/project';
-import { sessionKey } from '../store/records';
+import { readLastSave, sessionKey, type SaveRecord } from '../store/records';
 import { loadSettings } from '../store/settings';
 import { listSnapshots, snapshotName, type Snapshot } from '../store/snapshots';
 
@@ -78,9 +78,13 @@ async function resumeBlock(
   const drift = record ? await (await driftFinder(project, options))(record.surroundings) : [];
   const lines = newer ? currentLines(newer.ledger, opened) : opened.lines;
   const { name, anchor, savedAt, isShared } = block;
+  const later = record && (await laterUnsaved(project, record, snapshots));
   const lead = [
     introduction(name, newer?.id ?? record?.id),
     ...(newer ? [`Work went on after the save, so this is the automatic snapshot of ${minuteOf(newer.savedAt)}.`] : []),
+    ...(later
+      ? [`A later session on this branch was not saved: ${code(`distill resume ${snapshotName(later)}`)}.`]
+      : []),
     ...(isShared ? [relativeTo(project.root)] : []),
     ...(record ? [] : ['It was not saved on this machine, so what has changed since is unknown.']),
   ];
@@ -88,6 +92,23 @@ async function resumeBlock(
   const whole = newer ? wholeView(name) : code(block.entry.path);
   const text = viewOf({ heading, lines, lead, drift, whole, root: project.root, budget: options.budget });
   return { text, name, anchor, drift, unconfirmed: lines.filter((line) => line.unconfirmed).length };
+}
+
+/** The newest session that changed files on the block's branch since, without starting from a block or writing one. */
+async function laterUnsaved(
+  project: Project,
+  record: SaveRecord,
+  snapshots: Snapshot[],
+): Promise<Snapshot | undefined> {
+  const branch = record.surroundings.repositories[0]?.branch ?? record.session.branch;
+  for (const snapshot of snapshots) {
+    const { savedAt, continues, ledger } = snapshot;
+    const isLater =
+      Math.min(savedAt, ledger.session.updatedAt ?? savedAt) > record.savedAt && !continues && ledger.files.length > 0;
+    if (isLater && branch && ledger.session.branch === branch && !(await readLastSave(project, ledger.session)))
+      return snapshot;
+  }
+  return undefined;
 }
 
 async function resumeSnapshot(project: Project, snapshot: Snapshot, { budget }: ResumeOptions): Promise<Resumed> {

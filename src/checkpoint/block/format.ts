@@ -98,6 +98,13 @@ export function lineKey({ section, text }: Pick<BlockLine, 'section' | 'text'>):
   return createHash('sha256').update(`${section}\n${words}`).digest('base64url').slice(0, 22);
 }
 
+/** Tells apart what `lineKey` does not: the stars, underscores and backslashes in code, which no formatter touches. */
+export function codeKey({ text }: Pick<BlockLine, 'text'>): string {
+  const spans = text.split(/`+/).filter((part, at) => at % 2 === 1 && /[\\*_]/.test(part));
+  if (spans.length === 0) return '';
+  return createHash('sha256').update(spans.join('`').replace(/\s/g, '')).digest('base64url').slice(0, 8);
+}
+
 /** A line's words, without its bullet, checkbox, source mark and escapes. */
 export function plainText(text: string): string {
   return oneLine(text)

@@ -1,5 +1,6 @@
 import type { Rule, SessionFacts } from '../../ledger/ledger';
-import { CURRENT, lineKey, ofSession, parseBlock, SECTION, SECTIONS, type BlockLine } from './format';
+import { dated } from './dated';
+import { codeKey, CURRENT, lineKey, ofSession, parseBlock, SECTION, SECTIONS, type BlockLine } from './format';
 
 /** What a save wrote, as much as it takes to tell later what a person changed. It holds no text. */
 export interface Written {
@@ -7,7 +8,11 @@ export interface Written {
   deleted: Deleted;
 }
 
-export type WrittenLine = Pick<BlockLine, 'id' | 'givenAt' | 'worth' | 'byHand' | 'unconfirmed'> & { key: string };
+export type WrittenLine = Pick<BlockLine, 'id' | 'givenAt' | 'worth' | 'byHand' | 'unconfirmed'> & {
+  key: string;
+  /** Absent in the records of 0.3.0 and earlier. */
+  code?: string;
+};
 
 /** The ids of the lines that a person deleted or reworded, each with where it was given if it is a rule. */
 export type Deleted = Record<string, string>;
@@ -21,22 +26,31 @@ export interface Edited {
 export function writtenOf({ lines, deleted }: Edited): Written {
   const written = lines.map((line) => {
     const { id, givenAt, worth, byHand, unconfirmed } = line;
-    return { key: lineKey(line), id, givenAt, worth, byHand, unconfirmed };
+    return { key: lineKey(line), code: codeKey(line), id, givenAt, worth, byHand, unconfirmed };
   });
   return { lines: written, deleted };
 }
 
 /** Compares a stored block with what was written. Without that record, every line is a person's. */
 export function editsIn(block: string, written: Written = { lines: [], deleted: {} }): Edited {
-  const byKey = new Map(written.lines.map((line) => [line.key, line]));
+  const find = finderIn(written);
   const lines = parseBlock(block).map((line): BlockLine => ({
     ...line,
-    ...(byKey.get(lineKey(line)) ?? { byHand: true }),
+    ...(find(line) ?? { byHand: true }),
   }));
   const deleted = { ...written.deleted };
   for (const { id, givenAt } of written.lines) deleted[id] = givenAt ?? '';
   for (const { id } of lines) delete deleted[id];
   return { lines, deleted };
+}
+
+/** Gives a function that finds what was written for a line, unless a person has changed it. */
+export function finderIn({ lines }: Written): (line: BlockLine) => WrittenLine | undefined {
+  const byKey = new Map(lines.map((line) => [`${line.key} ${line.code ?? '?'}`, line]));
+  return (line) => {
+    const key = lineKey(line);
+    return byKey.get(`${key} ${codeKey(line)}`) ?? byKey.get(`${key} ?`);
+  };
 }
 
 /**
@@ -67,21 +81,27 @@ export function merge(fresh: BlockLine[], old: Edited, rules: Rule[]): Edited {
     followers.set(place, list);
   }
   const withFollowers = (line: BlockLine): BlockLine[] => [line, ...(followers.get(placeOf(line)) ?? [])];
+  const leads = (line: BlockLine): boolean => isNote(line) || line.section === SECTION.state;
   const lines = [
-    ...generated.filter(isNote).flatMap(withFollowers),
+    ...generated.filter(leads).flatMap(withFollowers),
     ...(followers.get('') ?? []),
-    ...generated.filter((line) => !isNote(line)).flatMap(withFollowers),
+    ...generated.filter((line) => !leads(line)).flatMap(withFollowers),
   ];
   return { lines, deleted: old.deleted };
 }
 
 /** What of an old block goes into one that `session` writes. A source in a person's line is still the old session's. */
-export function carriedInto(session: SessionFacts, old: Edited & { record?: { session: SessionFacts } }): Edited {
-  const writer = old.record?.session.id;
-  if (writer === undefined) return { ...old, lines: lastingLines(old.lines) };
-  if (writer === session.id) return old;
+export function carriedInto(
+  session: SessionFacts,
+  old: Edited & { record?: { session: SessionFacts; savedAt: number } },
+): Edited {
+  const { record } = old;
+  if (!record) return { ...old, lines: lastingLines(old.lines) };
+  const writer = record.session.id;
+  const lines = old.lines.map((line) => dated(line, record.savedAt));
+  if (writer === session.id) return { ...old, lines };
   const cited = (text: string): string => text.replace(/(?<= \[L\d{1,9})(?=\]$)/m, ofSession(writer));
-  return { ...old, lines: old.lines.map((line) => (line.byHand ? { ...line, text: cited(line.text) } : line)) };
+  return { ...old, lines: lines.map((line) => (line.byHand ? { ...line, text: cited(line.text) } : line)) };
 }
 
 /** Of a block that no save of ours wrote, what a save keeps: the rest described a moment that has passed. */

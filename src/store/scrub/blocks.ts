@@ -1,4 +1,5 @@
-import { lineKey, parseBlock, type BlockLine } from '../../checkpoint/block/format';
+import { codeKey, lineKey, parseBlock, type BlockLine } from '../../checkpoint/block/format';
+import { finderIn } from '../../checkpoint/block/merge';
 import { withoutControls } from '../../ledger/text';
 import { redact } from '../../secrets/redact';
 import { addApprovals, approvedKeys } from '../approvals';
@@ -56,24 +57,25 @@ async function addKeys(
   block: Pick<StoredBlock, 'name' | 'anchor' | 'saveId' | 'text'>,
   known: readonly string[],
 ): Promise<void> {
-  const changed = new Map<string, BlockLine>();
+  const changed = new Map<BlockLine, BlockLine>();
   for (const line of parseBlock(redact(withoutControls(block.text)))) {
     const clean = { ...line, section: scrubbed(line.section, known), text: scrubbed(line.text, known) };
-    if (clean.section !== line.section || clean.text !== line.text) changed.set(lineKey(line), clean);
+    if (clean.section !== line.section || clean.text !== line.text) changed.set(line, clean);
   }
   if (changed.size === 0) return;
   const approved = await approvedKeys(project);
   await addApprovals(
     project,
-    [...changed].flatMap(([key, line]) => (approved.has(key) ? line : [])),
+    [...changed].flatMap(([old, line]) => (approved.has(lineKey(old)) ? line : [])),
   );
   const record = await recordOf(project, block);
   if (!record) return;
-  const written = new Map(record.lines.map((line) => [line.key, line]));
+  const find = finderIn(record);
   // A line that was typed since keeps its id too, under which an open session already holds it.
-  const added = [...changed].map(([key, line]) => ({
-    ...(written.get(key) ?? { id: line.id, byHand: true }),
+  const added = [...changed].map(([old, line]) => ({
+    ...(find(old) ?? { id: line.id, byHand: true }),
     key: lineKey(line),
+    code: codeKey(line),
   }));
   await writeRecord(saveFile(project, record.id, 'json'), { ...record, lines: [...record.lines, ...added] });
 }

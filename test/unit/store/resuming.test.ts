@@ -46,7 +46,7 @@ describe('coming back to a block', () => {
     const { text } = await resumeText(session.project);
     assert.match(
       text,
-      /on branch `side`; it was on branch `main`.*\n.*\(1 new commit\).*\n- Changed: `[^`]*a\.ts`\.\n- Gone: .*b\.ts.*\n.*has ended: `npm run dev`[^]*## Session State/,
+      /on branch `side`; it was on branch `main`.*\n.*\(1 new commit\).*\n- Nothing is uncommitted.*\n- Changed: `[^`]*a\.ts`\.\n- Gone: .*b\.ts.*\n.*has ended: `npm run dev`[^]*## Session State/,
     );
     await mirrorSettings(session.project, { trusted: false });
     assert.doesNotMatch((await resumeText(session.project)).text, /`side`|new commit/);
