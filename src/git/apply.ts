@@ -18,6 +18,8 @@ import { repositoryState, type RepositoryState } from './state';
 import { readWorkingFile } from './working-file';
 
 export interface ApplyOptions {
+  /** The fingerprints of the secrets that the session named. */
+  known: readonly string[];
   signal?: AbortSignal;
   progress(message: string): void;
 }
@@ -70,7 +72,7 @@ export async function applyPlan(plan: RepositoryPlan, choice: Choice, options: A
     stage = 'secret';
     // Scanned again, because a hook may have added to the commit. What the user ticked knowingly may go.
     const accepted = new Set([push, ...files].flatMap(({ secrets }) => secrets.map(({ mark }) => mark)));
-    const outgoing = await secretsInOutgoing(root, push.target.remote, signal);
+    const outgoing = await secretsInOutgoing(root, push.target.remote, options.known, signal);
     const secret = outgoing?.find(({ mark }) => !accepted.has(mark));
     if (secret) throw new DistillError('failed', `${describeSecret(secret)}.`);
     if (!outgoing && push.hold?.reason !== TOO_MANY_COMMITS) throw new DistillError('failed', `${TOO_MANY_COMMITS}.`);

@@ -48,6 +48,8 @@ export interface PlanOptions {
   editedElsewhere: ReadonlyMap<string, string>;
   /** The session did no work of its own in this repository. */
   onlyVisited: boolean;
+  /** The fingerprints of the secrets that the session named. */
+  known: readonly string[];
   signal?: AbortSignal;
 }
 
@@ -109,7 +111,7 @@ function isMisnamed({ path }: Change): boolean {
 async function planFile(root: string, change: Change, options: PlanOptions): Promise<PlannedFile> {
   const { stamp, bytes, content } = await readWorkingFile(root, change.path);
   const isAdded = change.kind !== 'deleted';
-  const secrets = content && isAdded ? await secretsInChange(root, change, content) : [];
+  const secrets = content && isAdded ? await secretsInChange(root, change, content, options.known) : [];
   const path = join(root, change.path);
   const hold = holdOf(change, secrets, isAdded ? bytes / 2 ** 20 : 0, options.editedElsewhere.get(path), options);
   return { ...change, touched: options.touched.has(path), hold, secrets, stamp };
@@ -138,7 +140,7 @@ async function planPush(state: RepositoryState, options: PlanOptions): Promise<R
   const { root, head, target } = state;
   if (!target) return undefined;
   if (options.onlyVisited) return { target, hold: VISITED, secrets: [] };
-  const secrets = head ? await secretsInOutgoing(root, target.remote, options.signal) : [];
+  const secrets = head ? await secretsInOutgoing(root, target.remote, options.known, options.signal) : [];
   if (!secrets) return { target, hold: { kind: 'secret', reason: TOO_MANY_COMMITS }, secrets: [] };
   return { target, hold: secrets[0] && { kind: 'secret', reason: describeSecret(secrets[0]) }, secrets };
 }

@@ -1,6 +1,9 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
+import type { Finding } from '../secrets/finding';
+import { findKnown } from '../secrets/fingerprints';
 import { findSecrets } from '../secrets/redact';
+import { looksRandom } from '../secrets/values';
 import { blobsOf } from './blobs';
 import { git, tryGit } from './run';
 import { commitsIn } from './state';
@@ -33,16 +36,21 @@ interface BinaryChange {
 }
 
 /** The secrets that committing this content would add. One that HEAD already has there is no news. */
-export async function secretsInChange(root: string, change: Change, content: Buffer): Promise<Secret[]> {
-  const secrets = secretsIn(textIn(content.toString()), change.path);
+export async function secretsInChange(
+  root: string,
+  change: Change,
+  content: Buffer,
+  known: readonly string[],
+): Promise<Secret[]> {
+  const secrets = secretsIn(textIn(content.toString()), change.path, known);
   if (secrets.length === 0 || change.kind !== 'modified') return secrets;
   const before = await tryGit(root, ['cat-file', 'blob', `HEAD:${change.path}`]);
-  return withoutEarlier(secrets, secretsIn(textIn(before.stdout), change.path));
+  return withoutEarlier(secrets, secretsIn(textIn(before.stdout), change.path, known));
 }
 
 function withoutEarlier(secrets: Secret[], earlier: Secret[]): Secret[] {
-  const known = new Set(earlier.map(({ mark }) => mark));
-  return secrets.filter(({ mark }) => !known.has(mark));
+  const marks = new Set(earlier.map(({ mark }) => mark));
+  return secrets.filter(({ mark }) => !marks.has(mark));
 }
 
 /**
@@ -52,6 +60,7 @@ function withoutEarlier(secrets: Secret[], earlier: Secret[]): Secret[] {
 export async function secretsInOutgoing(
   root: string,
   remote: string,
+  known: readonly string[],
   signal?: AbortSignal,
 ): Promise<CommittedSecret[] | undefined> {
   const commits = await commitsIn(root, [
@@ -75,10 +84,10 @@ export async function secretsInOutgoing(
       },
     );
     const records = log.split(/\0\0(?=[0-9a-f]{40,64}\n)/);
-    secrets.push(...records.flatMap(secretsInCommit));
+    secrets.push(...records.flatMap((record) => secretsInCommit(record, known)));
     binaries.push(...records.map(binariesInCommit));
   }
-  return [...secrets, ...(await secretsInBinaries(root, binaries.flat(), signal))];
+  return [...secrets, ...(await secretsInBinaries(root, binaries.flat(), known, signal))];
 }
 
 function binariesInCommit(record: string): BinaryChange[] {
@@ -96,12 +105,13 @@ function binariesInCommit(record: string): BinaryChange[] {
 async function secretsInBinaries(
   root: string,
   changes: BinaryChange[],
+  known: readonly string[],
   signal?: AbortSignal,
 ): Promise<CommittedSecret[]> {
   const paths = new Map(changes.flatMap(({ blob, parents, path }) => [blob, ...parents].map((hash) => [hash, path])));
   const found = new Map<string, Secret[]>();
   for await (const { hash, text } of blobsOf(root, [...paths.keys()], LARGEST_BINARY, signal)) {
-    found.set(hash, secretsIn(textIn(text), paths.get(hash) ?? ''));
+    found.set(hash, secretsIn(textIn(text), paths.get(hash) ?? '', known));
   }
   return changes.flatMap(({ commit, path, blob, parents }) => {
     const earlier = parents.flatMap((parent) => found.get(parent) ?? []);
@@ -122,10 +132,13 @@ function patchesIn(record: string): string[] {
   return record.slice(record.indexOf('\0')).split('\ndiff --').slice(1);
 }
 
-function secretsInCommit(record: string): CommittedSecret[] {
+function secretsInCommit(record: string, known: readonly string[]): CommittedSecret[] {
   const commit = record.slice(0, record.indexOf('\n'));
   const messageEnd = record.indexOf('\0');
-  const inMessage = secretsIn(record.slice(commit.length, messageEnd), '').map((secret) => ({ ...secret, commit }));
+  const inMessage = secretsIn(record.slice(commit.length, messageEnd), '', known).map((secret) => ({
+    ...secret,
+    commit,
+  }));
   const inFiles = patchesIn(record).flatMap((patch) => {
     const lines = patch.split('\n');
     const header = lines.findIndex((line) => line.startsWith('+++ '));
@@ -133,20 +146,26 @@ function secretsInCommit(record: string): CommittedSecret[] {
     // In a merge only the lines that neither parent has are new.
     const sign = patch.startsWith('cc ') ? '++' : '+';
     const added = lines.slice(header + 1).flatMap((line) => (line.startsWith(sign) ? line.slice(sign.length) : []));
-    return secretsIn(added.join('\n'), path).map((secret) => ({ ...secret, commit, path }));
+    return secretsIn(added.join('\n'), path, known).map((secret) => ({ ...secret, commit, path }));
   });
   return [...inMessage, ...inFiles];
 }
 
-/** Source code is full of `password = …`, so a mere likeness counts only in a file that exists to hold secrets. */
-function secretsIn(text: string, path: string): Secret[] {
+/**
+ * Source code is full of `password = …`, so a mere likeness counts only in a file that exists to hold secrets. Of the
+ * session's `known` secrets, tests' passwords among them, those count that would count beside their name.
+ */
+function secretsIn(text: string, path: string, known: readonly string[]): Secret[] {
   const name = basename(path);
   const holdsSecrets =
     /^\.env(\.|$)|\.env$|^\.(netrc|npmrc|pgpass)$/.test(name) && !/example|sample|template/.test(name);
-  return findSecrets(text)
-    .filter(({ certain }) => certain || holdsSecrets)
-    .map(({ kind, start, end }) => ({
-      kind,
-      mark: createHash('sha256').update(text.slice(start, end).replace(/\s/g, '')).digest('hex'),
-    }));
+  const repeated: Finding[] = [];
+  findKnown(text, known, repeated);
+  return [
+    ...findSecrets(text).filter(({ certain }) => certain || holdsSecrets),
+    ...repeated.filter(({ start, end }) => looksRandom(text.slice(start, end))),
+  ].map(({ kind, start, end }) => ({
+    kind,
+    mark: createHash('sha256').update(text.slice(start, end).replace(/\s/g, '')).digest('hex'),
+  }));
 }

@@ -47,6 +47,7 @@ export async function prepareSync(job: SaveJob): Promise<Prepared> {
         touched: new Set(changed.keys()),
         editedElsewhere,
         onlyVisited: repository.visited,
+        known: session.known ?? [],
         signal,
       });
       prepared.preview.repositories.push({ plan, choice: await firstChoice(job, plan, changed) });

@@ -61,6 +61,7 @@ export async function commitSharedFiles(job: SaveJob, name: string, files: strin
       touched,
       editedElsewhere: new Map(),
       onlyVisited: false,
+      known: job.session.known ?? [],
       signal: job.signal,
     },
   );
@@ -100,11 +101,16 @@ function keepAnswers(preview: Preview, before: Preview, answers: Choice[]): void
 
 async function carryOut(job: SaveJob, preview: Preview, answer: Choice[] | Problem): Promise<SyncOutcome[]> {
   const entries = preview.repositories.map((entry) => ({ ...entry, root: entry.plan.state.root }));
+  const options = {
+    known: job.session.known ?? [],
+    signal: job.signal,
+    progress: (message: string) => job.progress(message),
+  };
   const outcomes = new Map<string, SyncOutcome>();
   for (const { root, plan, choice } of innermostFirst(entries)) {
     const nothing = { ...choice, files: [], push: false };
     const outcome = Array.isArray(answer)
-      ? await applyPlan(plan, answer.find((one) => one.root === root) ?? nothing, job)
+      ? await applyPlan(plan, answer.find((one) => one.root === root) ?? nothing, options)
       : withheld(plan, answer);
     outcomes.set(root, outcome);
   }

@@ -303,6 +303,21 @@ describe('Wrap Up in a real repository', () => {
     assert.deepEqual([box.committed(), box.remoteTip()], [['tool'], head()]);
   });
 
+  it("holds back a random secret that the session named and a file repeats bare, but not a test's password", () => {
+    const secret = 'Vx9kLm2q' + 'Rt77zzB4nW8c';
+    box.dirty();
+    box.transcript.human(`The database password is ${secret}. In tests the password is hunter22.`).reply('Noted.');
+    box.write('db.js', `open('${secret}');\n`);
+    box.write('db.test.js', "open('hunter22');\n");
+    box.unsafe(/db\.js was held back: it holds a secret \(repeated secret\)/, '--yes');
+    assert.deepEqual(box.committed(), ['db.test.js', 'upload.js']);
+    const before = box.remoteTip();
+    box.git('add', 'db.js');
+    box.git('commit', '--quiet', '--message', 'Connect');
+    box.unsafe(/The push was held back: commit \w+ holds a secret \(repeated secret\) in db\.js/, '--yes');
+    assert.equal(box.remoteTip(), before);
+  });
+
   it('does not push a secret that a hook added to the commit', () => {
     box.dirty();
     const before = head();
