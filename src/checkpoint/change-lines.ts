@@ -1,8 +1,8 @@
-import type { Ledger } from '../ledger/ledger';
+import type { Commit, Ledger } from '../ledger/ledger';
 import { pathWithin } from '../ledger/paths';
 import { clip } from '../ledger/text';
 import { nameOf, placesOf, type Place } from './file-tree';
-import { ownLineOf, type Entry } from './line';
+import { lineOf, type Entry } from './line';
 import { code, inline } from './markdown';
 
 /** The bytes of a budget that go to what was said, before files and commits have a claim to any. */
@@ -20,12 +20,7 @@ const REWRITES = /\bgit (rebase(?! --abort)|commit --amend|reset (?:--\w+ )?HEAD
 /** The changed files and the commits. The newest are served before any quotation, as far as their share holds them. */
 export function changeLines(ledger: Ledger, bytes: number): Entry[] {
   const brief = bytes < CROWDED.bytes && ledger.files.length + ledger.commits.length > CROWDED.changes;
-  const lines = [
-    ...fileLines(ledger, brief),
-    ...commitLines(ledger, brief),
-    ...rewriteLines(ledger),
-    ...pullRequestLines(ledger, bytes),
-  ];
+  const lines = [...fileLines(ledger, brief), ...commitLines(ledger, brief), ...pullRequestLines(ledger, bytes)];
   const claimants = lines.filter(({ whole, weight }) => whole && weight > SPARE);
   const room = (bytes - WORDS_FIRST) * 0.4;
   const labels = new Set<string>();
@@ -82,11 +77,14 @@ function fileLines(ledger: Ledger, brief: boolean): Entry[] {
 }
 
 /** A hash is enough to find a commit, so the subjects are the first to go. */
-function commitLines({ commits }: Ledger, brief: boolean): Entry[] {
-  return commits.flatMap(({ hash, text, source }, index) => {
+function commitLines(ledger: Ledger, brief: boolean): Entry[] {
+  const { commits } = ledger;
+  const labelOf = commitLabels(ledger);
+  return commits.flatMap((commit, index) => {
+    const { hash, text, source } = commit;
     const later = commits.length - 1 - index;
     const line = {
-      label: 'Commits',
+      label: labelOf(commit),
       text: code(hash.slice(0, 9)),
       run: 'commits',
       joint: ', ',
@@ -106,15 +104,17 @@ function commitLines({ commits }: Ledger, brief: boolean): Entry[] {
   });
 }
 
-/** A hash from before a rebase or an amend may name a commit that is no longer on the branch. */
-function rewriteLines(ledger: Ledger): Entry[] {
-  const { commands, commits } = ledger;
-  const rewrite = commands.findLast(({ exitCode, source }) => exitCode === 0 && REWRITES.test(source.quote));
-  const next = commits.find((it) => ownLineOf(it, ledger) >= ownLineOf(rewrite, ledger));
-  if (!rewrite || next === commits[0]) return [];
-  const which = next ? `Commits before ${code(next.hash.slice(0, 9))}` : 'These commits';
-  const text = `${which} may have been replaced by ${code(`git ${REWRITES.exec(rewrite.source.quote)?.[1]}`)}`;
-  return [{ text, source: rewrite.source, weight: 3 }];
+/** Gives the label of a commit. A hash from before a rebase or an amend may no longer be on the branch. */
+function commitLabels({ commands, commits }: Ledger): (commit: Commit) => string {
+  const rewrites = new Map<Commit | undefined, string>();
+  for (const run of commands) {
+    const step = run.exitCode ? undefined : REWRITES.exec(run.source.quote)?.[1];
+    if (!step) continue;
+    const earlier = commits.filter((it) => lineOf(it) < lineOf(run));
+    for (const commit of step.startsWith('commit') ? earlier.slice(-1) : earlier) rewrites.set(commit, step);
+  }
+  return (commit) =>
+    rewrites.has(commit) ? `Commits, perhaps replaced by ${code(`git ${rewrites.get(commit)}`)}` : 'Commits';
 }
 
 /** Where all are of one repository a number is enough, and only the newest has its address if there is room. */
@@ -145,9 +145,4 @@ function pullRequestLines({ pullRequests = [], facts }: Ledger, bytes: number): 
     };
     return title && !isSpare ? [line, named] : [line];
   });
-}
-
-/** True when this session changed a file after that line of its transcript. */
-export function editedAfter(line: number, { files, session }: Ledger): boolean {
-  return files.some(({ source }) => source.session === session.id && source.line > line);
 }

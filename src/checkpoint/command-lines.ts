@@ -2,9 +2,8 @@ import { subjectIn } from '../ledger/language/git';
 import type { Item, Ledger, Run } from '../ledger/ledger';
 import { clip, oneLine } from '../ledger/text';
 import { distinct } from '../ledger/view/item';
-import { editedAfter } from './change-lines';
 import { isCurrentFailure } from './in-hand';
-import { lineOf, type Entry } from './line';
+import { byAge, lineOf, type Entry } from './line';
 import { code } from './markdown';
 import { ageIn } from './ranking';
 
@@ -42,11 +41,13 @@ export function commandLines(ledger: Ledger): Entry[] {
   ];
 }
 
-/** A command on one line, without a `cd` to the folder that the checkpoint names anyway. */
+/** A command on one line, as it is run from the folder that the checkpoint names. */
 export function commandOf({ source: { quote } }: Item, { session }: Ledger): string {
   const moves = [`cd ${session.cwd}`, `cd "${session.cwd}"`];
   const [first = '', ...rest] = quote.split(/( {0,8}(?:&&|;|\n)\s*)/);
-  const own = moves.includes(first) && rest.length > 0 ? rest.slice(1).join('') : quote;
+  const below = `cd ${session.cwd}/`;
+  const nearer = quote.startsWith(below) ? `cd ./${quote.slice(below.length)}` : quote;
+  const own = moves.includes(first) && rest.length > 0 ? rest.slice(1).join('') : nearer;
   // Lines that are commands of their own must not run together.
   return oneLine(/<<|\\\n|["'][^"']*\n/.test(own) ? own : own.trim().replace(/(?<![&|;{(\s])\s*\n\s*/g, '; '));
 }
@@ -92,7 +93,7 @@ function actionLines({ commands, commits }: Ledger): Entry[] {
   );
   const minor = others.slice(-8).map(({ text, source }) => ({ text: code(text), source, weight: 0.5 }));
   return [...[...lasting.values()].slice(-8), ...minor]
-    .sort((a, b) => (a.source?.line ?? 0) - (b.source?.line ?? 0))
+    .sort(byAge)
     .map((it) => ({ ...it, label: 'Ran', run: 'ran', joint: ', ' }));
 }
 
@@ -114,6 +115,6 @@ function checkText(check: Run, ledger: Ledger): string {
 }
 
 /** For the end of a run's result. A terminal's command has no line in the transcript to compare. */
-export function laterEditsNote({ source }: Item, ledger: Ledger): string {
-  return !source.origin && editedAfter(source.line, ledger) ? '; files changed after it' : '';
+export function laterEditsNote({ source }: Item, { files }: Ledger): string {
+  return !source.origin && files.some((it) => lineOf(it) > source.line) ? '; files changed after it' : '';
 }

@@ -1,3 +1,4 @@
+import { ownWordsOf } from '../ledger/language/offers';
 import { coreOf } from '../ledger/language/shell';
 import type { Failure, Item, Ledger } from '../ledger/ledger';
 import { commandOf, failureText, lastChecks, laterEditsNote } from './command-lines';
@@ -33,8 +34,7 @@ function failureLine(failure: Failure, ledger: Ledger): Entry {
 function wayToCheck(failing: Failure | undefined, ledger: Ledger, named: boolean): Entry[] {
   const check = failing ?? lastChecks(ledger).findLast(({ text }) => /test|spec|\bcheck/.test(text));
   const asksOnly =
-    !named &&
-    ledger.requests.every(({ status, text }) => status !== 'open' || /^(?:(?!\(in reply to: ).)*\?/.test(text));
+    !named && ledger.requests.every(({ status, text }) => status !== 'open' || ownWordsOf(text).includes('?'));
   if (!check || asksOnly || check.text.length > 140) return [];
   // A filter after the command would hide its exit code.
   const command = code(

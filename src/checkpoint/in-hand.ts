@@ -2,7 +2,7 @@
 import { lastOfferIn } from '../ledger/language/offers';
 import type { Failure, Item, Ledger } from '../ledger/ledger';
 import { itemOf } from '../ledger/view/item';
-import { lineOf, ownLineOf } from './line';
+import { lineOf } from './line';
 
 /** True while the agent works on after its answer, as it does when a background job wakes it. */
 export function goesOn({ requests, lastSaid, session, processes, subagents }: Ledger): boolean {
@@ -18,8 +18,7 @@ export function lastWords(ledger: Ledger): Item | undefined {
   const isCurrent = (last?.status === 'open' || goesOn(ledger)) && lineOf(lastSaid) > lineOf(last);
   if (!isCurrent || !lastSaid || lastSaid.source.quote.length > 440) return undefined;
   // A step that was announced is long taken once several files have changed.
-  const isTaken =
-    lastSaid.text.endsWith(':') && files.filter((it) => ownLineOf(it, ledger) > lineOf(lastSaid)).length > 2;
+  const isTaken = lastSaid.text.endsWith(':') && files.filter((it) => lineOf(it) > lineOf(lastSaid)).length > 2;
   return isTaken ? undefined : lastSaid;
 }
 
@@ -43,6 +42,6 @@ export function hasMovedOn({ goal, plan, requests }: Ledger): boolean {
 export function standingOffer(ledger: Ledger): Item | undefined {
   const { conversation, requests, files, session, questions } = ledger;
   const offer = questions.length > 0 ? undefined : lastOfferIn(conversation, session.turns - 3);
-  if (!offer || ownLineOf(files.at(-1), ledger) > offer.line || lineOf(requests.at(-1)) < offer.line) return undefined;
+  if (!offer || lineOf(files.at(-1)) > offer.line || lineOf(requests.at(-1)) < offer.line) return undefined;
   return itemOf(ledger, 'offer', offer.text, offer);
 }

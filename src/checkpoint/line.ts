@@ -1,4 +1,4 @@
-import type { Item, Ledger, Source } from '../ledger/ledger';
+import type { Item, Source } from '../ledger/ledger';
 import type { Candidate } from './budget';
 import type { Group } from './captions';
 
@@ -37,14 +37,9 @@ export interface Line extends Candidate {
 /** A line that has not been given its section yet. */
 export type Entry = Omit<Line, 'section'>;
 
-/** The item's line in its transcript, or 0 for none. */
+/** The item's place on the session's timeline. None, and a command from a terminal's log, come before all. */
 export function lineOf(item: Item | undefined): number {
-  return item?.source.line ?? 0;
-}
-
-/** The same, and 0 for an item whose line is of another session or of a terminal's log. */
-export function ownLineOf(item: Item | undefined, { session }: Ledger): number {
-  return item?.source.session === session.id && item.source.origin !== 'terminal' ? item.source.line : 0;
+  return item && item.source.origin !== 'terminal' ? item.source.line : -Infinity;
 }
 
 /** Orders lines as they were said. */

@@ -5,7 +5,7 @@ import { shortPath } from './change-lines';
 import { commandText } from './command-lines';
 import { nameOf } from './file-tree';
 import { lastWords } from './in-hand';
-import { byAge, lineOf, ownLineOf, type Entry } from './line';
+import { byAge, lineOf, type Entry } from './line';
 import { code, inline } from './markdown';
 
 const MAY_CHECK = /\b(?:tests?|specs?|lint|build|check|verify|p?npm|yarn|bun|make|just|mise)\b/i;
@@ -14,7 +14,7 @@ const MAY_COMMIT = /\bgit\b.{0,200}\bcommit\b/;
 /** The agent's last words, reads, edits and commands, in the order in which they came. */
 export function lastMoves(ledger: Ledger): Entry[] {
   const said = lastWords(ledger);
-  const since = Math.max(lineOf(ledger.lastSaid), ownLineOf(ledger.files.at(-1), ledger));
+  const since = Math.max(lineOf(ledger.lastSaid), lineOf(ledger.files.at(-1)));
   const failed = new Set(ledger.failures.map(lineOf));
   const commands = (ledger.steps ?? []).filter((it) => lineOf(it) > since && !it.check && !failed.has(lineOf(it)));
   const moves: Entry[] = [
@@ -60,7 +60,7 @@ function lastEdits(ledger: Ledger): Entry[] {
   // Saying that nothing was tested or committed is a claim, so whatever may have done either counts.
   const lastThat = (did: RegExp): number => lineOf(commands.findLast((it) => own(it) && did.test(it.source.quote)));
   const checked = Math.max(lineOf(commands.findLast((it) => it.check && own(it))), lastThat(MAY_CHECK));
-  const committed = lineOf(commits.findLast(({ source }) => source.session === session.id));
+  const committed = lineOf(commits.at(-1));
   const since = Math.max(committed, lastThat(MAY_COMMIT), lineOf(requests.at(-2)));
   const recent = files.filter(
     (it) => own(it) && it.action !== 'deleted' && pathWithin(it.text, session.cwd) && lineOf(it) > since,

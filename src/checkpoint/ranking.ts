@@ -5,7 +5,7 @@ import { product, WEIGHTY_HEADING } from '../ledger/language/worth';
 import type { Fact, FactKind, Ledger, Request, Source } from '../ledger/ledger';
 import { overlap, wordsIn, wordsOf } from '../ledger/words';
 import { nameOf } from './file-tree';
-import { ownLineOf } from './line';
+import { lineOf } from './line';
 
 export interface RankedFact extends Fact {
   /** About 1 for a sentence of passing interest, 5 and more for one that a successor needs. */
@@ -82,7 +82,7 @@ function deletedNames(ledger: Ledger): { name: string; line: number }[] {
   return files
     .filter(({ action, text }) => action === 'deleted' && /\w\.\w+$/.test(text) && !left.has(nameOf(text)))
     .slice(-50)
-    .map((file) => ({ name: nameOf(file.text), line: ownLineOf(file, ledger) }));
+    .map((file) => ({ name: nameOf(file.text), line: lineOf(file) }));
 }
 
 /**

@@ -2,9 +2,9 @@ import { AHEAD } from '../ledger/language/claims';
 import { cue } from '../ledger/language/patterns';
 import { pointsBack } from '../ledger/language/prompt';
 import { splitSentences } from '../ledger/language/sentences';
-import type { Fact, Item, Ledger, Request } from '../ledger/ledger';
+import type { Fact, Ledger, Request } from '../ledger/ledger';
 import { wordsIn } from '../ledger/words';
-import { ownLineOf } from './line';
+import { lineOf } from './line';
 import { ageIn, LATEST_REQUESTS, PASSING_STATE } from './ranking';
 
 const DID = new Set(
@@ -82,16 +82,15 @@ export function looksAhead(fact: Fact): boolean {
 /** The cause that the agent named last, where that is recent and neither work nor an objection has come of it. */
 export function openDiagnosis<Said extends Fact>(facts: Said[], headlines: Fact[], ledger: Ledger): Said | undefined {
   const cause = facts.findLast(({ kind, by }) => kind === 'cause' && by === 'agent');
-  if (!cause || !ownLineOf(cause, ledger) || cause.disputed || cause.text.length < SHORTEST_DIAGNOSIS) return undefined;
+  if (!cause || cause.disputed || cause.text.length < SHORTEST_DIAGNOSIS) return undefined;
   const age = ageIn(ledger)(cause.source);
   const asked = ledger.requests.at(-1 - age)?.source.line ?? 0;
   const work = [...headlines, ...ledger.files, ...ledger.commits];
-  return age < LATEST_REQUESTS && work.every((it) => ownLineOf(it, ledger) < asked) ? cause : undefined;
+  return age < LATEST_REQUESTS && work.every((it) => lineOf(it) < asked) ? cause : undefined;
 }
 
 /** True while nothing that may have taken or dropped a proposal has followed it: no edit, commit or answer. */
-export function stillStands({ source, disputed }: Fact, { files, commits, requests, session }: Ledger): boolean {
+export function stillStands({ source, disputed }: Fact, { files, commits, requests }: Ledger): boolean {
   const events = [...files, ...commits, ...requests.flatMap(({ outcome }) => outcome ?? [])];
-  const isLater = (it: Item): boolean => it.source.session === session.id && it.source.line > source.line;
-  return source.session === session.id && !disputed && !events.some(isLater);
+  return !disputed && events.every((it) => lineOf(it) <= source.line);
 }

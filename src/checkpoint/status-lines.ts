@@ -2,7 +2,7 @@ import type { Item, Ledger, Todo } from '../ledger/ledger';
 import { clip } from '../ledger/text';
 import { failureLines } from './failure-lines';
 import { goesOn, isOld, standingOffer } from './in-hand';
-import { lineOf, ownLineOf, type Entry, type Line } from './line';
+import { lineOf, type Entry, type Line } from './line';
 import { inline } from './markdown';
 import { lastMoves } from './move-lines';
 import { whereabouts } from './whereabouts';
@@ -45,8 +45,7 @@ function openTodos(ledger: Ledger, named: boolean): Entry[] {
 
 /** Agents often stop ticking a list, so a step that the work has passed is not given as one to do. */
 function todoLabel(todo: Todo, ledger: Ledger): string {
-  const precedes = (item: Item | undefined): boolean =>
-    todo.source.session === ledger.session.id && lineOf(todo) < ownLineOf(item, ledger);
+  const precedes = (item: Item | undefined): boolean => !!item && lineOf(todo) < lineOf(item);
   if (isOld(todo, ledger)) return 'Unticked on an old todo list';
   if (precedes(ledger.requests.at(-1)?.outcome) && !goesOn(ledger)) return 'Unticked when the agent answered';
   if (precedes(ledger.commits.at(-1))) return 'Unticked since before the last commit';

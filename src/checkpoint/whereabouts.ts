@@ -1,6 +1,6 @@
 import type { Item, Ledger } from '../ledger/ledger';
 import { clip, itemId } from '../ledger/text';
-import { lineOf, ownLineOf } from './line';
+import { lineOf } from './line';
 import { code } from './markdown';
 
 const MOVES =
@@ -26,7 +26,7 @@ export function branchText(ledger: Ledger, lead = ', branch '): string {
   const { commands, commits, session } = ledger;
   const named = (branch: string): string => code(clip(branch, 100));
   const [commit, move] = [commits.at(-1), commands.findLast(({ branch }) => branch)];
-  const newest = ownLineOf(move, ledger) > ownLineOf(commit, ledger) ? move?.branch : commit?.branch;
+  const newest = lineOf(move) > lineOf(commit) ? move?.branch : commit?.branch;
   if (!newest || newest === session.branch) return session.branch ? lead + named(session.branch) : '';
   if (newest === move?.branch && move.cwd === session.cwd) {
     return `, last switched to branch ${named(newest)}${session.branch ? ` (recorded as ${named(session.branch)})` : ''}`;

@@ -94,3 +94,5 @@ export type FileAction = 'read' | 'created' | 'edited' | 'deleted';
 export type TodoStatus = 'pending' | 'in-progress' | 'done';
 export type Trigger = 'manual' | 'auto' | 'unknown';
 export type Activity = 'busy' | 'idle' | 'waiting';
+
+export type HappeningOf<Kind> = Extract<Happening, { kind: Kind }>;

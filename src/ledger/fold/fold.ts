@@ -1,21 +1,14 @@
 import { learnSecrets } from '../../secrets/redact';
 import type { Happening, Particulars, SessionEvent } from '../events';
 import { cutAt, type At, type Journal } from '../journal';
+import { foldCommand, foldCommit, foldPullRequest } from './commands';
+import { foldFile } from './files';
+import { endJob, foldProcessEnd, resumeSubagent, startJob } from './jobs';
 import { append, kept, keptLine } from './keep';
 import { foldMeter } from './meter';
 import { foldHuman } from './prompts';
 import { foldClaims, foldPlan, foldReply, foldSeed } from './talk';
-import {
-  endJob,
-  foldCommand,
-  foldCommit,
-  foldFile,
-  foldProcessEnd,
-  foldPullRequest,
-  foldUse,
-  resumeSubagent,
-  startJob,
-} from './work';
+import { foldUse } from './uses';
 
 const TOOL_CALLS = new Set<Happening['kind']>([
   'command',

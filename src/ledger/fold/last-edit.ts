@@ -1,10 +1,10 @@
 import { redact, redactedPart } from '../../secrets/redact';
-import type { Happening } from '../events';
+import type { HappeningOf } from '../events';
 import type { At, Journal } from '../journal';
 import { clip, oneLine } from '../text';
 import { lazily } from './lazily';
 
-type Edit = Extract<Happening, { kind: 'file' }>;
+type Edit = HappeningOf<'file'>;
 
 const COMPARED_LENGTH = 3000;
 const COMMENT = /^(?:\/\/|\/\*|\*\/|(?:#|\*|--)(?: |$))/;

@@ -1,5 +1,6 @@
 import type { SessionEvent } from '../events';
-import { mergeTouches, runOf } from '../fold/work';
+import { runOf } from '../fold/commands';
+import { mergeTouches } from '../fold/files';
 import { glance } from '../gauge';
 import { cutAt, type Journal, type RunEntry, type Touch } from '../journal';
 import { gistOf } from '../language/sentences';

@@ -32,6 +32,13 @@ describe('a session that resumed another', () => {
     assert.deepEqual(texts(resumed(900)).map(withoutMarks), texts(resumed(0)).map(withoutMarks));
   });
 
+  it('keeps the failure that it was left with, and sees that work on the open request has begun', () => {
+    const ledger = new Story({ id: 'tuesday' }).file('src/writer.ts').ledger({ inherited: earlier(900) });
+    const { text } = checkpointOf(ledger, { mode: 'focused' });
+    assert.match(text, /Do now: finish what the user asked: Stream the rows/);
+    assert.match(text, /Done when: `npm test` passes/);
+  });
+
   it('tells the earlier exchanges first, with the lines of their own transcript', () => {
     const ledger = resumed(900);
     const { line } = ledger.requests[1].source;

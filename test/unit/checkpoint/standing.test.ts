@@ -166,9 +166,18 @@ describe('where a checkpoint says the work stands', () => {
   it('warns of commits that an amend or a rebase may have replaced', () => {
     const story = new Story().human(GOAL).run('git commit -m Quote', 0, '[main 1a2b3c4] Quote');
     assert.doesNotMatch(textOf(story.run('git rebase --abort')), /replaced/);
-    assert.match(textOf(story.run('git rebase main')), /These commits may have been replaced by `git rebase`/);
-    story.run('git commit --amend -m Quotes', 0, '[main 5d6e7f8] Quotes');
-    assert.match(textOf(story), /Commits before `5d6e7f8` may have been replaced by `git commit --amend`/);
+    story.run('git commit -m Comma', 0, '[main 2b3c4d5] Comma');
+    story.run('git commit --amend -m Commas', 0, '[main 5d6e7f8] Commas');
+    assert.match(
+      textOf(story),
+      /Commits: `1a2b3c4`.*\n.* replaced by `git commit --amend`: `2b3c4d5`.*\n- Commits: `5d6e7f8`/,
+    );
+    assert.match(textOf(story.run('git rebase main')), /perhaps replaced by `git rebase`: `1a2b3c4`.*`5d6e7f8`/);
+  });
+
+  it('gives a command in a sub-folder as it is run from the project', () => {
+    const story = new Story().human(GOAL).run('cd /repo/packages/csv && npm test', 1, '1 failed');
+    assert.match(textOf(story), /Done when: `cd \.\/packages\/csv && npm test` passes/);
   });
 
   it("does not take an earlier session's line numbers for this one's", () => {

@@ -1,0 +1,106 @@
+import type { HappeningOf } from '../events';
+import type { At, Journal, RunEntry } from '../journal';
+import { commitsIn, pullRequestsIn } from '../language/git';
+import {
+  branchIn,
+  coreOf,
+  errorIn,
+  failedUnseen,
+  hidesResult,
+  logsIn,
+  scriptsEchoedIn,
+  totalsIn,
+} from '../language/shell';
+import { changesMadeBy, folderEnteredBy } from '../language/shell-files';
+import { resolvePath } from '../paths';
+import { withoutControls } from '../text';
+import { touch } from './files';
+import { append, kept, keptLine, learnFrom } from './keep';
+
+export function foldCommand(journal: Journal, event: HappeningOf<'command'>, at: At): void {
+  const run = runOf(journal, event, at);
+  append(journal.steps, run, 8);
+  // What only looked at something leaves no trace but its folder.
+  if (run.purpose !== 'probe' || run.by || run.cwd !== journal.runs.at(-1)?.cwd) {
+    const newest = run.turn;
+    append(journal.runs, run, 200, (it) =>
+      logsIn(it.core) ? Infinity : it.turn - newest + (it.purpose === 'check' ? 20 : 0),
+    );
+  }
+  if (event.command.includes('git')) {
+    for (const commit of commitsIn(event.command, event.output)) foldCommit(journal, commit, at);
+  }
+  if (event.command.includes('r create')) {
+    for (const request of pullRequestsIn(event.command, event.output)) foldPullRequest(journal, request, at);
+  }
+  const wasStopped = event.exitCode === null && /\b(?:aborted|interrupted)\b/i.test(event.output.slice(0, 200));
+  if (event.exitCode || event.failed || wasStopped) return;
+  for (const { path, action } of changesMadeBy(run.command, folderOf(journal, event))) {
+    const last = action === 'made' ? journal.touches.findLast((it) => it.path === path) : undefined;
+    if (action !== 'made') touch(journal, path, action, at);
+    else if (last?.action === 'deleted' && last.line < at.line) touch(journal, path, 'edited', at);
+  }
+  // An agent without a skill tool loads one by printing its file.
+  if (!run.command.includes('SKILL.md') || !/\b(?:cat|sed|head|type|Get-Content) /.test(run.command)) return;
+  for (const word of run.command.split(/[\s"';&|]+/)) {
+    if (/[\\/]SKILL\.md$/.test(word)) touch(journal, resolvePath(word, run.cwd), 'read', at);
+  }
+}
+
+export function runOf(journal: Journal, event: HappeningOf<'command'>, at: At): RunEntry {
+  learnFrom(journal, event.output);
+  if (event.command.length > 1000) learnFrom(journal, event.command);
+  const command = kept(journal, event.command, 1000);
+  const { core, purpose } = coreOf(command);
+  const totals = purpose === 'check' ? totalsIn(event.output.slice(-1200)) : undefined;
+  const exitCode = purpose === 'check' && hidesResult(command, event.exitCode, event.output) ? null : event.exitCode;
+  // A pipe into `tail` hides a failing test run's exit code, but not its totals.
+  const failed =
+    ((exitCode || event.failed) && (purpose !== 'probe' || event.by)) ||
+    /\b[1-9]\d* (?:tests? )?fail/.test(totals ?? '') ||
+    (purpose === 'check' && failedUnseen(command, exitCode, withoutControls(event.output.slice(-3000))));
+  const scripts = purpose === 'check' ? scriptsEchoedIn(core, event.output) : [];
+  const ran = scripts.map((it) => coreOf(keptLine(journal, it, 400))).filter((it) => it.purpose === 'check');
+  const branch = branchIn(command, event.output.slice(-2000));
+  const [moved, folder] = [folderEnteredBy(command), folderOf(journal, event)];
+  return {
+    line: at.line,
+    time: at.time,
+    turn: journal.session.turns,
+    command,
+    core,
+    purpose,
+    exitCode,
+    cwd: moved ? resolvePath(moved, folder) : folder,
+    error: failed ? errorIn(kept(journal, event.output, 3000, 'tail')) : undefined,
+    totals,
+    ran: ran.map((it) => it.core).join(' && ') || undefined,
+    branch: branch && keptLine(journal, branch, 200),
+    by: event.by,
+  };
+}
+
+function folderOf(journal: Journal, { cwd }: HappeningOf<'command'>): string | undefined {
+  return cwd ? keptLine(journal, cwd, 500) : journal.session.cwd;
+}
+
+export function foldCommit(journal: Journal, commit: Omit<HappeningOf<'commit'>, 'kind'>, at: At): void {
+  const hash = keptLine(journal, commit.hash, 64);
+  const subject = keptLine(journal, commit.subject ?? '', 160);
+  const seen = journal.commits.findLast((it) => it.hash.startsWith(hash) || hash.startsWith(it.hash));
+  if (seen) seen.subject ||= subject;
+  else
+    append(
+      journal.commits,
+      { line: at.line, time: at.time, hash, subject, branch: commit.branch && keptLine(journal, commit.branch, 200) },
+      200,
+    );
+}
+
+export function foldPullRequest(journal: Journal, request: Omit<HappeningOf<'pull-request'>, 'kind'>, at: At): void {
+  const url = keptLine(journal, request.url, 600);
+  // A link is recorded again and again, and can come before the result of the command that opened it.
+  if (journal.pullRequests.some((it) => it.url === url && (it.opened || !request.opened))) return;
+  const title = request.title && keptLine(journal, request.title, 160);
+  append(journal.pullRequests, { line: at.line, time: at.time, url, title, opened: request.opened }, 40);
+}
