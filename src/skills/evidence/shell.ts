@@ -13,6 +13,14 @@ const INCIDENTAL = new Set(
   ),
 );
 const QUERY = /^(?:-[ceE]|--eval|-|-h|--help|help|-V|--version|version|doc|list|ls|view|info|show|status|env)$/;
+/** Work that would pass for one of those. A routine without such a step does the wrong thing. */
+const WORK = [
+  /^(?:npm|pnpm|yarn|bun|poetry|hatch|lerna|uv) version (?:--bump |--)?(?:major|minor|patch|pre[a-z]*|v?\d)/,
+  /^(?:\w+ )?changeset version\b/,
+  /^(?:npm|pnpm|yarn|bun) run \w/,
+  /^pip3? install -e /,
+  /^git (?:push .*--(?:follow-)?tags|submodule update|lfs pull)\b/,
+];
 
 /**
  * The commands in a shell line that do the project's work, such as building and testing, without the redirections
@@ -42,10 +50,11 @@ function commandsIn(node: Statement['command']): Command[] {
 
 function stepOf(command: Command): string | undefined {
   const program = command.name?.value.split('/').at(-1)?.toLowerCase();
-  if (!command.name || !program || INCIDENTAL.has(program)) return undefined;
-  const words = command.args.map(({ text }) => text);
   const hasInlineInput = command.redirects.some(({ type }) => type !== 'Redirect');
-  if (hasInlineInput || words.slice(0, 2).some((word) => QUERY.test(word))) return undefined;
+  if (!command.name || !program || hasInlineInput) return undefined;
+  const words = command.args.map(({ text }) => text);
+  const looksIncidental = INCIDENTAL.has(program) || words.slice(0, 2).some((word) => QUERY.test(word));
+  if (looksIncidental && !WORK.some((work) => work.test([program, ...words].join(' ')))) return undefined;
   const assignments = command.prefix.flatMap((part) => (part.type === 'Assignment' ? [part.text] : []));
   const step = [...assignments, command.name.text, ...words].join(' ');
   return step.length > LONGEST_STEP || /[\n$`…]/.test(step) ? undefined : step;

@@ -92,6 +92,17 @@ describe('reflection with no model', () => {
     });
   }
 
+  it('keeps the version bump and the push of its tag in a release', async () => {
+    const release = ['npm run build', 'npm version patch', 'npm publish', 'git push --follow-tags'];
+    const transcript = session(1);
+    for (let round = 0; round < 3; round++) {
+      transcript.human('Release the next version.');
+      for (const command of release) transcript.bash(command);
+      transcript.reply('Released.');
+    }
+    assert.deepEqual((await proposed(transcript))[0].findings, release);
+  });
+
   it('proposes nothing from looking around or from a series that fails', async () => {
     const transcript = session(1);
     for (let round = 0; round < 4; round++) {
@@ -151,6 +162,21 @@ describe('reflection with no model', () => {
     assert.match(readFileSync(file, 'utf8'), /## Rules\n\n- Never edit.*1\. `npm run lint`/s);
     sandbox.write(file, readFileSync(file, 'utf8').replace(name, 'tune-imports'));
     assert.match(sandbox.distill(['skills', 'accept', id]).stdout, /Accepted tune-imports/);
+  });
+
+  it('tells work from a query that shares a word with it', () => {
+    const work = [
+      'poetry version minor',
+      'yarn version --patch',
+      'npx changeset version',
+      'npm run doc',
+      'pip install -e .',
+      'git push origin main --tags',
+      'git submodule update --init',
+    ];
+    assert.deepEqual(work.flatMap(stepsOf), work);
+    const queries = ['npm version', 'npm version --json', 'npm run --help', 'node -e 1', 'git submodule status'];
+    assert.deepEqual(queries.flatMap(stepsOf), []);
   });
 
   it('reads the working commands out of a shell line', () => {
