@@ -10,6 +10,9 @@ const COMMON: Record<string, Option> = {
   help: { type: 'boolean', short: 'h', help: 'Print this help.' },
 };
 
+const SESSION =
+  "SESSION is --session ID or --transcript FILE. Without it, the calling agent's or this folder's is used.";
+
 export async function dispatch([name, ...args]: string[]): Promise<{ output: string; failed?: boolean }> {
   if (name === '--version' || name === '-v') return { output: version };
   if (name === 'help' && args[0]) return dispatch([args[0], '--help']);
@@ -59,7 +62,8 @@ function help(name: string, summary: string, command: Command): string {
     `--${flag}${option.type === 'string' ? ` ${option.value ?? 'TEXT'}` : ''}`,
     option.help,
   ]);
-  return `Usage: ${`distill ${name} ${command.usage}`.trim()}\n\n${summary}\n\n${table(rows)}`;
+  const usage = `Usage: distill ${name} ${command.usage}`.trim();
+  return [usage, summary, ...(usage.includes('[SESSION]') ? [SESSION] : []), table(rows)].join('\n\n');
 }
 
 type Row = [string, string];
