@@ -62,5 +62,7 @@ export async function overviewOf(library: Library, now = Date.now()): Promise<Ov
 export function summaryOf({ scope, pinned, loads, flags }: ListedSkill): string {
   const last = loads.lastAt ? `, last ${new Date(loads.lastAt).toISOString().slice(0, 10)}` : '';
   const use = loads.count === 0 ? 'no load seen' : `${plural(loads.count, 'load')}${last}`;
-  return [...new Set(flags.map(({ kind }) => kind)), scope, ...(pinned ? ['pinned'] : []), use].join(' · ');
+  // Beside a skill's name, "missing" would say that the skill is.
+  const marks = flags.map(({ kind }) => (kind === 'missing' ? 'broken reference' : kind));
+  return [...new Set(marks), scope, ...(pinned ? ['pinned'] : []), use].join(' · ');
 }

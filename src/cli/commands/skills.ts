@@ -118,7 +118,7 @@ function move(library: Library, names: string[], call: Call): Promise<Change> {
 async function history(library: Library): Promise<Result> {
   const changes = await listChanges(library);
   const lines = changes.map(({ id, time, title }) => `${id}  ${new Date(time).toISOString().slice(0, 16)}Z  ${title}`);
-  return { text: printable(lines.join('\n')) || 'No skill has been changed yet.', json: changes };
+  return { text: printable(lines.join('\n')) || 'There is no change to undo.', json: changes };
 }
 
 async function takeBack(library: Library, [number]: string[]): Promise<Result> {

@@ -6,7 +6,7 @@ import { archiveSkills, restoreSkills } from '../../../src/skills/archive';
 import { listChanges, undo } from '../../../src/skills/changes';
 import { adoptSkills, editSkill, mergeSkills, moveSkills, pinSkills, renameSkill } from '../../../src/skills/curate';
 import { readSkillText, renderSkill } from '../../../src/skills/format';
-import { overviewOf } from '../../../src/skills/overview';
+import { overviewOf, summaryOf } from '../../../src/skills/overview';
 import { DistillError } from '../../../src/errors';
 import { useSandbox } from '../../harness/sandbox';
 import { contentsOf, libraryIn, MARKED, sessionIn, skillText } from '../../harness/skills';
@@ -87,6 +87,7 @@ describe('the skill library', () => {
     const skills = await listed();
     assert.equal(flagsOf(skills['deploy-staging']), 'duplicate: It is much like project:staging-deploy.');
     assert.equal(flagsOf(skills.seed), 'missing: It names what is not there: scripts/gone.sh, npm run lost.');
+    assert.equal(summaryOf(skills.seed), 'broken reference · project · no load seen');
     await pinSkills(library, ['seed'], true);
     const later = await listed(statSync(file).mtimeMs + 61 * 86_400_000);
     assert.match(flagsOf(later['deploy-staging']), /^stale/);
@@ -230,6 +231,7 @@ describe('the skill library', () => {
     assert.match(sandbox.distill(['skills', 'archive', 'one']).stderr, /More than one skill/);
     assert.match(sandbox.distill(['skills', 'archive', 'user:one']).stdout, /Archived one/);
     assert.match(sandbox.distill(['skills', 'undo']).stdout, /Undone: Archived one/);
+    assert.equal(sandbox.distill(['skills', 'history']).stdout, 'There is no change to undo.\n');
     for (const words of [['explode'], ['merge', 'one'], ['pin', 'one', '--to', 'user']]) {
       assert.equal(sandbox.distill(['skills', ...words]).status, 2);
     }
