@@ -48,6 +48,21 @@ describe('the audit, doctor, @distill and a database, in the editor', () => {
     await editor.clearNotifications();
   });
 
+  it("leads from the audit's report to a dropped rule's turn, and to sending the rest", async () => {
+    await editor.evaluate((vscode) => vscode.env.clipboard.writeText(''));
+    await editor.palette('Distill: Audit the Last Compaction');
+    await editor.page.locator('.codelens-decoration').getByText('Send What the Compaction Dropped').click();
+    await until('the rest in the clipboard', async () => (await editor.clipboard()).includes(DROPPED));
+    await editor.page
+      .locator('.view-line', { hasText: 'French' })
+      .locator('.detected-link')
+      .first()
+      .click({ modifiers: ['ControlOrMeta'] });
+    await eventually(async () => assert.match(await editor.activeText(), /▶ L1 You\n +Fix the cart total/));
+    await editor.execute('workbench.action.closeAllEditors');
+    await editor.clearNotifications();
+  });
+
   it("opens doctor's report", async () => {
     await editor.palette('Distill: Doctor');
     await eventually(async () => assert.match(await editor.activeText(), /Claude Code\n[^]*1 session in this project/));

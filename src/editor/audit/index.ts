@@ -1,12 +1,14 @@
 import * as vscode from 'vscode';
 import type { Audit } from '../../checkpoint/audit';
-import { auditText, reminderText } from '../../checkpoint/audit-text';
+import { reminderText } from '../../checkpoint/audit-text';
 import { DistillError } from '../../errors';
 import type { Services, WatchedSession } from '../services';
+import { AuditReports } from './reports';
 import { auditRows } from './rows';
 
 export function activate(services: Services): void {
   const { commands, sessions } = services;
+  const reports = new AuditReports(services.context, services.documents);
   // The tree is drawn more often than a session is read.
   const audits = new WeakMap<WatchedSession, Promise<Audit | undefined>>();
   const auditOf = (session: WatchedSession): Promise<Audit | undefined> => {
@@ -22,10 +24,8 @@ export function activate(services: Services): void {
   };
 
   commands.register('distill.audit', async (argument?: unknown) => {
-    const [{ agent, ledger }, audit] = await resolve(argument);
-    if (!commands.isCall(argument)) {
-      await services.documents.show('Compaction Audit.md', auditText(audit, agent.name, ledger.session.id));
-    }
+    const [session, audit] = await resolve(argument);
+    if (!commands.isCall(argument)) await reports.open(session, audit);
     return audit;
   });
   commands.register('distill.sendMissing', async (argument?: unknown) => {

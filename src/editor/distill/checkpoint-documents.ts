@@ -4,9 +4,8 @@ import { DistillError } from '../../errors';
 import { plainText } from '../plain-text';
 import type { WatchedSession } from '../services';
 import { titleOf } from '../sessions/watched';
+import { sourceLinksIn } from '../source-links';
 import { grouped } from '../status/wording';
-
-const SOURCE_MARK = /(?<!\\)\[L(\d{1,9})\]/g;
 
 /** Checkpoints that are open for editing: the line above each gives its size and actions, and its sources are links. */
 export class CheckpointDocuments implements vscode.CodeLensProvider, vscode.DocumentLinkProvider {
@@ -51,14 +50,6 @@ export class CheckpointDocuments implements vscode.CodeLensProvider, vscode.Docu
 
   provideDocumentLinks(document: vscode.TextDocument): vscode.DocumentLink[] {
     const location = this.sessions.get(document.uri.toString())?.location;
-    if (!location) return [];
-    return [...document.getText().matchAll(SOURCE_MARK)].map(({ 0: mark, 1: line, index }) => {
-      const query = encodeURIComponent(JSON.stringify([{ location, source: { line: Number(line) } }]));
-      return {
-        range: new vscode.Range(document.positionAt(index), document.positionAt(index + mark.length)),
-        target: vscode.Uri.from({ scheme: 'command', path: 'distill.showSource', query }),
-        tooltip: 'Open this turn',
-      };
-    });
+    return location ? sourceLinksIn(document, location) : [];
   }
 }
