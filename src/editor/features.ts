@@ -44,7 +44,7 @@ export function startFeatures(context: vscode.ExtensionContext): () => Promise<v
     sessions: tracker,
     inWorker: worker.call,
     agents: {
-      send: (session, text) => typist.send(session, text),
+      send: (session, text, what) => typist.send(session, text, what),
       run: (session, command) => typist.run(session, command),
       handOver: (text, options) => handOver(terminals, text, options),
     },

@@ -73,8 +73,8 @@ export interface Sessions {
 }
 
 export interface Agents {
-  /** Types a message once the turn has ended and the user has confirmed. Tells the user how it went. */
-  send(session: WatchedSession, text: string): Promise<Sent>;
+  /** Types a message once the turn has ended and the user has confirmed. Tells the user how `what` went. */
+  send(session: WatchedSession, text: string, what: string): Promise<Sent>;
   /** The same for the agent's own compact or clear command. */
   run(session: WatchedSession, command: 'compact' | 'clear'): Promise<Sent>;
   /** Gives text to a fresh context. Without `to` it asks where. Resolves to where it went. */

@@ -80,6 +80,7 @@ describe('the Resume Blocks view', () => {
     await editor.row(/^\s*paging.*drifted/);
     await editor.rowAction(blockRow, 'Resume');
     await editor.pick('Clipboard');
+    await editor.page.locator('.statusbar').getByText('Copied the text for a fresh session').waitFor();
     await eventually(async () =>
       assert.match(await editor.clipboard(), /1 new commit[^]*## Session State[^]*reversible/),
     );
@@ -133,5 +134,6 @@ describe('the Resume Blocks view', () => {
     await editor.evaluate((vscode) => vscode.env.clipboard.writeText(''));
     await editor.notification('has saved work', 'Resume paging');
     await eventually(async () => assert.match(await editor.clipboard(), /Resuming `project\/paging`/));
+    await editor.notification('Copied the resume block. Paste it into Claude Code.');
   });
 });

@@ -32,7 +32,7 @@ export function activate(services: Services): void {
     const [session, audit] = await resolve(argument);
     const text = reminderText(audit);
     if (commands.isCall(argument)) return text;
-    if (text) await services.agents.send(session, text);
+    if (text) await services.agents.send(session, text, 'the dropped items');
     else vscode.window.setStatusBarMessage('$(check) Nothing is missing since the compaction', 10_000);
     return text;
   });

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Resumed } from '../../workflows/resume';
+import { copyText } from '../clipboard';
 import { plainText } from '../plain-text';
 import type { Destination, Services } from '../services';
 import { chooseBlock, chooseResumable, subjectOf } from './choose';
@@ -40,8 +41,7 @@ async function resume(services: Services, argument: unknown): Promise<Resumed> {
 async function copy(services: Services, argument: unknown): Promise<string> {
   const { project, name } = await chooseResumable(services, argument, 'Copy a block');
   const resumed = await services.inWorker('resumeText', project, { name, budget: WHOLE });
-  await vscode.env.clipboard.writeText(resumed.text);
-  vscode.window.setStatusBarMessage(`Copied ${plainText(resumed.name)}`, 4000);
+  await copyText(resumed.text, plainText(resumed.name));
   return resumed.text;
 }
 

@@ -19,5 +19,5 @@ export async function offerResume(services: Services, session: WatchedSession): 
   if (answer === NEVER_AGAIN) await context.globalState.update(SILENCED, true);
   if (answer !== resume) return;
   const { text } = await inWorker('resumeText', session.project, { name: block.name });
-  await agents.send(await services.sessions.resolve(session), text);
+  await agents.send(await services.sessions.resolve(session), text, 'the resume block');
 }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Location } from '../../agents/agent';
+import { copyText } from '../clipboard';
 import type { Services } from '../services';
 import { askForMode, askForTask } from './questions';
 import { CheckpointDocuments } from './checkpoint-documents';
@@ -31,15 +32,13 @@ export function activate(services: Services): void {
     // The agent may have gone on while the questions were open.
     const session = await sessions.resolve(chosen);
     const text = await inWorker('checkpointText', session.address, { task, mode });
-    await vscode.env.clipboard.writeText(text);
+    await copyText(text, 'the checkpoint');
     await checkpoints.open(session, text);
-    vscode.window.setStatusBarMessage('$(check) Checkpoint copied', 10_000);
     return text;
   });
-  commands.register('distill.copyCheckpoint', async (uri?: vscode.Uri) => {
-    await vscode.env.clipboard.writeText(checkpoints.at(uri).text);
-    vscode.window.setStatusBarMessage('$(check) Checkpoint copied', 10_000);
-  });
+  commands.register('distill.copyCheckpoint', (uri?: vscode.Uri) =>
+    copyText(checkpoints.at(uri).text, 'the checkpoint'),
+  );
   commands.register('distill.sendCheckpoint', (uri?: vscode.Uri) => {
     const { text, cwd } = checkpoints.at(uri);
     return agents.handOver(text, { cwd });

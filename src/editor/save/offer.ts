@@ -1,8 +1,11 @@
 import * as vscode from 'vscode';
 import type { Report } from '../../workflows/save/report';
 import { reportText, verdict } from '../../workflows/save/report-text';
+import { copyText } from '../clipboard';
 import { plainText } from '../plain-text';
 import type { Services, WatchedSession } from '../services';
+
+const SENTENCE = 'the resume sentence';
 
 /** Shows the report, and offers to compact or, only where it is safe, to clear. */
 export async function offerNextStep(services: Services, session: WatchedSession, report: Report): Promise<void> {
@@ -12,7 +15,7 @@ export async function offerNextStep(services: Services, session: WatchedSession,
   const summary = plainText([`${verdict(report)}.`, ...reasons.slice(0, 1)].join(' '), 500);
   if (!sentence || (kind === 'wrap-up' && failed)) {
     const picked = await vscode.window.showWarningMessage(summary, ...(unsaved ? ['Copy the Block'] : []));
-    if (picked && unsaved) await vscode.env.clipboard.writeText(unsaved);
+    if (picked && unsaved) await copyText(unsaved, 'the resume block');
     return;
   }
   const verb = kind === 'save' ? 'Compact' : 'Clear';
@@ -26,7 +29,7 @@ export async function offerNextStep(services: Services, session: WatchedSession,
         (await services.inWorker('canConnect', agent.id)) ? connect : verb,
         copy,
       );
-  if (picked === copy) await vscode.env.clipboard.writeText(sentence);
+  if (picked === copy) await copyText(sentence, SENTENCE);
   else if (picked === connect) {
     await vscode.commands.executeCommand('distill.connect', agent.id);
     await offerNextStep(services, session, {
@@ -43,7 +46,7 @@ async function compact(services: Services, session: WatchedSession, sentence: st
     const waiting = services.sessions.onCompacted((compacted) => {
       if (compacted.key !== session.key) return;
       waiting.dispose();
-      services.log.background('Sending the resume sentence', () => services.agents.send(compacted, sentence));
+      services.log.background('Sending the resume sentence', () => services.agents.send(compacted, sentence, SENTENCE));
     });
     services.context.subscriptions.push(waiting);
     if ((await services.agents.run(session, 'compact')) === 'cancelled') waiting.dispose();
@@ -74,6 +77,5 @@ async function clear(services: Services, saved: WatchedSession, sentence: string
     void vscode.window.showInformationMessage(
       'The resume sentence is on the clipboard: paste it into the fresh context.',
     );
-  } else if (await vscode.window.showInformationMessage(words, 'Copy the Sentence'))
-    await vscode.env.clipboard.writeText(sentence);
+  } else if (await vscode.window.showInformationMessage(words, 'Copy the Sentence')) await copyText(sentence, SENTENCE);
 }

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { agentById, agents } from '../../agents/list';
 import { programOf } from '../../agents/program';
 import { DistillError } from '../../errors';
+import { copyText } from '../clipboard';
 import type { Destination } from '../services';
 import type { AgentTerminals } from '../terminals/agent-terminals';
 import { currentSettings } from '../workspace';
@@ -14,7 +15,7 @@ export async function handOver(
   { to, cwd }: { to?: Destination; cwd?: string } = {},
 ): Promise<Destination | undefined> {
   const destination = to ?? (await pickDestination());
-  if (destination === 'clipboard') await vscode.env.clipboard.writeText(text);
+  if (destination === 'clipboard') await copyText(text, 'the text for a fresh session');
   else if (destination === 'chat') await openChat(text);
   else if (destination) await openTerminal(terminals, destination.agent, text, cwd);
   return destination;

@@ -17,7 +17,7 @@ const LOOK_EVERY = 500;
 /** How long each may take to show in the transcript. A compaction waits for a model, and a chat is written late. */
 const PATIENCE = { message: 90_000, compact: 300_000, clear: 30_000 };
 
-type Errand = { kind: keyof typeof PATIENCE; text: string };
+type Errand = { kind: keyof typeof PATIENCE; text: string; what: string };
 
 /** A terminal or the chat view. */
 interface Way {
@@ -34,13 +34,13 @@ export class Typist {
     private readonly terminals: AgentTerminals,
   ) {}
 
-  send(session: WatchedSession, text: string): Promise<Sent> {
-    return this.deliver(session, { kind: 'message', text: withoutControls(text) });
+  send(session: WatchedSession, text: string, what: string): Promise<Sent> {
+    return this.deliver(session, { kind: 'message', text: withoutControls(text), what });
   }
 
   run(session: WatchedSession, kind: 'compact' | 'clear'): Promise<Sent> {
     const text = this.tracker.isInChatView(session) ? `/${kind}` : session.agent.terminal?.[kind];
-    if (text) return this.deliver(session, { kind, text });
+    if (text) return this.deliver(session, { kind, text, what: text.trim() });
     return Promise.reject(
       new DistillError('failed', `${session.agent.name} has no ${kind} command that can be typed.`),
     );
@@ -48,15 +48,15 @@ export class Typist {
 
   private async deliver(session: WatchedSession, errand: Errand): Promise<Sent> {
     const { name } = session.agent;
-    const what = errand.kind === 'message' ? 'the message' : errand.text.trim();
+    const { what } = errand;
     const way = this.tracker.isInChatView(session) ? chatView(session) : await this.terminalOf(session);
     if (way === 'cancelled') return way;
-    if (!way) return copy(session, errand, what);
+    if (!way) return copy(session, errand);
 
     do {
       const isReady = async (): Promise<boolean> => (await this.isIdle(session)) || !(await way.isOpen());
       if (!(await waitFor(`Waiting for ${name} to end its turn`, isReady))) return 'cancelled';
-      if (!(await way.isOpen())) return copy(session, errand, what);
+      if (!(await way.isOpen())) return copy(session, errand);
       await way.show();
       const question = `Type ${what} into ${way.name}?`;
       if (!(await vscode.window.showWarningMessage(question, { modal: true, detail: way.caution }, CONFIRM)))
@@ -133,11 +133,9 @@ function chatView(session: WatchedSession): Way {
   };
 }
 
-async function copy({ agent }: WatchedSession, { text }: Errand, what: string): Promise<Sent> {
+async function copy({ agent }: WatchedSession, { text, what }: Errand): Promise<Sent> {
   await vscode.env.clipboard.writeText(text);
-  void vscode.window.showInformationMessage(
-    `Copied ${what}. Paste it into ${agent.name}, which is in no terminal of this window.`,
-  );
+  void vscode.window.showInformationMessage(`Copied ${what}. Paste it into ${agent.name}.`);
   return 'copied';
 }
 
