@@ -49,6 +49,7 @@ describe('Save Session and Wrap Up in the editor', () => {
       (await editor.picks()).join(' '),
       /key\.js[^]*holds a secret[^]*not touched by this session[^]*default branch/,
     );
+    await editor.page.getByText('Wrap Up (Claude Code): Waiting for your choice').first().waitFor();
     await press('upload.js', 'Show the Diff');
     await until('the diff', () =>
       editor.page.locator('.monaco-diff-editor').getByText('retries = 0').first().isVisible(),
@@ -61,7 +62,9 @@ describe('Save Session and Wrap Up in the editor', () => {
     await until('the preview again', () => row('key.js').isVisible());
     await editor.execute('workbench.action.closeQuickOpen');
     await report(/^# Not safe to clear: the block is saved/);
-    await editor.notification('The sync was declined');
+    await editor.notification('Not safe to clear, though the block is saved. The sync was declined', 'Try Again');
+    await until('the question again', async () => (await editor.quickInput.innerText()).includes('An optional note'));
+    await editor.execute('workbench.action.closeQuickOpen');
     assert.equal(git(editor.project, 'rev-list', '--count', 'HEAD'), '1');
   });
 

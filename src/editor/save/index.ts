@@ -58,8 +58,6 @@ async function run(
     const where = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
     const stopping = new AbortController();
     const { signal } = stopping;
-    const ask: Ask = (preview, isAgain) => askInPreview(services, preview, { title, isAgain, signal });
-    const consent = mayAsk ? ask : options?.yes === true ? GIVEN : WITHHELD;
     const job = {
       kind,
       settings,
@@ -70,6 +68,13 @@ async function run(
     } as const;
     const report = await vscode.window.withProgress(where, (progress, token) => {
       token.onCancellationRequested(() => stopping.abort());
+      const ask: Ask = async (preview, isAgain) => {
+        progress.report({ message: 'Waiting for your choice' });
+        const choices = await askInPreview(services, preview, { title, isAgain, signal });
+        if (choices) progress.report({ message: 'Syncing' });
+        return choices;
+      };
+      const consent = mayAsk ? ask : options?.yes === true ? GIVEN : WITHHELD;
       return services.inWorker(
         'save',
         session.address,

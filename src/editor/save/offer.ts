@@ -12,10 +12,13 @@ export async function offerNextStep(services: Services, session: WatchedSession,
   const { kind, sentence, unsaved, failed, isConnected, reasons } = report;
   const { agent } = session;
   await services.documents.show(`${kind === 'save' ? 'Save Session' : 'Wrap Up'} report.md`, reportText(report));
-  const summary = plainText([`${verdict(report)}.`, ...reasons.slice(0, 1)].join(' '), 500);
-  if (!sentence || (kind === 'wrap-up' && failed)) {
-    const picked = await vscode.window.showWarningMessage(summary, ...(unsaved ? ['Copy the Block'] : []));
-    if (picked && unsaved) await copyText(unsaved, 'the resume block');
+  // The report's own verdict on a saved block points at lines below it, which a notification does not have.
+  const isUnsafe = kind === 'wrap-up' && failed;
+  const headline = isUnsafe && report.block ? 'Not safe to clear, though the block is saved' : verdict(report);
+  const summary = plainText([`${headline}.`, ...reasons.slice(0, 1)].join(' '), 500);
+  if (!sentence || isUnsafe) {
+    const picked = await vscode.window.showWarningMessage(summary, unsaved ? 'Copy the Block' : 'Try Again');
+    if (picked) await (unsaved ? copyText(unsaved, 'the resume block') : saveAgain(kind, session));
     return;
   }
   const verb = kind === 'save' ? 'Compact' : 'Clear';
@@ -38,6 +41,13 @@ export async function offerNextStep(services: Services, session: WatchedSession,
     });
   } else if (picked && kind === 'save') await compact(services, session, picked === andResume ? sentence : undefined);
   else if (picked) await clear(services, session, sentence, isConnected);
+}
+
+async function saveAgain(kind: Report['kind'], { location }: WatchedSession): Promise<void> {
+  await vscode.commands.executeCommand(kind === 'save' ? 'distill.saveSession' : 'distill.wrapUp', {
+    label: '',
+    location,
+  });
 }
 
 async function compact(services: Services, session: WatchedSession, sentence: string | undefined): Promise<void> {
