@@ -61,7 +61,7 @@ export async function listEntry(
 export async function listedBlocks(project: Project): Promise<ListedInStore[]> {
   return (await summarise(project, await listBlocks(project))).map((summary) => {
     const state = summary.lines.find((line) => line.section === SECTION.state)?.text ?? '';
-    const words = { label: plainText(summary.block.name), detail: plainText(wordsOfLine(state)) };
+    const words = { label: plainText(summary.block.name), detail: plainText(stateWords(state)) };
     return { ...listedBlock(project, summary), ...words };
   });
 }
@@ -93,17 +93,31 @@ function listedEntry(entry: EntryFile): ListedInStore & { id: string } {
 function listedBlock(project: Project, summary: BlockSummary): ListedInStore {
   const { block, lines, branch, drift, unconfirmed } = summary;
   const state = lines.find((line) => line.section === SECTION.state && !line.unconfirmed);
-  const tooltip = [`${block.name}, saved ${minuteOf(block.savedAt)}`, state?.text, summary.problem, ...drift];
+  const tooltip = [
+    `${block.name}, saved ${minuteOf(block.savedAt)}`,
+    state && stateWords(state.text),
+    summary.problem,
+    ...drift.map(wordsOfLine),
+  ];
   return {
     id: `${block.entry.path}:${block.line}:${block.anchor}`,
     label: plainText(block.workstream),
-    description: plainText([ageOf(block.savedAt), branch, ...marksOf(summary)].filter(Boolean).join(' · ')),
-    tooltip: tooltip.flatMap((text) => (text ? plainText(wordsOfLine(text), 600) : [])).join('\n'),
+    description: plainText(
+      [ageOf(block.savedAt), branch !== block.workstream && branch, ...marksOf(summary)].filter(Boolean).join(' · '),
+    ),
+    tooltip: tooltip.flatMap((text) => (text ? plainText(text, 600) : [])).join('\n'),
     icon: unconfirmed > 0 ? 'workspace-unknown' : 'bookmark',
     needsAttention: unconfirmed > 0,
     contextValue: unconfirmed > 0 ? 'block-unconfirmed' : 'block',
     subject: { kind: 'block', project, block: markOf(block) },
   };
+}
+
+/** A list draws no Markdown. */
+function stateWords(line: string): string {
+  return wordsOfLine(line)
+    .replace(/^\*\*State:\*\* /, '')
+    .replaceAll('`', '');
 }
 
 function listedFact({ path }: EntryFile, { kind, text, line, isSuperseded }: LiftedLine): ListedInStore {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { pruneBlocks, renameBlock } from '../../../src/editor/blocks/curating';
-import { listEntry, listStore } from '../../../src/editor/blocks/listing';
+import { listedBlocks, listEntry, listStore } from '../../../src/editor/blocks/listing';
 import { KnownSession } from '../../harness/blocks';
 import { useSandbox } from '../../harness/sandbox';
 
@@ -27,6 +27,19 @@ describe('the rows of the Resume Blocks view', () => {
       ],
     );
     assert.deepEqual(pages.flatMap(({ blocks }) => blocks.map(({ label }) => label)).sort(), ['one', 'three', 'two']);
+  });
+
+  it('give the state in plain words, and the branch only where it is not the name', async () => {
+    const [{ project }] = [await saved('main'), await saved('paging')];
+    const rows = await listedBlocks(project);
+    assert.deepEqual(Object.fromEntries(rows.map(({ label, description }) => [label, description])), {
+      'project/main': 'just now',
+      'project/paging': 'just now · main',
+    });
+    for (const { detail, tooltip } of rows) {
+      assert.match(detail, /Session \w+ of claude/);
+      assert.doesNotMatch(`${detail} ${tooltip}`, /[*`]/);
+    }
   });
 
   it('do not prune or rename a block that was saved again after they were drawn', async () => {
