@@ -27,7 +27,12 @@ export function createDocuments(context: vscode.ExtensionContext): Documents {
       await vscode.window.showTextDocument(uri(name, text));
     },
     async diff(title, name, before, after) {
-      await vscode.commands.executeCommand('vscode.diff', uri(name, before), uri(name, after), title);
+      const modified = uri(name, after);
+      await vscode.commands.executeCommand('vscode.diff', uri(name, before), modified, title);
+      const isThisDiff = ({ input }: vscode.Tab): boolean =>
+        input instanceof vscode.TabInputTextDiff && input.modified.toString() === modified.toString();
+      const { tabGroups } = vscode.window;
+      return () => tabGroups.close(tabGroups.all.flatMap(({ tabs }) => tabs.filter(isThisDiff)));
     },
   };
 }

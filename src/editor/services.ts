@@ -91,7 +91,8 @@ export interface Documents {
   /** A read-only document's address, for `vscode.diff` and the like. The name's extension picks the language. */
   uri(name: string, text: string): vscode.Uri;
   show(name: string, text: string): Promise<void>;
-  diff(title: string, name: string, before: string, after: string): Promise<void>;
+  /** Resolves to a function that closes it. */
+  diff(title: string, name: string, before: string, after: string): Promise<() => Thenable<unknown>>;
 }
 
 export interface Action {

@@ -26,6 +26,7 @@ describe('Connecting an agent in the editor', () => {
     await editor.pick('Connect, and add the skill');
     await editor.notification('Claude Code is connected');
     assert.match(readFileSync(settingsFile(), 'utf8'), /Mine[^]*hook claude/);
+    assert.equal(await editor.evaluate((vscode) => vscode.window.tabGroups.activeTabGroup.tabs.length), 0);
   });
 
   it('disconnects with no question', async () => {

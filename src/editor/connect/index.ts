@@ -65,7 +65,12 @@ async function agreed(services: Services, plan: Plan): Promise<Plan> {
   const shown = hooks ?? skill;
   if (!shown) return plan;
   const title = `Connect ${name}`;
-  await services.documents.diff(title, basename(shown.path), redact(shown.before ?? ''), redact(shown.after ?? ''));
+  const closeDiff = await services.documents.diff(
+    title,
+    basename(shown.path),
+    redact(shown.before ?? ''),
+    redact(shown.after ?? ''),
+  );
 
   const choices: (vscode.QuickPickItem & { plan: Plan })[] = [];
   if (skill) {
@@ -74,7 +79,9 @@ async function agreed(services: Services, plan: Plan): Promise<Plan> {
   }
   if (hooks) choices.push({ label: 'Connect', detail: 'Add only the hooks', plan: { ...plan, skill: undefined } });
   const placeHolder = `This changes ${shown.path}`;
-  return answered(await vscode.window.showQuickPick(choices, { title, placeHolder, ignoreFocusOut: true })).plan;
+  const choice = await vscode.window.showQuickPick(choices, { title, placeHolder, ignoreFocusOut: true });
+  await closeDiff();
+  return answered(choice).plan;
 }
 
 function told(outcome: Outcome): Outcome {
