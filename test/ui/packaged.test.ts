@@ -18,12 +18,16 @@ describe('the packaged extension, in a clean editor', () => {
       await vscode.commands.executeCommand(target.path, ...JSON.parse(decodeURIComponent(target.query)));
       return vscode.workspace.textDocuments.findLast(({ uri }) => uri.scheme === 'distill').getText();
     }, words);
+  const buttons = () =>
+    editor.page.locator('.part.sidebar .welcome-view-content .monaco-button:visible').allInnerTexts();
   let session;
 
   it('says what to do while there is no session', async () => {
     await editor.showView('distill.sessions');
     await editor.page.getByText('No agent has worked in this folder yet. Prompt').waitFor();
     assert.match(await editor.status('Distill'), /^\s*Distill\s*$/);
+    await editor.page.getByText('No skills yet').waitFor();
+    assert.deepEqual(await buttons(), ['Open a Transcript File']);
   });
 
   it('notices a session, and warns once as it nears its compaction', async () => {
@@ -34,6 +38,8 @@ describe('the packaged extension, in a clean editor', () => {
       .reply('Fixed.', 50_000)
       .save();
     await editor.status(/Claude Code: Invoice totals 29%/);
+    await editor.row(/^\s*29% · Invoice totals/);
+    await eventually(async () => assert.deepEqual(await buttons(), ['Save Session', 'Make Skill from Session']));
     assert.deepEqual(await warnings(), []);
 
     session.human('Now add the tax column.').reply('Added.', 130_000).save();
@@ -160,7 +166,7 @@ describe('the packaged extension, in a clean editor', () => {
     await editor.status('(bug)');
     assert.ok((await asSeen(editor.statusItem)).includes(title));
     assert.ok((await editor.notification('nearing a compaction')).replaceAll('\u200b', '').includes(title));
-    const row = await editor.row(/\(bug\).*77%/);
+    const row = await editor.row(/77%.*\(bug\)/);
     assert.ok((await asSeen(row)).includes(title));
     for (const target of [editor.statusItem, row]) {
       const hover = editor.page.locator('.monaco-hover:visible').filter({ hasText: '(command:b)' });
@@ -175,6 +181,14 @@ describe('the packaged extension, in a clean editor', () => {
     await editor.begin('distill.pinSession');
     await eventually(async () => assert.ok((await asSeen(editor.quickInput)).includes(title)));
     await editor.execute('workbench.action.closeQuickOpen');
+  });
+
+  it('asks for a folder in an empty window', async () => {
+    await editor.page.goto(new URL('/?ew=true', editor.page.url()).href);
+    await editor.status('Distill');
+    await editor.page.locator('.activitybar [aria-label^="Session Distiller"]').first().click();
+    await eventually(async () => assert.deepEqual(await buttons(), ['Open Folder', 'Open a Transcript File']));
+    await editor.reload();
   });
 
   it('leaves no hook that fails or speaks once it is uninstalled', async () => {

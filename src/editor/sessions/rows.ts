@@ -27,9 +27,11 @@ const ACTIVITY_ICONS = { busy: 'sync', waiting: 'question', idle: 'comment-discu
 export function sessionRow(session: WatchedSession, { isActive, isPinned, activity }: Standing): SessionRow {
   const { Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
   const colour = LEVEL_COLOURS[session.status.level];
-  const marks = [useOf(session.status), activity, session.agent.name, isPinned ? 'pinned' : isActive && 'active'];
-  const [title, description] = [plainText(titleOf(session), 60), marks.filter(Boolean).join(' · ')];
-  return Object.assign(new vscode.TreeItem(title, isActive ? Expanded : Collapsed), {
+  const marks = [activity, session.agent.name, isPinned ? 'pinned' : isActive && 'active'];
+  const description = marks.filter(Boolean).join(' · ');
+  // The share leads, since most titles would push it out of sight.
+  const label = [useOf(session.status), plainText(titleOf(session), 60)].filter(Boolean).join(' · ');
+  return Object.assign(new vscode.TreeItem(label, isActive ? Expanded : Collapsed), {
     id: session.key,
     location: session.location,
     description,
@@ -39,7 +41,7 @@ export function sessionRow(session: WatchedSession, { isActive, isPinned, activi
       isPinned ? 'pinned' : ACTIVITY_ICONS[activity],
       colour ? new vscode.ThemeColor(colour) : undefined,
     ),
-    accessibilityInformation: { label: `${title}, ${description.replaceAll(' · ', ', ')}` },
+    accessibilityInformation: { label: `${label}, ${description}`.replaceAll(' · ', ', ') },
   });
 }
 

@@ -20,6 +20,7 @@ export class SessionsView implements vscode.TreeDataProvider<Row> {
   ];
   /** How long the rows under a session last took, in milliseconds. */
   private cost = 0;
+  private hasSession = false;
   readonly onDidChangeTreeData = this.changed.event;
   /** The editor asks for the rows later, so the last drawing stands in for this one when the pace is set. */
   readonly redraw = paced(0, async () => {
@@ -35,6 +36,7 @@ export class SessionsView implements vscode.TreeDataProvider<Row> {
     context.subscriptions.push(
       this.changed,
       tracker.onChanged(this.redraw),
+      tracker.onChanged(() => this.tellOtherViews()),
       vscode.window.createTreeView('distill.sessions', { treeDataProvider: this, showCollapseAll: true }),
     );
   }
@@ -51,6 +53,14 @@ export class SessionsView implements vscode.TreeDataProvider<Row> {
     if (!row) return this.topRows();
     const session = this.tracker.all().find(({ key }) => key === row.id);
     return session ? this.rowsUnder(session) : (row.children ?? []);
+  }
+
+  /** An empty view offers a button that acts on a session only while there is one. */
+  private tellOtherViews(): void {
+    const hasSession = this.tracker.active() !== undefined;
+    if (hasSession === this.hasSession) return;
+    this.hasSession = hasSession;
+    void vscode.commands.executeCommand('setContext', 'distill.hasSession', hasSession);
   }
 
   private topRows(): Row[] {

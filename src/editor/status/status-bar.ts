@@ -80,7 +80,7 @@ export function showStatusBar(
 
 const EMPTY = {
   text: '$(filter) Distill',
-  tooltip: 'No agent has worked in this folder yet.',
+  tooltip: 'There is no session in this window yet.',
   backgroundColor: undefined,
   accessibilityInformation: { label: 'Session Distiller: no session', role: 'button' },
 };
