@@ -125,4 +125,16 @@ describe('the Skills view', () => {
     await editor.notification('Rejected tag-version');
     assert.ok(!(await tabs()).includes('tag-version (proposed)') && !existsSync(file('tag-version')));
   });
+
+  it("puts what a transcript from another folder gives in this window's inbox", async () => {
+    const elsewhere = chat(sessionIn('/elsewhere/shop', 2).title('Tune caches'), 'Tune the caches.');
+    await editor.execute('distill.openTranscript', { transcript: elsewhere.save(join(editor.folder, 'shop.jsonl')) });
+    await editor.palette('Distill: Make Skill from Session');
+    await editor.page.locator('.editor-actions [aria-label^="Accept Proposal"]').click();
+    await eventually(() => assert.ok(existsSync(file('tune-caches'))));
+
+    reply = { ...RELEASE_NOTES, name: 'purge-edge', description: 'Purges edge nodes.', content: '1. Drain each node.' };
+    await editor.palette('Distill: Reflect on Session');
+    await editor.row(/purge-edge.*new/);
+  });
 });

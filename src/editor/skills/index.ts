@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
-import type { Services } from '../services';
+import type { Services, WatchedSession } from '../services';
 import { registerCuration } from './curation';
 import { tellOf } from './outcome';
 import { reflectInBackground, reflectOn } from './reflection';
 import { editProposal, openProposal } from './review';
+import { firstLibrary } from './targets';
 import { createView, libraryOf } from './view';
 
 export function activate(services: Services): void {
@@ -12,8 +13,16 @@ export function activate(services: Services): void {
   registerCuration(services, view);
   reflectInBackground(services, view);
 
-  commands.register('distill.reflect', async (argument?: { again?: unknown }) => {
+  /** Only the inboxes of the window's projects can be reviewed, so a session from elsewhere proposes to the first. */
+  async function sessionFor(argument: unknown): Promise<WatchedSession> {
     const session = await sessions.resolve(argument);
+    const isHere = (await services.workspace.projects()).some(({ root }) => root === session.project.root);
+    if (isHere || commands.isCall(argument)) return session;
+    return { ...session, project: (await firstLibrary(view)).project };
+  }
+
+  commands.register('distill.reflect', async (argument?: { again?: unknown }) => {
+    const session = await sessionFor(argument);
     const { reflection, account } = await vscode.window.withProgress(
       {
         location: vscode.ProgressLocation.Notification,
@@ -38,7 +47,7 @@ export function activate(services: Services): void {
   });
 
   commands.register('distill.makeSkill', async (argument?: unknown) => {
-    const session = await sessions.resolve(argument);
+    const session = await sessionFor(argument);
     const library = await libraryOf(services, session.project);
     const proposal = await inWorker('draftSkill', library, session.address);
     view.refresh();

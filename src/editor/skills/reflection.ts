@@ -44,10 +44,10 @@ export function reflectInBackground(services: Services, view: SkillsView): void 
 export async function reflectOn(
   { inWorker, log }: Services,
   view: SkillsView,
-  { address }: WatchedSession,
+  { address, project }: WatchedSession,
   { trigger, signal }: Required<ReflectOptions>,
 ): Promise<{ reflection: Reflection; account: string }> {
-  const { reflection, account } = await inWorker('reflectOn', address, trigger, signal);
+  const { reflection, account } = await inWorker('reflectOn', address, project, trigger, signal);
   if (reflection.outcome !== 'not-due') {
     log.info(account);
     view.refresh();

@@ -14,6 +14,7 @@ import { listSkills, pickSkill } from '../../skills/library';
 import { type Library, SCOPES, skillRoots, statePath } from '../../skills/places';
 import { writeStep } from '../../skills/steps';
 import { readBytes } from '../../store/files';
+import type { Project } from '../../store/project';
 import { describeReflection, reflect, type Reflection, type ReflectOptions } from '../../workflows/reflect';
 import type { Address, WatchedSession } from '../sessions/watched';
 import { openAt } from '../sessions/work';
@@ -26,10 +27,11 @@ export { listLibrary } from './listing';
 
 export async function reflectOn(
   address: Address,
+  project: Project,
   trigger: ReflectOptions['trigger'],
   signal: AbortSignal,
 ): Promise<{ reflection: Reflection; account: string }> {
-  const session = await openAt(address);
+  const session = { ...(await openAt(address)), project };
   const reflection = await reflect(session, { trigger, signal });
   return { reflection, account: describeReflection(reflection, session.ledger) };
 }
