@@ -73,8 +73,8 @@ export interface Sessions {
 }
 
 export interface Agents {
-  /** Types a message once the turn has ended and the user has confirmed. Tells the user how it went. */
-  send(session: WatchedSession, text: string): Promise<Sent>;
+  /** Types a message once the turn has ended and the user has confirmed. Tells the user how `what` went. */
+  send(session: WatchedSession, text: string, what: string): Promise<Sent>;
   /** The same for the agent's own compact or clear command. */
   run(session: WatchedSession, command: 'compact' | 'clear'): Promise<Sent>;
   /** Gives text to a fresh context. Without `to` it asks where. Resolves to where it went. */
@@ -91,7 +91,8 @@ export interface Documents {
   /** A read-only document's address, for `vscode.diff` and the like. The name's extension picks the language. */
   uri(name: string, text: string): vscode.Uri;
   show(name: string, text: string): Promise<void>;
-  diff(title: string, name: string, before: string, after: string): Promise<void>;
+  /** Resolves to a function that closes it. */
+  diff(title: string, name: string, before: string, after: string): Promise<() => Thenable<unknown>>;
 }
 
 export interface Action {

@@ -1,18 +1,24 @@
 import * as vscode from 'vscode';
 import type { Report } from '../../workflows/save/report';
 import { reportText, verdict } from '../../workflows/save/report-text';
+import { copyText } from '../clipboard';
 import { plainText } from '../plain-text';
 import type { Services, WatchedSession } from '../services';
+
+const SENTENCE = 'the resume sentence';
 
 /** Shows the report, and offers to compact or, only where it is safe, to clear. */
 export async function offerNextStep(services: Services, session: WatchedSession, report: Report): Promise<void> {
   const { kind, sentence, unsaved, failed, isConnected, reasons } = report;
   const { agent } = session;
   await services.documents.show(`${kind === 'save' ? 'Save Session' : 'Wrap Up'} report.md`, reportText(report));
-  const summary = plainText([`${verdict(report)}.`, ...reasons.slice(0, 1)].join(' '), 500);
-  if (!sentence || (kind === 'wrap-up' && failed)) {
-    const picked = await vscode.window.showWarningMessage(summary, ...(unsaved ? ['Copy the Block'] : []));
-    if (picked && unsaved) await vscode.env.clipboard.writeText(unsaved);
+  // The report's own verdict on a saved block points at lines below it, which a notification does not have.
+  const isUnsafe = kind === 'wrap-up' && failed;
+  const headline = isUnsafe && report.block ? 'Not safe to clear, though the block is saved' : verdict(report);
+  const summary = plainText([`${headline}.`, ...reasons.slice(0, 1)].join(' '), 500);
+  if (!sentence || isUnsafe) {
+    const picked = await vscode.window.showWarningMessage(summary, unsaved ? 'Copy the Block' : 'Try Again');
+    if (picked) await (unsaved ? copyText(unsaved, 'the resume block') : saveAgain(kind, session));
     return;
   }
   const verb = kind === 'save' ? 'Compact' : 'Clear';
@@ -26,7 +32,7 @@ export async function offerNextStep(services: Services, session: WatchedSession,
         (await services.inWorker('canConnect', agent.id)) ? connect : verb,
         copy,
       );
-  if (picked === copy) await vscode.env.clipboard.writeText(sentence);
+  if (picked === copy) await copyText(sentence, SENTENCE);
   else if (picked === connect) {
     await vscode.commands.executeCommand('distill.connect', agent.id);
     await offerNextStep(services, session, {
@@ -37,13 +43,20 @@ export async function offerNextStep(services: Services, session: WatchedSession,
   else if (picked) await clear(services, session, sentence, isConnected);
 }
 
+async function saveAgain(kind: Report['kind'], { location }: WatchedSession): Promise<void> {
+  await vscode.commands.executeCommand(kind === 'save' ? 'distill.saveSession' : 'distill.wrapUp', {
+    label: '',
+    location,
+  });
+}
+
 async function compact(services: Services, session: WatchedSession, sentence: string | undefined): Promise<void> {
   if (sentence) {
     // The listener is in place first, because the command counts as run only once the transcript shows it.
     const waiting = services.sessions.onCompacted((compacted) => {
       if (compacted.key !== session.key) return;
       waiting.dispose();
-      services.log.background('Sending the resume sentence', () => services.agents.send(compacted, sentence));
+      services.log.background('Sending the resume sentence', () => services.agents.send(compacted, sentence, SENTENCE));
     });
     services.context.subscriptions.push(waiting);
     if ((await services.agents.run(session, 'compact')) === 'cancelled') waiting.dispose();
@@ -74,6 +87,5 @@ async function clear(services: Services, saved: WatchedSession, sentence: string
     void vscode.window.showInformationMessage(
       'The resume sentence is on the clipboard: paste it into the fresh context.',
     );
-  } else if (await vscode.window.showInformationMessage(words, 'Copy the Sentence'))
-    await vscode.env.clipboard.writeText(sentence);
+  } else if (await vscode.window.showInformationMessage(words, 'Copy the Sentence')) await copyText(sentence, SENTENCE);
 }
