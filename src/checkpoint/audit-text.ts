@@ -79,7 +79,7 @@ function describe({ kind, text, detail = '' }: Finding): string {
     case 'failure':
       return detail ? `${code(text)} fails: ${code(detail)}` : `${code(text)} fails`;
     case 'commit':
-      return `${code(detail)} ${inline(text)}`;
+      return `${code(detail.slice(0, 9))} ${inline(text)}`;
     case 'file':
       return `${code(text)} (${detail})`;
   }

@@ -6,13 +6,15 @@ import { openBlock, type StoredBlock } from '../store/blocks';
 import type { Project } from '../store/project';
 import { driftFinder } from './drift';
 
+const UNSYNCED = ['uncommitted', 'unpushed'] as const;
+
 /** What a list shows of a block. */
 export interface BlockSummary {
   block: StoredBlock;
   lines: BlockLine[];
   branch?: string;
-  /** Work was uncommitted or unpushed when it was saved. */
-  hasUnpushed: boolean;
+  /** What was not in sync when it was saved. */
+  unsynced: (typeof UNSYNCED)[number][];
   drift: string[];
   unconfirmed: number;
   /** Why its private record could not be read. */
@@ -31,21 +33,21 @@ export async function summarise(project: Project, blocks: StoredBlock[]): Promis
         block,
         lines,
         branch: repositories[0]?.branch ?? record?.session.branch,
-        hasUnpushed: repositories.some(({ uncommitted, unpushed }) => uncommitted + unpushed > 0),
+        unsynced: UNSYNCED.filter((kind) => repositories.some((counts) => counts[kind] > 0)),
         drift: record ? await driftSince(record.surroundings) : [],
         unconfirmed: lines.filter((line) => line.unconfirmed).length,
       });
     } catch (error) {
       if (!(error instanceof DistillError)) throw error;
-      summaries.push({ block, lines: [], hasUnpushed: false, drift: [], unconfirmed: 0, problem: error.message });
+      summaries.push({ block, lines: [], unsynced: [], drift: [], unconfirmed: 0, problem: error.message });
     }
   }
   return summaries;
 }
 
-export function marksOf({ hasUnpushed, drift, unconfirmed, problem }: BlockSummary): string[] {
+export function marksOf({ unsynced, drift, unconfirmed, problem }: BlockSummary): string[] {
   const marks = [
-    hasUnpushed && 'unpushed',
+    ...unsynced,
     drift.length > 0 && 'drifted',
     unconfirmed > 0 && `${unconfirmed} unconfirmed`,
   ];

@@ -188,7 +188,7 @@ describe('where a checkpoint says the work stands', () => {
     story.add({ kind: 'todos', items: [{ text: 'Quote the header', status: 'pending' }] });
     story.run('git switch new', 0, "Switched to branch 'new'").run('git rebase main');
     const { text } = checkpointOf(story.ledger({ inherited: { commits } }), { mode: 'comprehensive' });
-    for (const words of ['To do: Quote the header', 'last switched to branch `new`', 'These commits may have been'])
+    for (const words of ['To do: Quote the header', 'last switched to branch `new`', 'perhaps replaced by'])
       assert.ok(text.includes(words), text);
   });
 
