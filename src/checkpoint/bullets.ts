@@ -10,14 +10,13 @@ type Run = [Line, ...Line[]];
 
 /** Lines as bullets under their captions. */
 export function bullets(lines: Line[], ledger: Ledger): string {
-  const shown = new Set(lines);
   let text = '';
   let group: string | undefined;
   for (const message of messagesOf(runsOf(lines))) {
     const [[first]] = message;
     if (first.group !== group) text += `${text ? '\n' : ''}${first.group ? `${CAPTIONS[first.group]}:\n` : ''}`;
     group = first.group;
-    const indent = first.answers && shown.has(first.answers) && first.answers.group === group ? '  ' : '';
+    const indent = first.answers ? '  ' : '';
     const mark = markOf(newestOf(message.flat()), ledger);
     if (message.length === 1) text += bullet(message[0], indent, first.label ? `${first.label}: ` : '', mark);
     else text += `${indent}- ${first.label}${mark}:\n${message.map((run) => bullet(run, `${indent}  `)).join('')}`;

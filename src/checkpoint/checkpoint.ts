@@ -2,6 +2,7 @@ import type { Ledger } from '../ledger/ledger';
 import { fitToBudget, type Limit } from './budget';
 import { leaningTowards, narrowedTo } from './focus';
 import { essentials } from './minimal';
+import { placementAmong } from './placement';
 import { render } from './render';
 import { storyLines } from './story-lines';
 import { statusLines } from './status-lines';
@@ -44,6 +45,9 @@ export function checkpointOf(
     mode === 'minimal'
       ? essentials(all, ledger)
       : (mode === 'focused' ? narrowedTo : leaningTowards)(task, all, ledger);
-  const { text, tokens, leftOut } = fitToBudget(candidates, limit, (kept, count) => render(kept, count, ledger, mode));
+  const placed = placementAmong(mode === 'minimal' ? [] : all);
+  const { text, tokens, leftOut } = fitToBudget(candidates, limit, (kept, count) =>
+    render(placed(kept), count, ledger, mode),
+  );
   return { text, tokens, leftOut };
 }

@@ -66,7 +66,8 @@ export function claimLines(
       const isStepTaken = fact.announces && text.length < FILLER.length && source.line < lineOf(ledger.lastSaid);
       if (!isApproach && (isStepTaken || (source.line < recentFrom && isOfTheMoment(fact)))) return [];
       const group = exchange.request.status === 'open' ? 'progress' : 'afterwards';
-      return { ...quotationOf(fact), section: 'subtask', group, weight: isApproach ? weight * 4 : weight };
+      const factor = isApproach ? 4 : source.line >= recentFrom ? 1.4 : 1;
+      return { ...quotationOf(fact), section: 'subtask', group, weight: weight * factor };
     }
     if (fact === diagnosis) return standingLine(fact, "The agent's last diagnosis");
     if (isReplaced) fact.weight /= 2;

@@ -1,4 +1,5 @@
 import { subjectIn } from '../ledger/language/git';
+import { coreOf } from '../ledger/language/shell';
 import type { Item, Ledger, Run } from '../ledger/ledger';
 import { clip, oneLine } from '../ledger/text';
 import { distinct } from '../ledger/view/item';
@@ -64,8 +65,11 @@ export function failureText(failure: Run, ledger: Ledger): string {
 /** One-off commands that failed for lack of something here, and would again. */
 function stumbles(ledger: Ledger): Entry[] {
   const listed = new Set(ledger.failures.filter((it) => isCurrentFailure(it, ledger)).map(({ text }) => text));
+  const opening = ({ source }: Run): string => coreOf(source.quote).core.split(' ', 3).join(' ');
+  const workedLater = (run: Run, index: number): boolean =>
+    ledger.commands.slice(index + 1).some((it) => it.exitCode === 0 && opening(it) === opening(run));
   const failed = ledger.commands.filter(
-    ({ error = '', check, text }) => LACKING.test(error) && !check && !listed.has(text),
+    (it, index) => LACKING.test(it.error ?? '') && !it.check && !listed.has(it.text) && !workedLater(it, index),
   );
   return [...new Map(failed.map((it) => [it.error, it])).values()]
     .slice(-4)

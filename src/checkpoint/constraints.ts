@@ -31,6 +31,9 @@ export function possibleConstraints({ facts, requests }: Ledger): Set<string> {
   const saidIn = new Map<string, number>();
   for (const word of remarks.flatMap((it) => [...wordsIn(it)])) saidIn.set(word, (saidIn.get(word) ?? 0) + 1);
   const unworked = new Set(requests.filter((it) => it.acknowledged).map(({ source }) => source.line));
+  const carriedOut = new Set(
+    requests.filter((it) => it.worked && it.status === 'done').map(({ source }) => source.line),
+  );
 
   const likelihood = (remark: Fact): number => {
     const { text, worth, source } = remark;
@@ -45,6 +48,7 @@ export function possibleConstraints({ facts, requests }: Ledger): Set<string> {
       Math.max(0, 1 - place / EARLY_PROMPTS) * 0.7 +
       Number(unworked.has(source.line)) * 0.5 +
       (Number(GENERAL.test(text)) + Number(REASONED.test(text))) * 0.25 -
+      Number(place >= EARLY_PROMPTS && carriedOut.has(source.line)) * 0.4 -
       (Number(NARRATES.test(text)) + Number(words.size < 2)) * 0.5 -
       Number(ONE_JOB.test(text) || isPlainRequest) * 1.1 -
       Number(/[?？]$/.test(text) && !GENERAL.test(text)) * 0.3

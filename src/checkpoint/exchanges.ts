@@ -47,6 +47,8 @@ export function exchangesOf(ledger: Ledger, facts: Fact[], headlines: Fact[]): E
       needs: before && [before],
       chat: true,
     };
+    // A nudge such as "you have not read it" leaves the task to be understood from the request that it broke into.
+    if (status === 'open' && previous?.head && wasBrokenOff(previous.request)) previous.head.weight += 4;
     all.push(status === 'open' || text === ledger.goal?.text ? { request } : { request, head, before });
   }
   return {

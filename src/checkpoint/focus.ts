@@ -16,10 +16,12 @@ export function narrowedTo(task: string | undefined, lines: Line[], ledger: Ledg
   // A request that the agent has not begun is understood from the exchange before it.
   const newest = ledger.requests.findLast(({ source }) => source.line < (ledger.lastSaid?.source.line ?? 0));
   const since = (newest ?? ledger.requests.at(-1))?.source.line ?? 0;
+  // What is not committed yet belongs to the work in hand, whichever request it was changed for.
+  const committed = ledger.commits.at(-1)?.source.line ?? since;
   const kept = new Set<object>();
   for (const line of lines) {
     const bearing = bearingOf(line);
-    const recent = !task && (line.source?.line ?? 0) >= since;
+    const recent = !task && (line.source?.line ?? 0) >= (line.run === 'files' ? Math.min(since, committed) : since);
     line.weight *= line.general ? 3 : 0.5 + bearing + Number(recent);
     if (!line.general && line.tier === 1) line.tier = 2;
     if (line.general || bearing > (line.chat ? 1 : 0) || recent)

@@ -5,10 +5,16 @@ import { itemOf } from '../ledger/view/item';
 import { lineOf } from './line';
 
 /** True while the agent works on after its answer, as it does when a background job wakes it. */
-export function goesOn({ requests, lastSaid, session, processes, subagents }: Ledger): boolean {
+export function goesOn(ledger: Ledger): boolean {
+  const { requests, lastSaid, session } = ledger;
   const answered = requests.at(-1)?.outcome?.source.line ?? Infinity;
-  const running = [...processes, ...subagents.filter((it) => it.running)];
-  return lineOf(lastSaid) > answered && (session.activity === 'busy' || running.some((it) => lineOf(it) > answered));
+  const isBusy = session.activity === 'busy' || jobsInHand(ledger).some((it) => lineOf(it) > answered);
+  return lineOf(lastSaid) > answered && isBusy;
+}
+
+/** The processes and subagents that were started for the last request, and have not been seen to end. */
+export function jobsInHand({ requests, processes, subagents }: Ledger): Item[] {
+  return [...processes, ...subagents.filter((it) => it.running)].filter((it) => lineOf(it) > lineOf(requests.at(-1)));
 }
 
 /** The agent's newest message, where it belongs to work in hand and is short enough to be quoted whole. */

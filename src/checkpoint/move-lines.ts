@@ -17,10 +17,10 @@ export function lastMoves(ledger: Ledger): Entry[] {
   const since = Math.max(lineOf(ledger.lastSaid), lineOf(ledger.files.at(-1)));
   const failed = new Set(ledger.failures.map(lineOf));
   const commands = (ledger.steps ?? []).filter((it) => lineOf(it) > since && !it.check && !failed.has(lineOf(it)));
+  const steps = [...ledger.files, ...ledger.commands].filter((it) => lineOf(it) > lineOf(said));
+  const label = steps.length > 2 ? 'The agent said, and has worked on since' : 'The agent said';
   const moves: Entry[] = [
-    ...(said
-      ? [{ label: 'The agent said', text: inline(said.text), source: said.source, weight: 12, general: true }]
-      : []),
+    ...(said ? [{ label, text: inline(said.text), source: said.source, weight: 12, general: true }] : []),
     ...lastReads(ledger),
     ...lastEdits(ledger),
     ...commands.slice(-2).map((command, index, all) => ({
@@ -29,7 +29,7 @@ export function lastMoves(ledger: Ledger): Entry[] {
       run: 'steps',
       joint: ', ',
       source: command.source,
-      weight: index === all.length - 1 ? 0.6 : 0.3,
+      weight: index === all.length - 1 ? 2.4 : 1.2,
     })),
   ];
   return moves.sort(byAge);

@@ -49,10 +49,11 @@ function leaningReplyOf(fact: RankedFact, exchange: Exchange): Line {
   return { ...replyOf(fact, exchange), needs: [exchange.head, exchange.before].filter((it) => !!it) };
 }
 
-/** A lesson goes among the findings, unless it is part of an answer whose request is shown. */
+/** A lesson goes among the findings, unless it is part of a list, or of an answer whose request is shown. */
 function standingReplyOf(fact: RankedFact, exchange: Exchange): Line {
-  const { kind, disputed, text, setting } = fact;
-  if (!LESSON_KINDS.has(kind) || disputed || text.length < SHORTEST_LESSON) return replyOf(fact, exchange);
+  const { kind, disputed, text, setting, lead } = fact;
+  const isListed = !!lead && setting === 'answer';
+  if (!LESSON_KINDS.has(kind) || disputed || isListed || text.length < SHORTEST_LESSON) return replyOf(fact, exchange);
   return setting === 'answer' && exchange.head
     ? { ...replyOf(fact, exchange), alone: AS_LESSON }
     : { ...quotationOf(fact), ...AS_LESSON };

@@ -10,14 +10,18 @@ import type { RankedFact } from './ranking';
 /** The user's sentences that no other line quotes, and those that may be constraints whether one does or not. */
 export function remarkLines(ledger: Ledger, facts: RankedFact[], exchanges: Exchanges, named: boolean): Line[] {
   const constraints = possibleConstraints(ledger);
+  const newest = facts.findLast(({ by }) => by === 'user');
   return facts.flatMap((fact): Line | [] => {
     const { id, by, kind, source, weight, worth } = fact;
     if (by !== 'user') return [];
     const words = { text: inline(fact.text), source, weight };
-    if (kind !== 'remark')
-      return { ...words, section: 'distillation', group: 'answers', weight: Math.max(weight, 2.6) };
-
     const { request, head, before } = exchanges.at(source) ?? {};
+    if (kind !== 'remark') {
+      const steers = !named && fact === newest && request?.status === 'open' && source.line > request.source.line;
+      return steers
+        ? { ...words, section: 'subtask', label: 'The user then answered', weight: 9, general: true }
+        : { ...words, section: 'distillation', group: 'answers', weight: Math.max(weight, 2.6) };
+    }
     const isIn = (item: Item | undefined, length: number): boolean =>
       item?.source.line === source.line && abridged(item.text, length).includes(fact.text);
     if (isIn(ledger.goal, LONGEST_REQUEST) || (request?.status === 'open' && isIn(request, Infinity))) return [];

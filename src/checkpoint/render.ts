@@ -4,7 +4,6 @@ import type { Mode } from './checkpoint';
 import { bullets } from './bullets';
 import { SECTIONS, type Line } from './line';
 import { code } from './markdown';
-import { placed } from './placement';
 import { branchText } from './whereabouts';
 
 export function render(lines: Line[], leftOut: number, ledger: Ledger, mode: Mode): string {
@@ -25,9 +24,8 @@ function preface(ledger: Ledger, lines: Line[]): string {
 }
 
 function sections(lines: Line[], leftOut: number, ledger: Ledger): string {
-  const shown = placed(lines);
   const texts = Object.entries(SECTIONS).map(([section, title]) => {
-    const own = shown.filter((line) => line.section === section);
+    const own = lines.filter((line) => line.section === section);
     return `\n### ${title}\n${bullets(own, ledger) || (leftOut > 0 ? '(none shown)\n' : '(none)\n')}`;
   });
   return texts.join('');

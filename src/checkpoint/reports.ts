@@ -27,6 +27,8 @@ const LABEL = /^\w+ \w+:/;
 const NEXT = cue`^next\b(?! (?:time|run|to)\b)|\bnext (?:\S+ )?(?:step|move|task)|\b(?:i['’]d|i would) [^.]{1,80} next\b|
   ^(?:remaining(?: work| steps| tasks)?|still to do|left to do|what['’]s (?:left|next)|follow-ups?|(?:so )?(?:my )?recommendation):|^次のステップ`;
 export const ON_THE_WAY = /\bI(?:['’]ve| have) got\b|\bI['’](?:ll|m \w+ing)\b/;
+const AWAITS =
+  /\b(?:once|when|after)\b.{0,80}\b(?:passes|lands?|finish(?:es)?|completes?|comes? back|green|reports?)\b/i;
 const SHORTEST_DIAGNOSIS = 60;
 
 /** Of each answer that reports finished work, the first sentence that says what was done. */
@@ -63,7 +65,7 @@ function saysDone(sentence: string, followsEdits: boolean): boolean {
 /** True for an aside that tells only what the agent was about, or how things stood while it was. */
 export function isOfTheMoment({ setting, kind, announces, text }: Fact): boolean {
   if (setting !== 'aside' || (kind !== 'result' && kind !== 'next')) return false;
-  return !!announces || ON_THE_WAY.test(text.slice(0, 30)) || PASSING_STATE.test(text);
+  return !!announces || ON_THE_WAY.test(text.slice(0, 30)) || PASSING_STATE.test(text) || AWAITS.test(text);
 }
 
 export function isQuestion({ worked, text }: Request): boolean {
@@ -90,7 +92,8 @@ export function openDiagnosis<Said extends Fact>(facts: Said[], headlines: Fact[
 }
 
 /** True while nothing that may have taken or dropped a proposal has followed it: no edit, commit or answer. */
-export function stillStands({ source, disputed }: Fact, { files, commits, requests }: Ledger): boolean {
-  const events = [...files, ...commits, ...requests.flatMap(({ outcome }) => outcome ?? [])];
+export function stillStands({ source, disputed }: Fact, { files, commits, requests, facts }: Ledger): boolean {
+  const answers = facts.filter(({ setting }) => setting === 'answer');
+  const events = [...files, ...commits, ...answers, ...requests.flatMap(({ outcome }) => outcome ?? [])];
   return !disputed && events.every((it) => lineOf(it) <= source.line);
 }

@@ -4,9 +4,12 @@ import type { Ledger, Request } from '../ledger/ledger';
 import { clip, oneLine } from '../ledger/text';
 import { wordsIn } from '../ledger/words';
 import { LONGEST_REQUEST, mayNeedContext } from './exchanges';
-import { goesOn, hasMovedOn } from './in-hand';
+import { goesOn, hasMovedOn, jobsInHand } from './in-hand';
 import { lineOf, type Line } from './line';
 import { inline } from './markdown';
+
+/** A request that is this much shorter than its message has lost only list marks and the like. */
+const SLIGHT_CUT = 40;
 
 export function goalLines(ledger: Ledger, named: boolean): Line[] {
   const { goal, plan, requests } = ledger;
@@ -85,7 +88,7 @@ export function taskLines(ledger: Ledger, task: string | undefined, bytes: numbe
       : [
           {
             ...first,
-            text: 'No request is pending: the agent has answered the last one.',
+            text: `No request is pending: the agent has answered the last one${jobsInHand(ledger).length > 0 ? ', but what it started for that may still be running' : ''}.`,
             source: last.outcome?.source,
             tier: 1,
           },
@@ -121,5 +124,6 @@ function referentOf({ text }: Request, { requests }: Ledger): string | undefined
 function wholeOf({ text, source }: Request, { conversation, rules }: Ledger, bytes: number): string {
   const whole = oneLine(conversation.find(({ line }) => line === source.line)?.text ?? '');
   const hasDeadRule = rules.some((it) => it.status !== 'active' && it.source.line === source.line);
-  return whole.length > text.length && text.includes('…') && whole.length <= bytes / 7 && !hasDeadRule ? whole : text;
+  if (whole.length <= text.length + SLIGHT_CUT || hasDeadRule) return text;
+  return whole.length <= bytes / 7 ? whole : text.includes('…') ? text : `${text} …`;
 }

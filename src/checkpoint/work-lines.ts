@@ -1,14 +1,19 @@
-import type { Item, Ledger } from '../ledger/ledger';
+import type { Ledger } from '../ledger/ledger';
 import { clip } from '../ledger/text';
 import { changeLines, shortPath } from './change-lines';
 import { commandLines, commandText } from './command-lines';
+import { jobsInHand } from './in-hand';
 import type { Entry, Line } from './line';
 import { code, inline } from './markdown';
 import { readsInHand } from './move-lines';
+import { ageIn } from './ranking';
 
 /** What the tools recorded: the only lines that are facts rather than someone's words. */
 export function workLines(ledger: Ledger, bytes: number, named: boolean): Line[] {
-  const isRecent = ({ source }: Item): boolean => source.line > (ledger.requests.at(-1)?.source.line ?? 0);
+  const jobs = new Set(jobsInHand(ledger));
+  const age = ageIn(ledger);
+  // The agent's answer rests on its subagents' reports, so an objection to it is one to them.
+  const doubted = new Set(ledger.facts.filter(({ disputed }) => disputed).map(({ source }) => age(source)));
   const inHand = new Set(named ? [] : readsInHand(ledger));
   const lines: Entry[] = [
     ...changeLines(ledger, bytes),
@@ -28,7 +33,8 @@ export function workLines(ledger: Ledger, bytes: number, named: boolean): Line[]
       label: 'Still running when last seen',
       text: `${commandText(it, ledger)}${it.outputFile ? `, output in ${code(it.outputFile)}` : ''}`,
       source: it.source,
-      weight: isRecent(it) ? 6 : 2,
+      weight: jobs.has(it) ? 6 : 2,
+      general: !named && jobs.has(it),
       whole: true,
     })),
     ...ledger.subagents
@@ -40,7 +46,8 @@ export function workLines(ledger: Ledger, bytes: number, named: boolean): Line[]
         run: 'running',
         joint: '; ',
         source: it.source,
-        weight: isRecent(it) ? 5 : 2,
+        weight: jobs.has(it) ? 5 : 2,
+        general: !named && jobs.has(it),
         whole: true,
       })),
     ...ledger.schedulers.map(({ text, prompt, source }) => ({
@@ -51,7 +58,7 @@ export function workLines(ledger: Ledger, bytes: number, named: boolean): Line[]
       whole: true,
     })),
     ...ledger.subagents
-      .filter(({ findings }) => findings)
+      .filter((it) => it.findings && !doubted.has(age(it.source)))
       .slice(-6)
       .map(({ text, findings, source }) => ({
         label: 'Subagent',

@@ -46,11 +46,7 @@ export async function summarise(project: Project, blocks: StoredBlock[]): Promis
 }
 
 export function marksOf({ unsynced, drift, unconfirmed, problem }: BlockSummary): string[] {
-  const marks = [
-    ...unsynced,
-    drift.length > 0 && 'drifted',
-    unconfirmed > 0 && `${unconfirmed} unconfirmed`,
-  ];
+  const marks = [...unsynced, drift.length > 0 && 'drifted', unconfirmed > 0 && `${unconfirmed} unconfirmed`];
   return [...marks, problem !== undefined && 'needs repair'].filter((mark) => mark !== false);
 }
 

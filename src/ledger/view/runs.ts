@@ -81,9 +81,17 @@ function covers(later: RunEntry, earlier: RunEntry): boolean {
         it.length <= 2 &&
         /^(?:test|check|ci|verify)$/.test(it[1] ?? '') &&
         step.some((word) => /test|build|vet/.test(word));
-      return whole || it.every((word) => step.includes(word));
+      return whole || isAsWide(it, step);
     }),
   );
+}
+
+/** True where a step has no argument that the other lacks, but for names of tests that select all of the other's. */
+function isAsWide(step: string[], other: string[]): boolean {
+  const nameIn = (word: string): string | undefined => /^["']?([Tt]est\w{3,})["']?$/.exec(word)?.[1];
+  const [names, narrower] = [step.flatMap((it) => nameIn(it) ?? []), other.flatMap((it) => nameIn(it) ?? [])];
+  const selectsAll = narrower.length > 0 && narrower.every((it) => names.some((name) => it.startsWith(name)));
+  return step.every((word) => (nameIn(word) ? selectsAll : other.includes(word)));
 }
 
 /** A pass in one package or worktree says nothing of another. A home folder's `~` cannot be compared. */

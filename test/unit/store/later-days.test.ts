@@ -1,4 +1,7 @@
 import assert from 'node:assert/strict';
+import { listBlocks } from '../../../src/store/blocks';
+import { projectOf } from '../../../src/store/project';
+import { marksOf, summarise } from '../../../src/workflows/overview';
 import { takeSnapshot } from '../../../src/workflows/snapshot';
 import { ClaudeTranscript } from '../../harness/claude-transcript';
 import { count, edit, KnownSession, read } from '../../harness/blocks';
@@ -42,6 +45,18 @@ describe('a block on later days', () => {
       assert.equal(rules, '- Never edit `gen/**` by hand. [L6]\n- Always name tests `*_test`. [L6]');
     }
     assert.match(box.command('rules').stdout, /`gen\/\*\*`[^]*`\*_test`/);
+  });
+
+  it('is marked for what was uncommitted and for what was unpushed, each by its name', async () => {
+    const marks = async () => {
+      const project = projectOf(box.project);
+      return marksOf((await summarise(project, await listBlocks(project)))[0]);
+    };
+    box.dirty();
+    box.run('save');
+    assert.deepEqual(await marks(), ['uncommitted']);
+    box.run('save', '--commit');
+    assert.deepEqual(await marks(), ['unpushed']);
   });
 
   it('says when what it lists as uncommitted or unpushed no longer is', () => {

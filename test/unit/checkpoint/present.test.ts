@@ -1,0 +1,48 @@
+import assert from 'node:assert/strict';
+import { checkpointOf } from '../../../src/checkpoint/checkpoint';
+import { Story } from '../../harness/story';
+
+const GOAL = 'Fix the CSV export of invoices.';
+const textOf = (story, mode = 'comprehensive') => checkpointOf(story.ledger(), { mode }).text;
+const subtaskOf = (story) => textOf(story, 'focused').split('### Subtask Specifics')[1];
+
+describe('what a checkpoint gives as the present', () => {
+  it('includes the subagents that an answered request left running', () => {
+    const story = new Story().human(GOAL).add({ kind: 'subagent-started', id: 'a', task: 'Time the six samples' });
+    const text = textOf(story.reply('They are under way.'), 'focused');
+    assert.match(text, /still running when last seen: Time the six samples[^]*may still be running/);
+    assert.doesNotMatch(textOf(story.add({ kind: 'subagent-ended', id: 'a', findings: '' })), /running/);
+  });
+
+  it("includes the user's answer to a question that the agent asked on the way", () => {
+    const story = new Story().turn(GOAL).human('Port the importer.').human('Probe first', 'answer', 'Port it all?');
+    assert.match(subtaskOf(story), /The user then answered: Port it all\? → Probe first/);
+    assert.doesNotMatch(subtaskOf(story.reply('Probed.')), /Probe first/);
+  });
+
+  it('says that work has followed the last words', () => {
+    const story = new Story().human(GOAL).add({ kind: 'reply', text: 'I am about to change the writer.' });
+    assert.match(subtaskOf(story.file('a.ts')), /The agent said: I am about/);
+    assert.match(subtaskOf(story.file('b.ts').run('npm test')), /and has worked on since: I am about/);
+  });
+
+  it('is no failure that a later run has overcome', () => {
+    const filtered = (names) => `go test -run '${names}' ./csv`;
+    const failed = () =>
+      new Story().human(GOAL).run(filtered('TestQuoteComma|TestQuoteTab'), 1, '--- FAIL: TestQuoteTab');
+    assert.doesNotMatch(textOf(failed().run(filtered('TestQuote'))), /Failed when last run/);
+    assert.match(textOf(failed().run(filtered('TestQuoteComma'))), /Failed when last run/);
+
+    const denied = () => new Story().human(GOAL).run('gh issue create -l csv', 1, 'label not found').reply('Hm.');
+    assert.match(textOf(denied().turn('Go on.').turn('And on.')), /Did not work then/);
+    assert.doesNotMatch(textOf(denied().human('Go on.').run('gh issue create').reply('Filed.')), /Did not work/);
+  });
+
+  it("is no subagent's report behind an answer that the user doubted", () => {
+    const findings = 'The `writeCell` function is never called with 2 quotation marks.';
+    const story = new Story().human(GOAL).add({ kind: 'subagent-started', id: 'a', task: 'Trace it' });
+    story.add({ kind: 'subagent-ended', id: 'a', findings }).reply('The writer in `io.ts` is correct as it stands.');
+    assert.match(textOf(story), /unverified report/);
+    assert.doesNotMatch(textOf(story.turn('Are you sure?', 'No, it is called twice.')), /unverified report/);
+  });
+});
