@@ -21,7 +21,8 @@ export const claudeConnector: Connector = {
     },
   },
   async obstacle(settings) {
-    if (settings.disableAllHooks !== true) return undefined;
+    const { syntaxObstacle } = await import('../../connection/syntax');
+    if (settings.disableAllHooks !== true) return syntaxObstacle(this.file(), ['comment']);
     return {
       kind: 'switched-off',
       what: 'All hooks are switched off.',

@@ -21,7 +21,9 @@ export const codexConnector: Connector = {
   afterwards: 'Codex runs a hook only once you trust it: start Codex and accept these hooks in its review.',
   async obstacle(settings, isOurs) {
     const { trustObstacle } = await import('./hooks-trust');
-    return trustObstacle(this.file(), settings, isOurs);
+    const { syntaxObstacle } = await import('../../connection/syntax');
+    const file = this.file();
+    return (await syntaxObstacle(file, ['comment', 'byte-order mark'])) ?? trustObstacle(file, settings, isOurs);
   },
   read(payload) {
     const call = readCommonPayload(payload, {

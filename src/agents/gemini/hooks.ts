@@ -25,7 +25,8 @@ export const geminiConnector: Connector = {
   },
   afterwards: 'Restart Gemini CLI, which reads its hooks when it starts.',
   async obstacle(settings) {
-    if (objectOf(settings.hooksConfig).enabled !== false) return undefined;
+    const { syntaxObstacle } = await import('../../connection/syntax');
+    if (objectOf(settings.hooksConfig).enabled !== false) return syntaxObstacle(this.file(), ['byte-order mark']);
     return { kind: 'switched-off', what: 'Hooks are switched off.', fix: 'Set `hooksConfig.enabled` to true.' };
   },
   read(payload) {

@@ -182,6 +182,22 @@ describe('Connecting an agent', () => {
     assert.equal(await isConnected('claude'), false);
   });
 
+  for (const [agent, text, cause] of [
+    ['claude', '{\n  // Mine.\n}', 'comment'],
+    ['claude', '\ufeff{ "url": "https://example.com/*" }', undefined],
+    ['codex', '{ /* Mine. */ }', 'comment'],
+    ['codex', '\ufeff{}', 'byte-order mark'],
+    ['gemini', '{\n  // Mine.\n}', undefined],
+    ['gemini', '\ufeff{}', 'byte-order mark'],
+  ]) {
+    it(`says ${cause ? `that ${agent} loads no file with a ${cause}` : `nothing of a form that ${agent} loads`}`, async () => {
+      sandbox.write(connectorById(agent).file(), text);
+      const { message } = await connect(connectorById(agent));
+      assert.equal(/No hook runs.* has a (.*?)\./.exec(message)?.[1], cause);
+      assert.equal(await isConnected(agent), !cause);
+    });
+  }
+
   it('adds a skill that answers to the everyday phrases', async () => {
     await connect(claude);
     const { data } = parseFrontMatter(read(skillPath(claude)), 'SKILL.md');
