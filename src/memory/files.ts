@@ -1,6 +1,7 @@
 import { join } from 'node:path';
+import { writeUserFile } from '../connection/user-file';
 import { DistillError } from '../errors';
-import { namesIn, readBytes, readExactly, writeAtomic } from '../store/files';
+import { namesIn, readBytes, readExactly } from '../store/files';
 import { slugOf } from '../store/names';
 import { type Target, withHeader, withLines } from './edits';
 
@@ -26,7 +27,7 @@ export async function editFile(path: string, edit: (text: string) => string): Pr
   const text = (await readExactly(path, MOST_MEGABYTES)) ?? '';
   const edited = edit(text);
   if (edited === text) return;
-  await writeAtomic(path, edited);
+  await writeUserFile(path, edited);
   const written = await readBytes(path);
   if (written?.toString() !== edited) throw new DistillError('conflict', `something else is writing ${path}`);
 }

@@ -1,6 +1,5 @@
-import { readdir, readlink, rm, rmdir } from 'node:fs/promises';
-import { existsSync, lstatSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { lstat, readdir, rm, rmdir } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { Connector } from '../agents/connector';
 import { connectorById, connectors } from '../agents/connectors';
@@ -8,10 +7,12 @@ import { readHookFile, withHooks, withoutHooks } from '../connection/hook-file';
 import { writeLauncher } from '../connection/launcher';
 import { isUneditedSkill, skillPath, skillText } from '../connection/small-skill';
 import { type Connection, connectionOf } from '../connection/status';
-import { DistillError } from '../errors';
+import { writeUserFile } from '../connection/user-file';
+import { DistillError, messageOf } from '../errors';
 import { redact } from '../secrets/redact';
-import { readText, withLock, writeAtomic, writePrivate } from '../store/files';
+import { readText, withLock, writePrivate } from '../store/files';
 import { distillHome } from '../store/home';
+import { realPathOf } from '../store/project';
 
 /** A file's text is undefined where the file does not exist. */
 export interface Change {
@@ -63,15 +64,18 @@ export function previewOf({ path, before = '', after = '' }: Change): string {
 export async function applyConnect({ connector, hooks, skill }: ConnectPlan, cli: string): Promise<Outcome> {
   await writeLauncher(cli);
   const backup = hooks && (await applyWithBackup(connector, hooks));
-  if (skill) await apply(skill);
+  // The hooks work without the skill.
+  const skillFault = skill && (await apply(skill).then(() => undefined, messageOf));
   const connection = await connectionOf(connector);
   const { problem } = connection;
   const next = hooks ? connector.afterwards : undefined;
   const sentences = [
     `${connector.name} ${hooks ? 'is' : 'was already'} connected.`,
     problem && (connection.trusted || !next) ? `${problem.what} ${problem.fix}` : next,
+    skillFault && `The skill was not written: ${skillFault}`,
   ];
-  return { connection, changed: pathsOf(hooks, skill), backup, message: sentences.filter(Boolean).join(' ') };
+  const changed = pathsOf(hooks, skillFault ? undefined : skill);
+  return { connection, changed, backup, message: sentences.filter(Boolean).join(' ') };
 }
 
 /** Removes our hooks, and the small skill unless it was edited or another connected agent loads it. */
@@ -83,12 +87,14 @@ export async function disconnect(connector: Connector): Promise<Outcome> {
 
   const path = skillPath(connector);
   const text = await readText(path);
-  const sharers = await Promise.all(connectors.filter((other) => skillPath(other) === path).map(connectionOf));
+  const loadsIt = (other: Connector): boolean => realPathOf(skillPath(other)) === realPathOf(path);
+  const sharers = await Promise.all(connectors.filter(loadsIt).map(connectionOf));
   const isSpare = text !== undefined && isUneditedSkill(text) && !sharers.some(({ installed }) => installed);
   const skill = isSpare ? { path, before: text } : undefined;
   if (skill) {
     await apply(skill);
-    if ((await readdir(dirname(path))).length === 0) await rmdir(dirname(path));
+    const folder = dirname(path);
+    if ((await lstat(folder)).isDirectory() && (await readdir(folder)).length === 0) await rmdir(folder);
   }
   const message = `${connector.name} ${hooks ? 'is disconnected' : 'was not connected'}.`;
   return { connection: await connectionOf(connector), changed: pathsOf(hooks, skill), backup, message };
@@ -111,10 +117,7 @@ function applyWithBackup(connector: Connector, change: Change): Promise<string |
 }
 
 async function apply({ path, after }: Change): Promise<void> {
-  if (after === undefined) return rm(path, { force: true });
-  // An atomic write would replace a link whose target does not exist yet.
-  const isDangling = !existsSync(path) && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
-  return writeAtomic(isDangling ? resolve(dirname(path), await readlink(path)) : path, after);
+  return after === undefined ? rm(path, { force: true }) : writeUserFile(path, after);
 }
 
 function changeOf(path: string, before: string | undefined, after: string | undefined): Change | undefined {

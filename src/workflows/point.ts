@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import { projectMemories } from '../agents/memory';
 import { code } from '../checkpoint/markdown';
+import { targetOf } from '../connection/user-file';
 import { messageOf } from '../errors';
 import { type Target, withSection } from '../memory/edits';
 import { editFile, pointTopic } from '../memory/files';
@@ -75,6 +76,7 @@ function namedFile(project: Project, setting: string, target: Target): Place[] {
   const named = /^~[/\\]/.test(setting) ? join(homedir(), setting.slice(2)) : setting;
   const point = async (): Promise<string> => {
     const path = isAbsolute(named) ? named : assertInside(project.root, named);
+    if (!isAbsolute(named)) assertInside(project.root, targetOf(path));
     await editFile(path, (text) => withSection(text, project.name, target));
     return path;
   };

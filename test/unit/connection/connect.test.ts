@@ -88,6 +88,29 @@ describe('Connecting an agent', () => {
     assert.deepEqual([read(target), statSync(target).mode & 0o777], ['{}\n', 0o640]);
   });
 
+  it('follows a relative link in a linked folder, and a chain of links, to a file that does not exist yet', async () => {
+    const dotfiles = join(sandbox.folder, 'dotfiles');
+    mkdirSync(join(dotfiles, 'claude'), { recursive: true });
+    symlinkSync(join(dotfiles, 'claude'), dirname(claude.file()));
+    symlinkSync('../current.json', claude.file());
+    symlinkSync('laptop.json', join(dotfiles, 'current.json'));
+    await connect(claude);
+    assert.match(read(join(dotfiles, 'laptop.json')), /hook claude/);
+    assert.equal(await isConnected('claude'), true);
+  });
+
+  it('leaves a read-only file alone, on connecting and on disconnecting', async () => {
+    sandbox.write(claude.file(), '{}');
+    for (const change of [connect, disconnect]) {
+      const text = read(claude.file());
+      chmodSync(claude.file(), 0o444);
+      await assert.rejects(change(claude), /settings.json is read-only/);
+      assert.equal(read(claude.file()), text);
+      chmodSync(claude.file(), 0o644);
+      await connect(claude);
+    }
+  });
+
   it('points the hooks at a store that has moved, without doubling them', async () => {
     await connect(claude);
     process.env.DISTILL_HOME = join(sandbox.folder, 'moved');
@@ -206,6 +229,30 @@ describe('Connecting an agent', () => {
       assert.ok(data.description.includes(phrase), phrase);
     }
   });
+
+  it('connects where the skill cannot be written, and says so', async () => {
+    sandbox.write(claude.skillFolder(), '');
+    const { message, changed } = await connect(claude);
+    assert.match(message, /is connected\. The skill was not written: Cannot write/);
+    assert.deepEqual(changed, [claude.file()]);
+  });
+
+  for (const [linked, folderOf] of Object.entries({
+    'folder of skills': (connector) => connector.skillFolder(),
+    "skill's own folder": (connector) => dirname(skillPath(connector)),
+  })) {
+    it(`keeps the skill until the last agent goes, where the ${linked} is shared through a link`, async () => {
+      const codex = connectorById('codex');
+      await connect(codex);
+      mkdirSync(dirname(folderOf(claude)), { recursive: true });
+      symlinkSync(folderOf(codex), folderOf(claude));
+      await connect(claude);
+      await disconnect(codex);
+      assert.ok(existsSync(skillPath(claude)));
+      await disconnect(claude);
+      assert.ok(!existsSync(skillPath(codex)));
+    });
+  }
 
   it('keeps the skill while another agent loads it, and for good once it was edited', async () => {
     const [codex, gemini] = ['codex', 'gemini'].map(connectorById);

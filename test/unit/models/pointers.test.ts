@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { withHeader, withSection } from '../../../src/memory/edits';
@@ -98,6 +98,27 @@ describe('memory pointers', () => {
       assert.deepEqual(readFileSync(path), Buffer.from(content));
     });
   }
+
+  it('leave a read-only file alone, and say so', async () => {
+    const path = sandbox.write('AGENTS.md', 'Mine.');
+    chmodSync(path, 0o444);
+    assert.match((await point('one', { 'memory.file': 'AGENTS.md' })).warnings[0], /is read-only/);
+    assert.equal(read(path), 'Mine.');
+  });
+
+  it('write through a link whose target does not exist yet', async () => {
+    const [link, target] = [join(sandbox.home, 'AGENTS.md'), join(sandbox.folder, 'dotfiles.md')];
+    symlinkSync(target, link);
+    await point('one', { 'memory.file': link });
+    assert.ok(read(target).includes(pointer('one')));
+  });
+
+  it('write through no link that leads out of the project, even to a file that does not exist yet', async () => {
+    const target = join(sandbox.folder, 'outside.md');
+    symlinkSync(target, join(sandbox.project, 'AGENTS.md'));
+    assert.match((await point('one', { 'memory.file': 'AGENTS.md' })).warnings[0], /leads outside/);
+    assert.equal(existsSync(target), false);
+  });
 
   it('lose no line of any file, and change nothing the second time', () => {
     const lines = fc.array(
