@@ -3,6 +3,8 @@ import { DistillError } from '../errors';
 const HEADER = /^(?:#{1,6}\s|>)?\s{0,8}(?:\*\*|__)?CURRENT\sSTATE\b/i;
 const ANCHOR = /\^compact-resume-[\p{L}\p{M}\p{N}-]+/gu;
 const LEAD = ' → resume from ';
+/** The whole of a pointer, since a person may write its first words too. */
+const POINTER = / → resume from \^\S+ in (`+)(?!`)(?:(?!\1).)+\1 \(run `[^`]+`\)/;
 
 /** `anchor` has its caret, and `way` says where the block is and how to load it. */
 export interface Target {
@@ -26,9 +28,8 @@ export function withHeader(text: string, { anchor, way }: Target): string {
   }
   const line = lines[at] ?? '';
   const words = line.trimEnd();
-  const ours = words.indexOf(LEAD);
-  const oursEnds = ours < 0 ? -1 : words.indexOf('`)', ours);
-  const [head, tail] = oursEnds < 0 ? [words, ''] : [words.slice(0, ours), words.slice(oursEnds + 2)];
+  const ours = POINTER.exec(words);
+  const [head, tail] = ours ? [words.slice(0, ours.index), words.slice(ours.index + ours[0].length)] : [words, ''];
   return mark + lines.with(at, head.replace(ANCHOR, () => anchor) + pointer + tail + line.slice(words.length)).join('');
 }
 

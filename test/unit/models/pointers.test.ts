@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { chmodSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
+import { code } from '../../../src/checkpoint/markdown';
 import { withHeader, withSection } from '../../../src/memory/edits';
 import { recordConsent } from '../../../src/models/consent';
 import { projectOf } from '../../../src/store/project';
@@ -57,6 +58,21 @@ describe('memory pointers', () => {
     await point('two');
     assert.equal(read(path), file(`**Current state:** half way ${pointer('two')}`));
     assert.equal(existsSync(memory('MEMORY.md')), false);
+  });
+
+  for (const words of ['→ resume from step 3, tests are red', '→ resume from the lexer (see `plan.md`)']) {
+    it(`keep a header's own "${words}"`, async () => {
+      await allow();
+      const path = sandbox.write(memory('project_project.md'), `## CURRENT STATE ${words}\n`);
+      await point('one');
+      await point('two');
+      assert.equal(read(path), `## CURRENT STATE ${words} ${pointer('two')}\n`);
+    });
+  }
+
+  it('replace a pointer whose path holds a backtick', () => {
+    const target = (name) => ({ anchor: `^compact-resume-${name}`, way: `in ${code('/a`)b/shop.md')} (run \`b\`)` });
+    assert.equal(withHeader(withHeader('', target('one')), target('two')), withHeader('', target('two')));
   });
 
   it("go to the main working tree's memory from a worktree", async () => {
