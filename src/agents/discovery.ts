@@ -84,7 +84,7 @@ async function unlessUnreadable<Value>(work: Promise<Value>): Promise<Value | un
   try {
     return await work;
   } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'EISDIR', 'EACCES', 'EPERM')) return undefined;
+    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'EISDIR', 'EACCES', 'EPERM', 'ELOOP')) return undefined;
     throw error;
   }
 }

@@ -1,11 +1,13 @@
-import { resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import type { Found, Location } from '../agents/agent';
 import { ranIn } from '../agents/discovery';
 import { DistillError } from '../errors';
+import { isInside } from '../store/files';
 import { projectOf } from '../store/project';
 import { cachedSessions } from './cache';
 import { findSessions } from './find';
-import { sources } from './sources';
+import { sourceById, sources } from './sources';
 import { terminalSource } from './terminal-log';
 
 /** A session that no process is known to hold counts as active for this long after its last write. */
@@ -20,6 +22,12 @@ export interface Choice {
   cwd: string;
   /** Also considers sessions of which only the cache is left. */
   evenIfDeleted?: boolean;
+}
+
+/** An agent that this process was started by, with its session where the environment says. */
+interface Caller {
+  agent: string;
+  id?: string;
 }
 
 /** The named session, else the calling agent's, else the folder's one active session, else the folder's newest. */
@@ -53,9 +61,10 @@ export async function chooseSession({ transcript, session, cwd, evenIfDeleted }:
 
   const here = (found: Found): boolean => ranIn({ folders: [root] }, found.cwd);
   let candidates = nearby.length > 0 ? nearby : (await cached()).filter(here);
+  if (callers.length > 0) candidates = await mayBeCalling(candidates, callers);
   candidates = preferring(candidates, ({ agent }) => agent !== terminalSource.id);
-  candidates = preferring(candidates, ({ agent }) => callers.some((caller) => caller.agent === agent));
   candidates = preferring(candidates, here);
+  candidates = preferring(candidates, ({ cwd: folder }) => !isInNestedTree(root, folder));
   const active = await activeAmong(candidates);
   if (active.length > 1) throw severalOf(active, 'Several sessions are active in this folder');
   const chosen = active[0] ?? candidates[0];
@@ -74,6 +83,24 @@ export async function activeAmong(sessions: Found[]): Promise<Found[]> {
     for (const session of held.length > 0 ? held : recent) active.add(session);
   }
   return sessions.filter((session) => active.has(session));
+}
+
+/** Another session must not be saved or handed on in place of the caller's. A subagent's id is of no listed session. */
+async function mayBeCalling(sessions: Found[], callers: Caller[]): Promise<Found[]> {
+  const possible: Found[] = [];
+  for (const { agent, id } of callers) {
+    const isTopLevel = (await sourceById(agent)?.running?.())?.some((process) => process.id === id);
+    if (!isTopLevel) possible.push(...sessions.filter((session) => session.agent === agent));
+  }
+  if (possible.length > 0 || sessions.length === 0) return sessions.filter((session) => possible.includes(session));
+  throw severalOf(sessions, "The calling agent's own session was not found, and these are other sessions");
+}
+
+/** A worktree or a repository may lie inside this one, as those that Claude Code makes do. */
+function isInNestedTree(root: string, folder: string | undefined): boolean {
+  if (folder === undefined || folder === root) return false;
+  const tree = projectOf(folder).root;
+  return tree !== root && isInside(root, tree) && existsSync(join(tree, '.git'));
 }
 
 function withId(sessions: Found[], wanted: string): Found | undefined {

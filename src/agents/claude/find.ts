@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { isAlive } from '../../sessions/process';
-import { namesIn, readText } from '../../store/files';
+import { namesIn } from '../../store/files';
 import type { Found, Running, Scope } from '../agent';
-import { headOf, ranIn } from '../discovery';
+import { headOf, pathsIn, ranIn } from '../discovery';
 import { numberOf, parseObject, stringOf } from '../json';
 import { claudeHome } from './home';
 
@@ -11,6 +11,7 @@ const SLUG_LENGTH = 200;
 /** How many of a folder's newest sessions are asked where they ran. */
 const SAMPLE = 20;
 const HEAD_LENGTHS = [16 * 1024, 8 * 1024 * 1024];
+const RECORD_LENGTH = 64 * 1024;
 
 /** Where a session began never changes, so each is asked once. */
 const workingFolders = new Map<string, string>();
@@ -37,9 +38,9 @@ export async function find(scope: Scope): Promise<Found[]> {
 /** Several working folders can share one slug. Where the newest sessions agree on one, the older are taken to. */
 async function sessionsIn(folder: string): Promise<Found[]> {
   const sessions: Found[] = [];
-  for (const name of await namesIn(folder)) {
+  for (const path of await pathsIn(folder)) {
+    const name = basename(path);
     if (!name.endsWith('.jsonl') || name.startsWith('agent-')) continue;
-    const path = join(folder, name);
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats?.isFile() || stats.size === 0) continue;
     sessions.push({ agent: 'claude', path, id: basename(name, '.jsonl'), modifiedAt: stats.mtimeMs });
@@ -69,10 +70,9 @@ async function workingFolderOf(path: string): Promise<string | undefined> {
 }
 
 export async function running(): Promise<Running[]> {
-  const folder = join(claudeHome(), 'sessions');
   const sessions: Running[] = [];
-  for (const name of await namesIn(folder)) {
-    const record = name.endsWith('.json') ? parseObject((await readText(join(folder, name))) ?? '') : undefined;
+  for (const path of await pathsIn(join(claudeHome(), 'sessions'))) {
+    const record = path.endsWith('.json') ? parseObject(String(await headOf(path, RECORD_LENGTH)).trim()) : undefined;
     const [id, pid, status] = [stringOf(record?.sessionId), numberOf(record?.pid), record?.status];
     const state = status === 'busy' || status === 'idle' || status === 'waiting' ? status : undefined;
     // A process that was killed leaves its record behind.

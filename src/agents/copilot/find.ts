@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
+import { isAlive } from '../../sessions/process';
 import type { Found, Running, Scope } from '../agent';
 import { findByHeader, firstRecordOf, pathsIn, pathsTwoDeep, type Header } from '../discovery';
 import { objectOf, stringOf } from '../json';
@@ -20,7 +21,8 @@ export async function findSessions(scope: Scope): Promise<Found[]> {
 export async function runningSessions(): Promise<Running[]> {
   return (await pathsTwoDeep(join(copilotHome(), 'session-state'))).flatMap((path) => {
     const pid = /^inuse\.(\d+)\.lock$/.exec(basename(path))?.[1];
-    return pid ? [{ id: basename(dirname(path)), pid: Number(pid) }] : [];
+    // A process that was killed leaves its lock behind.
+    return pid && isAlive(Number(pid)) ? [{ id: basename(dirname(path)), pid: Number(pid) }] : [];
   });
 }
 

@@ -133,8 +133,8 @@ describe('what is particular to each format', () => {
 
   it('Copilot CLI: knows which process holds a session', async () => {
     process.env.COPILOT_HOME = sandbox.project;
-    sandbox.write('session-state/s1/inuse.42.lock', '');
-    assert.deepEqual(await copilot.running(), [{ id: 's1', pid: 42 }]);
+    sandbox.write(`session-state/s1/inuse.${process.pid}.lock`, '');
+    assert.deepEqual(await copilot.running(), [{ id: 's1', pid: process.pid }]);
   });
 
   it('pi: reads the live branch, also after a return to one that was left', async () => {

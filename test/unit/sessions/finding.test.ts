@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import { mkdirSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { liesIn } from '../../../src/sessions/paths';
@@ -6,6 +7,7 @@ import { chooseSession, findSessions } from '../../../src/workflows/open';
 import { ClaudeTranscript } from '../../harness/claude-transcript';
 import { git, makeRepository } from '../../harness/git';
 import { useSandbox } from '../../harness/sandbox';
+import { transcripts } from '../connection/transcripts';
 
 describe('Finding and choosing sessions', () => {
   const sandbox = useSandbox();
@@ -81,6 +83,53 @@ describe('Finding and choosing sessions', () => {
     assert.equal(await chosen(), first);
     process.env.CLAUDE_CODE_SESSION_ID = 'second';
     assert.equal(await chosen(), second);
+  });
+
+  it("never takes another agent's session for that of the agent that calls", async () => {
+    const path = session('other');
+    process.env.OPENCODE = '1';
+    await assert.rejects(chosen(), /own session was not found[^]*other {2}claude/);
+    assert.equal(await chosen({ session: 'other' }), path);
+  });
+
+  it('never takes another session for a calling one that has no transcript', async () => {
+    session('other');
+    process.env.CLAUDE_CODE_SESSION_ID = 'unstored';
+    const record = JSON.stringify({ pid: process.pid, sessionId: 'unstored' });
+    sandbox.write(join(sandbox.home, '.claude/sessions/1.json'), record);
+    await assert.rejects(chosen(), /own session was not found/);
+  });
+
+  it("gives a subagent, whose id is not listed, its agent's session", async () => {
+    session('other');
+    const rollout = transcripts.codex({ id: 'parent', cwd: sandbox.project, prompt: 'Fix it.' });
+    const path = sandbox.write(join(sandbox.home, '.codex/sessions/2026/03/02/rollout-parent.jsonl'), rollout);
+    process.env.CODEX_THREAD_ID = 'child';
+    assert.equal(await chosen(), path);
+  });
+
+  it("chooses this working tree's session before that of a worktree inside it", async () => {
+    const tree = join(sandbox.project, '.claude/worktrees/side');
+    git(makeRepository(sandbox.project), 'worktree', 'add', tree);
+    const [main, inner] = [session('main', join(sandbox.project, 'src'), 2), session('inner', tree)];
+    assert.deepEqual([await chosen(), await chosen({ cwd: tree })], [main, inner]);
+  });
+
+  it('does not count a session as active for the lock of a Copilot CLI that was killed', async () => {
+    const fileOf = (id, name) => join(sandbox.home, '.copilot/session-state', id, name);
+    const [killed, current] = ['killed', 'current'].map((id) =>
+      sandbox.write(fileOf(id, 'events.jsonl'), transcripts.copilot({ id, cwd: sandbox.project, prompt: 'Fix it.' })),
+    );
+    utimesSync(killed, 1, 1);
+    sandbox.write(fileOf('killed', `inuse.${spawnSync(process.execPath, ['--version']).pid}.lock`), '');
+    assert.equal(await chosen(), current);
+  });
+
+  it("passes over a folder or a process's record of Claude Code's that cannot be read", async () => {
+    const path = session('own');
+    symlinkSync('circle', join(sandbox.home, '.claude/projects/circle'));
+    mkdirSync(join(sandbox.home, '.claude/sessions/1.json'), { recursive: true });
+    assert.deepEqual([(await findSessions({})).map(({ id }) => id), await chosen()], [['own'], path]);
   });
 
   it('finds a session of any folder by its id or the start of it', async () => {
