@@ -1,5 +1,7 @@
+import { splitSentences } from '../../ledger/language/sentences';
 import type { Ledger } from '../../ledger/ledger';
 import { oneLine } from '../../ledger/text';
+import { proseOf } from './prose';
 
 /** Something that the human or the agent said. Tool output is never evidence. */
 export interface Passage {
@@ -9,7 +11,6 @@ export interface Passage {
 }
 
 const MOST_CHARACTERS = 48_000;
-const SENTENCES = new Intl.Segmenter('en', { granularity: 'sentence' });
 
 /** The session's messages and the quotes kept from older ones, within a limit that favours the human and the recent. */
 export function evidenceOf({ session, conversation, requests, facts, goal }: Ledger): Passage[] {
@@ -34,30 +35,31 @@ export function evidenceOf({ session, conversation, requests, facts, goal }: Led
 }
 
 /**
- * The whole sentences of that line which hold the quote, so that a quote cannot shed its "not" or its "if".
- * Code blocks, quoted lines and a sentence that was clipped are not the writer's own statement.
+ * The whole sentences of that line which hold the quote, after what they stand under, so that a quote cannot shed its
+ * "not" or its "if". Code blocks, quoted lines and a sentence that was clipped are not the writer's own statement.
  */
 export function statementAt(evidence: Passage[], line: number, quote: string): Passage | undefined {
   const wanted = oneLine(quote);
   if (wanted.length < 6) return undefined;
   for (const passage of evidence.filter((candidate) => candidate.line === line)) {
-    for (const prose of proseLines(passage.text)) {
-      const start = prose.indexOf(wanted);
-      if (start < 0) continue;
-      const sentences = SENTENCES.segment(prose);
-      const [first, last] = [sentences.containing(start), sentences.containing(start + wanted.length - 1)];
-      const text = first && last && prose.slice(first.index, last.index + last.segment.length).trim();
-      if (text && text.length <= 600 && !text.endsWith('…')) return { ...passage, text };
+    for (const { text: prose, leads } of proseOf(passage.text)) {
+      const sentences = sentencesHolding(prose, wanted);
+      const text = sentences && [...leads, sentences].join(': ');
+      if (text && text.length <= 600 && !text.includes('…')) return { ...passage, text };
     }
   }
   return undefined;
 }
 
-function proseLines(text: string): string[] {
-  return text
-    .split(/`{3,}|~{3,}|<\/?pasted_content[^>\n]{0,80}>/)
-    .filter((_, at) => at % 2 === 0)
-    .flatMap((part) => part.split('\n'))
-    .map((line) => oneLine(line).replace(/^(?:[-*]|\d{1,2}[.)]) /, ''))
-    .filter((line) => !line.startsWith('>'));
+function sentencesHolding(prose: string, quote: string): string | undefined {
+  const at = prose.indexOf(quote);
+  if (at < 0) return undefined;
+  let [start, end] = [0, 0];
+  for (const sentence of splitSentences(prose)) {
+    const offset = prose.indexOf(sentence, end);
+    if (offset >= at + quote.length) break;
+    if (offset <= at) start = offset;
+    end = offset + sentence.length;
+  }
+  return prose.slice(start, end);
 }

@@ -86,6 +86,65 @@ describe('the model as reviewer', () => {
     assert.equal(added[0].text, 'Do not delete the old carts.');
   });
 
+  for (const [form, text, quote, rule] of [
+    [
+      'a wrapped line',
+      'Whatever happens, do not\ndelete the old carts.',
+      'delete the old',
+      'Whatever happens, do not delete the old carts.',
+    ],
+    [
+      'an abbreviation',
+      'Do not add a cache, e.g. Redis for the carts.',
+      'Redis for',
+      'Do not add a cache, e.g. Redis for the carts.',
+    ],
+    [
+      'a list',
+      'Hello. Never do these:\n\n- Push to main.\n- Delete the carts.',
+      'Delete the',
+      'Never do these: Delete the carts.',
+    ],
+    [
+      'a list without bullets',
+      'Forbidden:\nPush to main.\nDelete the carts.',
+      'Delete the',
+      'Forbidden: Delete the carts.',
+    ],
+    [
+      'a nested list',
+      '- Never:\n  - in staging\n    - delete the carts',
+      'delete the',
+      'Never: in staging: delete the carts',
+    ],
+    ['a heading', '## What not to do\n\nDelete the carts.', 'Delete the', 'What not to do: Delete the carts.'],
+    ['a list that has ended', 'Never:\n- push to main\n\nKeep the carts.', 'Keep the', 'Keep the carts.'],
+    ['a sibling item', '- Never:\n  - push to main\n- Keep the carts.', 'Keep the', 'Keep the carts.'],
+    ['fenced words in a line', 'Never run ```make``` on the server.', 'on the server', undefined],
+    ['a cut in a long message', 'It began so…\ndelete the old carts.', 'delete the old', undefined],
+  ]) {
+    it(`keeps the sense of a rule across ${form}`, async () => {
+      const { added } = await review(missing(['rule', 1, quote]), { conversation: [{ role: 'human', text, line: 1 }] });
+      assert.equal(added[0]?.text, rule);
+    });
+  }
+
+  for (const [text, wording] of [
+    ['Do not delete the carts, archive the users.', 'Do not archive the users.'],
+    ['Delete the carts only after the backup is checked.', 'Delete the carts.'],
+    ['Explain how to drop the table.', 'Drop the table.'],
+    ['Move the cart from cookies to the database.', 'Move the database.'],
+    ['Port the parser to C++ please.', 'Port the parser to C.'],
+    ['Usuń koszyki, ale nie użytkowników.', 'Usuń użytkowników.'],
+    ['Can the cache be removed?', 'The cache be removed.'],
+  ]) {
+    it(`cannot shorten "${text}" to "${wording}"`, async () => {
+      const conversation = [{ role: 'human', text, line: 1 }];
+      const { added, dropped } = await review({ goal: { wording, line: 1, quote: text } }, { conversation });
+      assert.deepEqual([added, dropped], [[], 1]);
+    });
+  }
+
   it("brings back no revoked rule, and takes none from a subagent's prompt", async () => {
     const verdict = missing(['rule', 1, 'Prices are kept in cents.']);
     assert.deepEqual(
