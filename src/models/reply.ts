@@ -25,7 +25,8 @@ export function jsonSchemaOf(schema: GenericSchema): JsonObject {
 
 /** Takes the JSON object out of a reply, which may have thinking or a code fence around it. */
 export function parseReply<Reply>(text: string, schema: GenericSchema<unknown, Reply>): Reply {
-  const answer = text.trimStart().startsWith('<think>') ? text.slice(text.indexOf('</think>')) : text;
+  // The opening tag of the thinking may be in the server's template, and so not in the reply.
+  const answer = text.replace(/^\s*<think>[^]*?(?:<\/think>|$)|^[^]*?\n<\/think>/, '');
   const object = parseObject(answer.slice(answer.indexOf('{'), answer.lastIndexOf('}') + 1));
   if (!object) throw new DistillError('bad-input', 'its reply is not a JSON object');
   const result = safeParse(schema, cleaned(object, 0));

@@ -46,6 +46,13 @@ describe('a request to an OpenAI-compatible endpoint', () => {
     assert.deepEqual(await ask(), { colour: 'green' });
   });
 
+  it("takes the answer after thinking whose opening tag is in the server's template", async () => {
+    server.reply('Perhaps {"colour":"red"}?\n</think>\n{"colour":"green"}');
+    assert.deepEqual(await ask(), { colour: 'green' });
+    server.reply({ colour: 'red', note: 'Strip </think> tags.' });
+    assert.equal((await ask()).note, 'Strip </think> tags.');
+  });
+
   it('lets no secret out or in', async () => {
     const [{ text, value }] = madeUpSecrets();
     server.reply({ colour: 'red', note: text });
@@ -55,6 +62,7 @@ describe('a request to an OpenAI-compatible endpoint', () => {
 
   for (const [problem, reply, message] of [
     ['prose', 'Green, I think.', /not a JSON object/],
+    ['thinking that was cut off', '<think>Perhaps {"colour":"red"}', /not a JSON object/],
     ['a wrong value', { colour: 'blue' }, /no valid "colour"/],
     ['a huge reply', { colour: 'red', note: 'a'.repeat(2_000_000) }, /longer than 1 MB/],
     ['deep nesting', `{"note":${'['.repeat(5000)}${']'.repeat(5000)}}`, /nested too deeply/],
