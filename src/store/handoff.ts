@@ -3,6 +3,7 @@
 //   -> bound again as that session is cleared, when the process is certain
 //   -> taken by that process's next session, or by any prompt that quotes its token
 import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { rm, unlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Agent } from '../agents/agent';
@@ -11,7 +12,7 @@ import { hasCode } from '../errors';
 import type { Ledger } from '../ledger/ledger';
 import { namesIn, readText, writePrivate } from './files';
 import { distillHome } from './home';
-import type { Project } from './project';
+import { mainTreeOf, type Project } from './project';
 
 const HOUR_MS = 3600 * 1000;
 /** A clear long after a save no longer follows from it, whereas a pasted token says what it wants. */
@@ -22,6 +23,8 @@ export interface Handoff {
   agent: string;
   session: string;
   root: string;
+  /** Stands in for `root` once that is gone: a worktree is often removed once its work is wrapped up. */
+  mainTree?: string;
   anchor: string;
   leftAt: number;
   pid?: number;
@@ -49,7 +52,9 @@ export async function leaveHandoff(
   const holders = ((await agent.running?.()) ?? []).filter(({ id }) => id === session);
   const pid = holders.length === 1 ? holders[0]?.pid : undefined;
   const token = randomBytes(6).toString('hex');
-  await write({ token, agent: agent.id, session, root: project.root, anchor, leftAt: Date.now(), pid });
+  const { root } = project;
+  const mainTree = existsSync(join(root, '.git')) ? mainTreeOf(root) : undefined;
+  await write({ token, agent: agent.id, session, root, mainTree, anchor, leftAt: Date.now(), pid });
   return `distill-resume:${token}`;
 }
 
@@ -80,9 +85,9 @@ export function keepForPrompt(handoff: Handoff, heir: string): Promise<void> {
 export async function handoffForPrompt({ session }: Holder, prompt: string): Promise<Handoff | undefined> {
   // The session that left a handoff sees its token in the save's own report.
   const open = (await handoffs()).filter((handoff) => handoff.session !== session && isFresh(handoff, 'token'));
-  return (
-    open.find(({ token }) => prompt.includes(`distill-resume:${token}`)) ?? open.find(({ heir }) => heir === session)
-  );
+  const found =
+    open.find(({ token }) => prompt.includes(`distill-resume:${token}`)) ?? open.find(({ heir }) => heir === session);
+  return found?.mainTree && !existsSync(found.root) ? { ...found, root: found.mainTree } : found;
 }
 
 /** True for one caller only. */

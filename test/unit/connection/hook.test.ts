@@ -10,6 +10,7 @@ import { mirrorSettings } from '../../../src/store/settings';
 import { answerHook } from '../../../src/workflows/hook';
 import { openSession } from '../../../src/workflows/open';
 import { ClaudeTranscript } from '../../harness/claude-transcript';
+import { git, makeRepository } from '../../harness/git';
 import { useSandbox } from '../../harness/sandbox';
 
 const RULE = 'Never edit anything under vendor/quartz.';
@@ -132,6 +133,16 @@ describe('A hook', () => {
     assert.equal(await fire(first, 'UserPromptSubmit', { prompt }), '');
     const texts = await Promise.all(['one', 'two'].map((id) => fire(fresh(id), 'UserPromptSubmit', { prompt })));
     assert.equal(texts.filter((text) => text.includes(RULE)).length, 1);
+  });
+
+  it('redeems a token after the worktree in which it was left has been removed', async () => {
+    const tree = join(sandbox.folder, 'side');
+    git(makeRepository(sandbox.project), 'worktree', 'add', tree);
+    const transcript = new ClaudeTranscript({ cwd: tree }).human(`Write the parser. ${RULE}`).reply('Done.');
+    transcript.save();
+    const prompt = save(transcript);
+    git(sandbox.project, 'worktree', 'remove', tree);
+    assert.ok((await fire(fresh('next'), 'UserPromptSubmit', { prompt })).includes(RULE));
   });
 
   it('keeps a handoff whose block cannot be read', async () => {
