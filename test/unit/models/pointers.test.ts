@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
+import { code } from '../../../src/checkpoint/markdown';
 import { withHeader, withSection } from '../../../src/memory/edits';
 import { recordConsent } from '../../../src/models/consent';
 import { projectOf } from '../../../src/store/project';
@@ -59,6 +60,21 @@ describe('memory pointers', () => {
     assert.equal(existsSync(memory('MEMORY.md')), false);
   });
 
+  for (const words of ['→ resume from step 3, tests are red', '→ resume from the lexer (see `plan.md`)']) {
+    it(`keep a header's own "${words}"`, async () => {
+      await allow();
+      const path = sandbox.write(memory('project_project.md'), `## CURRENT STATE ${words}\n`);
+      await point('one');
+      await point('two');
+      assert.equal(read(path), `## CURRENT STATE ${words} ${pointer('two')}\n`);
+    });
+  }
+
+  it('replace a pointer whose path holds a backtick', () => {
+    const target = (name) => ({ anchor: `^compact-resume-${name}`, way: `in ${code('/a`)b/shop.md')} (run \`b\`)` });
+    assert.equal(withHeader(withHeader('', target('one')), target('two')), withHeader('', target('two')));
+  });
+
   it("go to the main working tree's memory from a worktree", async () => {
     await allow();
     git(makeRepository(sandbox.project), 'worktree', 'add', '../side');
@@ -98,6 +114,27 @@ describe('memory pointers', () => {
       assert.deepEqual(readFileSync(path), Buffer.from(content));
     });
   }
+
+  it('leave a read-only file alone, and say so', async () => {
+    const path = sandbox.write('AGENTS.md', 'Mine.');
+    chmodSync(path, 0o444);
+    assert.match((await point('one', { 'memory.file': 'AGENTS.md' })).warnings[0], /is read-only/);
+    assert.equal(read(path), 'Mine.');
+  });
+
+  it('write through a link whose target does not exist yet', async () => {
+    const [link, target] = [join(sandbox.home, 'AGENTS.md'), join(sandbox.folder, 'dotfiles.md')];
+    symlinkSync(target, link);
+    await point('one', { 'memory.file': link });
+    assert.ok(read(target).includes(pointer('one')));
+  });
+
+  it('write through no link that leads out of the project, even to a file that does not exist yet', async () => {
+    const target = join(sandbox.folder, 'outside.md');
+    symlinkSync(target, join(sandbox.project, 'AGENTS.md'));
+    assert.match((await point('one', { 'memory.file': 'AGENTS.md' })).warnings[0], /leads outside/);
+    assert.equal(existsSync(target), false);
+  });
 
   it('lose no line of any file, and change nothing the second time', () => {
     const lines = fc.array(
