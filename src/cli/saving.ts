@@ -127,6 +127,7 @@ async function preview(job: SaveJob): Promise<Result> {
     root: state.root,
     branch: state.branch,
     blocked,
+    indexLags: state.indexLags,
     gate: redact(gate),
     message: choice.message,
     files: files.map(({ path, kind, touched, hold }) => ({ path, kind, touched, ticked: !hold, reason: hold?.reason })),

@@ -3,6 +3,7 @@ import { oneLine } from '../ledger/text';
 import { redact } from '../secrets/redact';
 import { commitPaths } from './commit';
 import { runGate } from './gate';
+import { catchUp } from './index-copy';
 import type { Problem, SyncOutcome } from './outcome';
 import {
   describeSecret,
@@ -43,10 +44,13 @@ export async function applyPlan(plan: RepositoryPlan, choice: Choice, options: A
   const files = plan.files.filter(({ path }) => ticked.has(path));
   let outcome = leftBehind(plan, choice);
   const push = choice.push ? plan.push : undefined;
-  if (!offersWork({ ...plan, files, push })) return outcome;
-  let stage: Stage = 'gate';
+  if (plan.blocked) return outcome;
+  let stage: Stage = 'commit';
   try {
+    await catchUp(plan.state);
+    if (!offersWork({ ...plan, files, push })) return outcome;
     signal?.throwIfAborted();
+    stage = 'gate';
     if (plan.gate.trim()) {
       options.progress('Running the gate');
       await runGate(root, plan.gate, signal);
@@ -60,10 +64,7 @@ export async function applyPlan(plan: RepositoryPlan, choice: Choice, options: A
       const added = plan.files.filter(({ path }) => committed.has(path) && !ticked.has(path));
       outcome = { ...leftBehind(plan, { ...choice, files: [...ticked, ...paths] }), commit };
       // The commit is made and can be pushed, so an index that cannot be written is only worth a note.
-      if (lag)
-        outcome.notes.push(
-          `The index lags behind the commit; save again or \`git add\` its files to catch up (${lag})`,
-        );
+      if (lag) outcome.notes.push(`The index could not be written: ${lag}`);
       outcome.leftOut.push(...(await rewritten(root, files)));
       if (added.length > 0) return { ...outcome, problems: [...outcome.problems, addedByHook(added)] };
     }
@@ -116,6 +117,7 @@ async function unchangedState(plan: RepositoryPlan, files: PlannedFile[]): Promi
     new DistillError('conflict', `${what} changed after the preview; run this again to see it anew.`);
   const state = await repositoryState(root);
   if (!state || state.head !== head || state.branch !== branch || state.operation) throw changed('HEAD');
+  if (state.indexLags) throw changed('The index');
   for (const { path, stamp } of files) if ((await readWorkingFile(root, path)).stamp !== stamp) throw changed(path);
   return state;
 }

@@ -1,5 +1,5 @@
 import { messageOf } from '../errors';
-import { adopt, committedSince, copyIndex, removeCopy } from './index-copy';
+import { adopt, copyIndex, entriesBetween, reflogActionOf, removeCopy } from './index-copy';
 import { git, tryGit } from './run';
 import { commitsIn, type CommitSummary, type RepositoryState } from './state';
 
@@ -33,7 +33,7 @@ export async function commitPaths(
   }
   if (!isMade) return { paths: [] };
   // A post-commit hook may have made further commits.
-  const entries = await committedSince(root, head);
+  const entries = await entriesBetween(root, head, 'HEAD');
   const committed = { commit: (await commitsIn(root, ['--max-count=1', 'HEAD']))[0], paths: [...entries.keys()] };
   try {
     await adopt(root, entries);
@@ -66,7 +66,8 @@ async function commitIn(
     unstaged.map(({ path }) => path),
   );
   if ((await tryGit(root, ['diff', '--cached', '--quiet'], { indexFile })).exitCode === 0) return false;
-  const options = { indexFile, input: message, signal, silenceSeconds: SILENCE_SECONDS };
+  const logged = { reflogAction: reflogActionOf(indexFile), config: ['core.logAllRefUpdates=true'] };
+  const options = { ...logged, indexFile, input: message, signal, silenceSeconds: SILENCE_SECONDS };
   await git(root, ['commit', '--quiet', '--file=-'], options).catch(async (error: unknown) => {
     // A cancellation can arrive in a post-commit hook, when the commit is already made.
     const now = await tryGit(root, ['rev-parse', '--verify', 'HEAD']);

@@ -53,6 +53,9 @@ export interface PlanOptions {
   signal?: AbortSignal;
 }
 
+export const TOO_MANY_COMMITS = `more than ${MOST_SCANNED_COMMITS} commits are too many to scan for secrets`;
+export const INDEX_LAGS =
+  "The index lags behind an earlier save's commit, so a `git commit` would undo that one; a sync first brings it up.";
 const MOST_CHANGES = 5000;
 const VISITED: Hold = { kind: 'visited', reason: 'the session did not work in this repository' };
 
@@ -87,9 +90,14 @@ export function describeSecret({ kind, commit, path }: CommittedSecret): string 
   return `commit ${commit.slice(0, 7)} holds a secret (${kind}) in ${path ?? 'its message'}`;
 }
 
-export const TOO_MANY_COMMITS = `more than ${MOST_SCANNED_COMMITS} commits are too many to scan for secrets`;
-
-function obstacle({ branch, operation, uncommitted, ahead, gitFolder }: RepositoryState): string | undefined {
+function obstacle({
+  branch,
+  operation,
+  uncommitted,
+  ahead,
+  gitFolder,
+  indexLags,
+}: RepositoryState): string | undefined {
   if (operation) return `A ${operation} is under way; finish or abort it first.`;
   if (uncommitted.some(({ kind }) => kind === 'conflicted')) return 'Some files have conflicts; resolve them first.';
   if (!branch && (uncommitted.length > 0 || ahead > 0)) return 'HEAD is detached; switch to a branch first.';
@@ -99,7 +107,8 @@ function obstacle({ branch, operation, uncommitted, ahead, gitFolder }: Reposito
   const misnamed = uncommitted.find((change) => change.staged !== 'no' && isMisnamed(change));
   if (misnamed) return `${misnamed.path} is staged, and its name is not UTF-8; commit or unstage it first.`;
   const lock = join(gitFolder, 'index.lock');
-  if (uncommitted.length > 0 && existsSync(lock)) return `${lock} exists; if no git command is running, delete it.`;
+  if ((uncommitted.length > 0 || indexLags) && existsSync(lock))
+    return `${lock} exists; if no git command is running, delete it.`;
   return undefined;
 }
 

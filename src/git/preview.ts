@@ -1,6 +1,6 @@
 import { oneLine, plural } from '../ledger/text';
 import { redact } from '../secrets/redact';
-import { offersWork, type Choice, type PlannedFile, type RepositoryPlan } from './plan';
+import { INDEX_LAGS, offersWork, type Choice, type PlannedFile, type RepositoryPlan } from './plan';
 
 /** What the user is shown before a sync, in either front. */
 export interface Preview {
@@ -14,6 +14,7 @@ export function previewText({ repositories, afterwards }: Preview): string {
   const parts = repositories.map(({ plan, choice }) => {
     const lines = [`${plan.state.root} (${plan.state.branch ?? 'detached HEAD'})`];
     const add = (line: string): number => lines.push(`  ${oneLine(line)}`);
+    if (plan.state.indexLags) add(INDEX_LAGS);
     if (plan.blocked) add(plan.blocked);
     else if (!offersWork(plan)) add('Nothing to commit or push.');
     else {

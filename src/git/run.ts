@@ -5,6 +5,10 @@ export interface GitOptions {
   input?: string;
   /** Another index than the user's. */
   indexFile?: string;
+  /** What the reflog says that the command did. */
+  reflogAction?: string;
+  /** Settings for this command alone, each as `name=value`. */
+  config?: string[];
   signal?: AbortSignal;
   /** Git is stopped once it has printed nothing for this long. */
   silenceSeconds?: number;
@@ -15,6 +19,10 @@ export interface GitResult {
   stdout: string;
   stderr: string;
 }
+
+/** What a calling git sets for its hooks. It would point every command at that one repository. */
+const CALLERS_VARIABLES =
+  /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|OBJECT_DIRECTORY|CONFIG_PARAMETERS|EXTERNAL_DIFF|DIFF_OPTS)$/;
 
 /** Git's output, or a failure in git's own words. */
 export async function git(folder: string, args: string[], options: GitOptions = {}): Promise<string> {
@@ -30,12 +38,13 @@ export async function git(folder: string, args: string[], options: GitOptions = 
 /** For commands whose exit code is an answer. simple-git alone takes a silent failure for a success. */
 export async function tryGit(folder: string, args: string[], options: GitOptions = {}): Promise<GitResult> {
   const { simpleGit, GitPluginError } = await import('simple-git');
-  const env = environment(options.indexFile);
+  const env = environment(options);
   let exitCode = 0;
   let stderr = '';
   try {
     const stdout = await simpleGit({
       baseDir: folder,
+      config: options.config,
       abort: options.signal,
       timeout: options.silenceSeconds ? { block: options.silenceSeconds * 1000 } : undefined,
       input: () => options.input,
@@ -76,14 +85,11 @@ export function endOfOutput(output: string): string {
     .trim();
 }
 
-/** What a calling git sets for its hooks. It would point every command at that one repository. */
-const CALLERS_VARIABLES =
-  /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|OBJECT_DIRECTORY|CONFIG_PARAMETERS|EXTERNAL_DIFF|DIFF_OPTS)$/;
-
-function environment(indexFile: string | undefined): NodeJS.ProcessEnv {
+function environment({ indexFile, reflogAction }: GitOptions): NodeJS.ProcessEnv {
   return {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !CALLERS_VARIABLES.test(name))),
     ...(indexFile && { GIT_INDEX_FILE: indexFile }),
+    ...(reflogAction && { GIT_REFLOG_ACTION: reflogAction }),
     // Reading the state must not take the index lock from under an agent's own git command.
     GIT_OPTIONAL_LOCKS: '0',
     // Each way of asking for a password fails at once. Credential helpers and the SSH agent still answer.

@@ -2,6 +2,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { redact } from '../secrets/redact';
 import type { Aside } from './aside';
+import { statusOnceCaughtUp } from './index-copy';
 import { git, tryGit } from './run';
 import { readStatus, type Change } from './status';
 
@@ -20,6 +21,8 @@ export interface RepositoryState {
   target?: PushTarget;
   operation?: (typeof OPERATION_MARKS)[number][1];
   uncommitted: Change[];
+  /** The index is behind an earlier sync's commit, and `uncommitted` is what will be left once it has caught up. */
+  indexLags?: true;
   /** The newest 50 of `ahead`, newest first. Empty without a remote, where nothing at all is pushed. */
   unpushed: CommitSummary[];
   ahead: number;
@@ -58,12 +61,14 @@ const OPERATION_MARKS = [
 export async function repositoryState(folder: string): Promise<RepositoryState | undefined> {
   const root = repositoryRoot(folder);
   if (!root) return undefined;
-  const [status, gitFolderLine, configuration] = await Promise.all([
+  const [found, gitFolderLine, configuration] = await Promise.all([
     readStatus(root),
     git(root, ['rev-parse', '--absolute-git-dir']),
     readConfiguration(root),
   ]);
   const gitFolder = resolve(gitFolderLine.replace(/\n$/, ''));
+  const caughtUp = await statusOnceCaughtUp({ root, gitFolder, head: found.head });
+  const status = caughtUp ?? found;
   const remotes = [...configuration.keys()].flatMap((key) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
   const target = status.branch ? await pushTarget(root, status.branch, remotes, configuration) : undefined;
   const pushed = target && !target.isNew ? `refs/remotes/${target.remote}/${target.branch}` : '--remotes';
@@ -78,6 +83,7 @@ export async function repositoryState(folder: string): Promise<RepositoryState |
     target,
     operation: OPERATION_MARKS.find(([mark]) => existsSync(join(gitFolder, mark)))?.[1],
     uncommitted: status.changes,
+    ...(caughtUp && { indexLags: true }),
     unpushed: unpushed.slice(0, LISTED_COMMITS).map(({ hash, subject }) => ({ hash, subject: redact(subject) })),
     ahead: unpushed.length,
     behind: status.behind,

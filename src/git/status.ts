@@ -19,9 +19,9 @@ export interface Status {
   changes: Change[];
 }
 
-export async function readStatus(root: string): Promise<Status> {
+export async function readStatus(root: string, { indexFile }: { indexFile?: string } = {}): Promise<Status> {
   const flags = ['--porcelain=v2', '--branch', '-z', '--no-renames', '--untracked-files=all'];
-  const records = (await git(root, ['status', ...flags])).split('\0');
+  const records = (await git(root, ['status', ...flags], { indexFile })).split('\0');
   const header = (name: string): string | undefined =>
     records.find((record) => record.startsWith(`# branch.${name} `))?.slice(`# branch.${name} `.length);
   const changes = new Map<string, Change>();

@@ -1,11 +1,10 @@
 import { join } from 'node:path';
 import { messageOf } from '../../errors';
-import { catchUp } from '../../git/index-copy';
 import { draftMessage, UNFINISHED } from '../../git/message';
 import type { SyncOutcome } from '../../git/outcome';
 import { planRepository, type Choice, type RepositoryPlan } from '../../git/plan';
 import type { Preview } from '../../git/preview';
-import { commitsIn, repositoryState } from '../../git/state';
+import { commitsIn } from '../../git/state';
 import type { Item, Ledger } from '../../ledger/ledger';
 import { redact } from '../../secrets/redact';
 import { wordCommitMessage } from '../model-review';
@@ -19,10 +18,7 @@ export interface Prepared {
   failed: SyncOutcome[];
 }
 
-/**
- * Plans the sync of every repository that the session touched, and drafts what starts ticked. It changes nothing but
- * an index that an earlier sync left behind its commit.
- */
+/** Plans the sync of every repository that the session touched, and drafts what starts ticked. It changes nothing. */
 export async function prepareSync(job: SaveJob): Promise<Prepared> {
   const { session, settings, signal } = job;
   const repositories = await touchedRepositories(session, settings);
@@ -39,8 +35,7 @@ export async function prepareSync(job: SaveJob): Promise<Prepared> {
       continue;
     }
     try {
-      const caughtUp = (await catchUp(repository.state)) ? await repositoryState(repository.root) : undefined;
-      const plan = await planRepository(caughtUp ?? repository.state, {
+      const plan = await planRepository(repository.state, {
         push: job.sync === 'push',
         gate: repository.settings['git.gate'],
         largeFileMb: repository.settings['git.largeFileMb'],

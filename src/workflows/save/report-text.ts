@@ -1,5 +1,6 @@
 import { code, inline } from '../../checkpoint/markdown';
 import type { SyncOutcome } from '../../git/outcome';
+import { INDEX_LAGS } from '../../git/plan';
 import type { RepositoryState } from '../../git/state';
 import { oneLine, plural } from '../../ledger/text';
 import { redact } from '../../secrets/redact';
@@ -89,6 +90,7 @@ function repositoryLines(state: RepositoryState, outcomes: SyncOutcome[]): strin
       ...notes.map(inline),
     ]),
     uncommitted.length > 0 ? `Uncommitted: ${some(uncommitted).join(', ')}` : 'The tree is clean.',
+    ...(state.indexLags ? [INDEX_LAGS] : []),
     ...(unpushed.length > 0 ? [`Unpushed: ${some(unpushed, state.ahead).join('; ')}`] : []),
     ...asideLines(state),
     ...(state.hasRemote ? [] : ['There is no remote, so its commits are on this machine only.']),

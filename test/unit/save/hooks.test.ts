@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readdirSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { addHook, addRemote, git, makeRepository } from '../../harness/git';
 import { TOKEN, useSaving } from '../../harness/saving';
@@ -8,6 +8,11 @@ describe('a commit that a hook or an interruption has a hand in', () => {
   const box = useSaving();
   const pushedFiles = () => git(box.remote, 'ls-tree', '--name-only', 'main').split('\n');
   const KILL_THE_SAVE = 'rm $0; kill -9 $(ps -o ppid= -p $PPID)';
+  const killedIn = (hook, then = '') => {
+    box.dirty();
+    addHook(box.project, hook, KILL_THE_SAVE + then);
+    assert.equal(box.command('wrap-up', '--yes').signal, 'SIGKILL');
+  };
 
   it('is not undone by the save after one that was killed, which keeps what was staged since', () => {
     box.dirty();
@@ -16,10 +21,56 @@ describe('a commit that a hook or an interruption has a hand in', () => {
     assert.equal(box.command('wrap-up', '--yes').signal, 'SIGKILL');
     box.write('README.md', '# Staged\n');
     box.git('add', 'README.md');
-    box.run('save');
+    box.configure({ 'git.gate': 'false' });
+    box.unsafe(/The gate failed/, '--yes');
     assert.equal(box.git('status', '--porcelain'), 'M  README.md');
+    box.configure({});
     box.safe('--yes');
     assert.deepEqual(pushedFiles(), ['README.md', 'upload.js']);
+  });
+
+  it('is reported and left alone by a dry run and by a save with no consent, and the plan holds', () => {
+    killedIn('post-commit');
+    box.write('notes.txt', 'mine\n');
+    const gitFolder = () => [readdirSync(join(box.project, '.git')), readFileSync(join(box.project, '.git/index'))];
+    const before = gitFolder();
+    const { report, block } = box.run('save');
+    assert.match(report, /Uncommitted: `notes\.txt`\n- The index lags behind/);
+    assert.doesNotMatch(block, /upload\.js` deleted/);
+    const { stdout } = box.command('wrap-up', '--dry-run');
+    assert.match(stdout, /The index lags behind.*\n {2}\[x] notes\.txt.*\n {2}Message/);
+    assert.deepEqual(gitFolder(), before);
+    assert.doesNotMatch(box.safe('--plan', /^Plan (\w+)\./m.exec(stdout)[1]).report, /lags/);
+    assert.deepEqual(pushedFiles(), ['README.md', 'notes.txt', 'upload.js']);
+    assert.equal(box.git('status', '--porcelain'), '');
+  });
+
+  it('is not undone when another file was committed in between', () => {
+    killedIn('post-commit');
+    box.write('README.md', '# Uploader\n');
+    box.git('commit', '--message', 'Name the project', 'README.md');
+    box.safe('--yes');
+    assert.deepEqual(pushedFiles(), ['README.md', 'upload.js']);
+  });
+
+  it('is not undone in a repository that keeps no reflog', () => {
+    box.dirty();
+    box.git('config', 'core.logAllRefUpdates', 'false');
+    rmSync(join(box.project, '.git/logs'), { recursive: true });
+    addHook(box.project, 'post-commit', KILL_THE_SAVE);
+    assert.equal(box.command('wrap-up', '--yes').signal, 'SIGKILL');
+    box.safe('--yes');
+    assert.deepEqual(pushedFiles(), ['README.md', 'upload.js']);
+  });
+
+  it("is not confused with the user's own commit of the same files, whose staged reversal stays", () => {
+    killedIn('pre-commit', '; exit 1');
+    box.git('add', 'upload.js');
+    box.git('commit', '--message', 'Add retries');
+    box.git('rm', '--cached', 'upload.js');
+    box.write('.git/info/exclude', 'upload.js\n');
+    box.safe('--yes');
+    assert.deepEqual(pushedFiles(), ['README.md']);
   });
 
   it('is not undone when it was the first commit', () => {
