@@ -23,6 +23,10 @@ export async function pushBranch(
   };
   // A pre-push hook may be silent for long, so a remote that does not answer is found out by a quick question.
   await remoteTip();
+  // Only the commits up to `hash` were previewed and scanned.
+  if ((await git(root, ['rev-parse', '--verify', `refs/heads/${branch}`])).trim() !== hash) {
+    throw new DistillError('conflict', `${branch} changed after the preview; run this again to see it anew.`);
+  }
   const needsUpstream = !upstream || (target.isNew && upstream.startsWith(`${target.remote}/`));
   const flags = ['--no-follow-tags', '--recurse-submodules=check', ...(needsUpstream ? ['--set-upstream'] : [])];
   await git(root, ['push', ...flags, '--', target.remote, `refs/heads/${branch}:${reference}`], {
