@@ -96,8 +96,8 @@ function leftBehind({ state, files, push, blocked }: RepositoryPlan, choice: Cho
   const ticked = new Set(choice.files);
   const unticked = files.filter(({ path }) => !ticked.has(path));
   const problems: Problem[] = unticked.flatMap(({ path, hold }) =>
-    hold?.kind === 'secret'
-      ? { kind: 'secret', message: oneLine(redact(`${path} was held back: it ${hold.reason}.`)) }
+    hold?.kind === 'secret' || hold?.kind === 'conflict'
+      ? { kind: hold.kind, message: oneLine(redact(`${path} was held back: it ${hold.reason}.`)) }
       : [],
   );
   if (blocked) problems.push({ kind: 'blocked', message: blocked });
@@ -115,7 +115,8 @@ async function unchangedState(plan: RepositoryPlan, files: PlannedFile[]): Promi
   const { root, head, branch } = plan.state;
   const changed = (what: string): Error =>
     new DistillError('conflict', `${what} changed after the preview; run this again to see it anew.`);
-  const state = await repositoryState(root);
+  const submodules = plan.files.filter(({ repository }) => repository === 'submodule').map(({ path }) => path);
+  const state = await repositoryState(root, submodules);
   if (!state || state.head !== head || state.branch !== branch || state.operation) throw changed('HEAD');
   if (state.indexLags) throw changed('The index');
   for (const { path, stamp } of files) if ((await readWorkingFile(root, path)).stamp !== stamp) throw changed(path);

@@ -12,6 +12,8 @@ export interface Committed {
 }
 
 const SILENCE_SECONDS = 30 * 60;
+/** Only the reflog tells an interrupted commit, and git refuses to commit a pointer alone that it is set to ignore. */
+const COMMIT_CONFIG = ['core.logAllRefUpdates=true', 'diff.ignoreSubmodules=dirty'];
 
 /**
  * Commits these paths as they are on disk, and no other. The commit is built in a copy of the index, so one that
@@ -65,9 +67,17 @@ async function commitIn(
     ['--add', '--remove', '--replace', '--stdin'],
     unstaged.map(({ path }) => path),
   );
-  if ((await tryGit(root, ['diff', '--cached', '--quiet'], { indexFile })).exitCode === 0) return false;
-  const logged = { reflogAction: reflogActionOf(indexFile), config: ['core.logAllRefUpdates=true'] };
-  const options = { ...logged, indexFile, input: message, signal, silenceSeconds: SILENCE_SECONDS };
+  const staged = await tryGit(root, ['diff', '--cached', '--quiet', '--ignore-submodules=none'], { indexFile });
+  if (staged.exitCode === 0) return false;
+  const reflogAction = reflogActionOf(indexFile);
+  const options = {
+    config: COMMIT_CONFIG,
+    reflogAction,
+    indexFile,
+    input: message,
+    signal,
+    silenceSeconds: SILENCE_SECONDS,
+  };
   await git(root, ['commit', '--quiet', '--file=-'], options).catch(async (error: unknown) => {
     // A cancellation can arrive in a post-commit hook, when the commit is already made.
     const now = await tryGit(root, ['rev-parse', '--verify', 'HEAD']);

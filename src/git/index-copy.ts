@@ -46,7 +46,7 @@ export async function adopt(root: string, entries: Entries, indexFile?: string):
 }
 
 /** The status as it will be once the index has caught up, or undefined if it does not lag. It changes nothing. */
-export async function statusOnceCaughtUp(place: Place): Promise<Status | undefined> {
+export async function statusOnceCaughtUp(place: Place, submodules: string[]): Promise<Status | undefined> {
   const entries = await laggingEntries(place, await pastMarks(place));
   if (entries.size === 0) return undefined;
   const folder = await mkdtemp(join(tmpdir(), 'distill-'));
@@ -54,7 +54,7 @@ export async function statusOnceCaughtUp(place: Place): Promise<Status | undefin
     const indexFile = join(folder, 'index');
     await copyIndexTo(place.gitFolder, indexFile);
     await adopt(place.root, entries, indexFile);
-    return await readStatus(place.root, { indexFile });
+    return await readStatus(place.root, submodules, indexFile);
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

@@ -18,7 +18,17 @@ export interface SyncOutcome {
 }
 
 export interface Problem {
-  kind: 'declined' | 'unasked' | 'untrusted' | 'cancelled' | 'blocked' | 'secret' | 'gate' | 'commit' | 'push';
+  kind:
+    | 'declined'
+    | 'unasked'
+    | 'untrusted'
+    | 'cancelled'
+    | 'blocked'
+    | 'secret'
+    | 'conflict'
+    | 'gate'
+    | 'commit'
+    | 'push';
   /** Redacted, on one line. */
   message: string;
 }

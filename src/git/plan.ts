@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { addsConflictMarkers } from './conflicts';
 import { MOST_SCANNED_COMMITS, secretsInChange, secretsInOutgoing, type CommittedSecret, type Secret } from './scan';
 import type { PushTarget, RepositoryState } from './state';
 import type { Change } from './status';
@@ -24,9 +25,9 @@ export interface PlannedFile extends Change {
   stamp: string;
 }
 
-/** Why something starts unticked, as a phrase. Only a secret makes it unsafe to clear. */
+/** Why something starts unticked, as a phrase. Only a secret or a conflict makes it unsafe to clear. */
 export interface Hold {
-  kind: 'secret' | 'large' | 'other-session' | 'nested' | 'name' | 'visited';
+  kind: 'secret' | 'conflict' | 'large' | 'other-session' | 'nested' | 'name' | 'visited';
   reason: string;
 }
 
@@ -57,6 +58,7 @@ export const TOO_MANY_COMMITS = `more than ${MOST_SCANNED_COMMITS} commits are t
 export const INDEX_LAGS =
   "The index lags behind an earlier save's commit, so a `git commit` would undo that one; a sync first brings it up.";
 const MOST_CHANGES = 5000;
+const CONFLICT: Hold = { kind: 'conflict', reason: 'still has conflict markers' };
 const VISITED: Hold = { kind: 'visited', reason: 'the session did not work in this repository' };
 
 export async function planRepository(state: RepositoryState, options: PlanOptions): Promise<RepositoryPlan> {
@@ -122,7 +124,9 @@ async function planFile(root: string, change: Change, options: PlanOptions): Pro
   const isAdded = change.kind !== 'deleted';
   const secrets = content && isAdded ? await secretsInChange(root, change, content, options.known) : [];
   const path = join(root, change.path);
-  const hold = holdOf(change, secrets, isAdded ? bytes / 2 ** 20 : 0, options.editedElsewhere.get(path), options);
+  const hold =
+    holdOf(change, secrets, isAdded ? bytes / 2 ** 20 : 0, options.editedElsewhere.get(path), options) ??
+    (content && isAdded && (await addsConflictMarkers(root, change, content)) ? CONFLICT : undefined);
   return { ...change, touched: options.touched.has(path), hold, secrets, stamp };
 }
 

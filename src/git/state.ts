@@ -23,7 +23,7 @@ export interface RepositoryState {
   uncommitted: Change[];
   /** The index is behind an earlier sync's commit, and `uncommitted` is what will be left once it has caught up. */
   indexLags?: true;
-  /** The newest 50 of `ahead`, newest first. Empty without a remote, where nothing at all is pushed. */
+  /** The newest 50 of `ahead`, newest first. Without a remote, only those that no branch or tag holds. */
   unpushed: CommitSummary[];
   ahead: number;
   /** As of the last fetch. */
@@ -57,22 +57,26 @@ const OPERATION_MARKS = [
   ['sequencer/todo', 'cherry-pick or revert'],
 ] as const;
 
-/** The state of the repository that holds `folder`, or undefined outside one. It never uses the network. */
-export async function repositoryState(folder: string): Promise<RepositoryState | undefined> {
+/**
+ * The state of the repository that holds `folder`, or undefined outside one. It never uses the network.
+ * `submodules` are paths whose changes count even where git is set to pass over them.
+ */
+export async function repositoryState(folder: string, submodules: string[] = []): Promise<RepositoryState | undefined> {
   const root = repositoryRoot(folder);
   if (!root) return undefined;
   const [found, gitFolderLine, configuration] = await Promise.all([
-    readStatus(root),
+    readStatus(root, submodules),
     git(root, ['rev-parse', '--absolute-git-dir']),
     readConfiguration(root),
   ]);
   const gitFolder = resolve(gitFolderLine.replace(/\n$/, ''));
-  const caughtUp = await statusOnceCaughtUp({ root, gitFolder, head: found.head });
+  const caughtUp = await statusOnceCaughtUp({ root, gitFolder, head: found.head }, submodules);
   const status = caughtUp ?? found;
   const remotes = [...configuration.keys()].flatMap((key) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
   const target = status.branch ? await pushTarget(root, status.branch, remotes, configuration) : undefined;
   const pushed = target && !target.isNew ? `refs/remotes/${target.remote}/${target.branch}` : '--remotes';
-  const unpushed = status.head && remotes.length > 0 ? await commitsIn(root, ['HEAD', '--not', pushed]) : [];
+  const kept = remotes.length > 0 ? [pushed] : ['--branches', '--tags'];
+  const unpushed = status.head ? await commitsIn(root, ['HEAD', '--not', ...kept]) : [];
   return {
     root,
     gitFolder,

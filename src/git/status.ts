@@ -19,9 +19,18 @@ export interface Status {
   changes: Change[];
 }
 
-export async function readStatus(root: string, { indexFile }: { indexFile?: string } = {}): Promise<Status> {
-  const flags = ['--porcelain=v2', '--branch', '-z', '--no-renames', '--untracked-files=all'];
-  const records = (await git(root, ['status', ...flags], { indexFile })).split('\0');
+const FLAGS = ['--porcelain=v2', '-z', '--no-renames', '--untracked-files=all'];
+
+/** `submodules` are paths whose changes count even where git is set to pass over them. */
+export async function readStatus(root: string, submodules: string[], indexFile?: string): Promise<Status> {
+  const records = (await git(root, ['status', ...FLAGS, '--branch'], { indexFile })).split('\0');
+  if (submodules.length > 0) {
+    const paths = submodules.map((path) => `:(literal)${path}`);
+    // Git asks each submodule for its own status, and only a setting reaches that far.
+    const options = { indexFile, config: ['status.showUntrackedFiles=normal', 'diff.ignoreSubmodules=none'] };
+    const shown = await git(root, ['status', ...FLAGS, '--ignore-submodules=none', '--', ...paths], options);
+    records.unshift(...shown.split('\0'));
+  }
   const header = (name: string): string | undefined =>
     records.find((record) => record.startsWith(`# branch.${name} `))?.slice(`# branch.${name} `.length);
   const changes = new Map<string, Change>();

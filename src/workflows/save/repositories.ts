@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, isAbsolute, join } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { messageOf } from '../../errors';
 import { repositoryRoot, repositoryState, type RepositoryState } from '../../git/state';
 import type { Item } from '../../ledger/ledger';
@@ -40,6 +40,7 @@ export async function touchedRepositories(
     const one = await readRepository(
       root,
       !workedIn.has(root),
+      repositoriesIn(root, [...workedIn]),
       own.includes(root) || !settings.trusted ? settings : undefined,
     );
     found.push(one);
@@ -77,14 +78,28 @@ export function changedPaths(files: Item[]): Map<string, number> {
   );
 }
 
+/** The paths of the repositories directly in `root` that are, or hold, one of `others`. */
+function repositoriesIn(root: string, others: string[]): string[] {
+  return others.flatMap((other) => {
+    if (other === root || !isInside(root, other)) return [];
+    const holder = repositoryRoot(dirname(other));
+    return holder === root ? relative(root, other).replaceAll(sep, '/') : repositoriesIn(root, holder ? [holder] : []);
+  });
+}
+
 /** Another project's repository has its own gate and its own trust. */
-async function readRepository(root: string, visited: boolean, given: Settings | undefined): Promise<Touched> {
+async function readRepository(
+  root: string,
+  visited: boolean,
+  submodules: string[],
+  given: Settings | undefined,
+): Promise<Touched> {
   try {
     const settings = given ?? (await loadSettings(projectOf(root)));
     if (!settings.trusted) {
       return { kind: 'untrusted', root, visited, reason: 'The workspace is not trusted, so git was not run.' };
     }
-    const state = await repositoryState(root);
+    const state = await repositoryState(root, submodules);
     if (state) return { kind: 'read', root, visited, state, settings };
     return { kind: 'unreadable', root, visited, reason: 'It is no longer a repository.' };
   } catch (error) {

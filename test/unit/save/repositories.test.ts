@@ -67,6 +67,29 @@ describe('Wrap Up in a real repository', () => {
     assert.equal(head(), box.remoteTip());
   });
 
+  it('is not safe, even with no remote, while only a detached HEAD holds a commit', () => {
+    makeRepository(box.project);
+    box.git('switch', '--detach');
+    box.safe('--yes');
+    const hash = commitFiles(box.project, { 'upload.js': '1\n' }, 'Add retries').slice(0, 7);
+    assert.ok(box.unsafe(/HEAD is detached/, '--yes').block.includes(`\`${hash}\` Add retries`));
+    box.git('branch', 'retries');
+    box.safe('--yes');
+  });
+
+  it('does not push a commit that was made while the remote was being asked', () => {
+    box.dirty();
+    const before = head();
+    const script = box.write(
+      join(box.folder, 'transport'),
+      `git -C ${box.project} commit -q --allow-empty -m Unseen\nexec git "\${1#git-}" ${box.remote}\n`,
+    );
+    box.git('config', 'protocol.ext.allow', 'always');
+    box.git('remote', 'set-url', 'origin', `ext::sh ${script} %S`);
+    box.unsafe(/The push failed: main changed after the preview/, '--yes');
+    assert.equal(box.remoteTip(), before);
+  });
+
   for (const operation of ['merge', 'rebase']) {
     it(`leaves a ${operation} that is under way alone`, () => {
       box.clean();

@@ -1,0 +1,59 @@
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { addRemote, git, makeRepository, setIdentity } from '../../harness/git';
+import { useSaving } from '../../harness/saving';
+
+describe('a submodule that git is set to pass over', () => {
+  const box = useSaving();
+  /** Adds and pushes a submodule, and returns its remote. */
+  const addSubmodule = (parent, name) => {
+    const remote = addRemote(makeRepository(join(box.folder, name)));
+    git(parent, '-c', 'protocol.file.allow=always', 'submodule', 'add', remote, name);
+    git(parent, 'commit', '--message', `Add ${name}`);
+    git(parent, 'push');
+    setIdentity(join(parent, name));
+    return remote;
+  };
+  const workIn = (folder) => box.transcript.create(box.write(`${folder}/fix.js`, '1\n')).reply('Fixed.');
+
+  for (const setting of [
+    'submodule.library.ignore dirty',
+    'submodule.library.ignore all',
+    'diff.ignoreSubmodules all',
+    'status.showUntrackedFiles no',
+  ]) {
+    it(`gets its pointer committed under ${setting}, when the session worked in it`, () => {
+      box.clean();
+      const library = addSubmodule(box.project, 'library');
+      box.git('config', '--global', ...setting.split(' '));
+      workIn('library');
+      box.safe('--yes');
+      assert.equal(git(library, 'show', 'main:fix.js'), '1');
+      assert.equal(git(box.remote, 'rev-parse', 'main:library'), git(library, 'rev-parse', 'main'));
+      assert.equal(box.git('status', '--porcelain', '--ignore-submodules=none'), '');
+    });
+  }
+
+  it('gets each pointer committed on the way to one that it holds', () => {
+    box.clean();
+    const library = addSubmodule(box.project, 'library');
+    const core = addSubmodule(join(box.project, 'library'), 'core');
+    box.git('commit', '--all', '--message', 'Take the core');
+    box.git('config', '--global', 'diff.ignoreSubmodules', 'all');
+    workIn('library/core');
+    box.safe('--yes');
+    assert.equal(git(core, 'show', 'main:fix.js'), '1');
+    assert.equal(git(library, 'rev-parse', 'main:core'), git(core, 'rev-parse', 'main'));
+    assert.equal(git(box.remote, 'rev-parse', 'main:library'), git(library, 'rev-parse', 'main'));
+  });
+
+  it('is left alone when the session did not work in it', () => {
+    box.dirty();
+    addSubmodule(box.project, 'library');
+    box.git('config', 'submodule.library.ignore', 'dirty');
+    box.write('library/README.md', 'built\n');
+    box.safe('--yes');
+    assert.deepEqual(box.committed(), ['upload.js']);
+    assert.equal(git(join(box.project, 'library'), 'status', '--porcelain'), ' M README.md');
+  });
+});
