@@ -27,7 +27,8 @@ export async function workAside(state: RepositoryState, { paths, hashes, since }
   };
 }
 
-async function ignoredAmong(root: string, paths: string[]): Promise<string[]> {
+/** The paths that git is told to pass over. */
+export async function ignoredAmong(root: string, paths: string[]): Promise<string[]> {
   if (paths.length === 0) return [];
   // `./` keeps a leading colon from being read as pathspec magic.
   const input = paths.map((path) => `./${path}\0`).join('');

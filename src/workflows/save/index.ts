@@ -14,7 +14,7 @@ import { addWorkAside, unpushedBranches } from './aside';
 import type { SaveJob } from './job';
 import { concluded, startReport, type Draft, type Report, type StepName } from './report';
 import { touchedRepositories } from './repositories';
-import { commitSharedFiles, syncRepositories } from './sync';
+import { commitSharedFiles, syncRepositories, unsharedNotes } from './sync';
 
 /**
  * The six steps of Save Session and Wrap Up. Once the first has begun nothing is thrown: a step that fails is recorded,
@@ -145,6 +145,7 @@ async function point(job: SaveJob, block: SavedBlock, report: Draft): Promise<vo
     };
     return;
   }
+  report.notes.push(...(await unsharedNotes(job, block.sharedFiles)));
   report.shared = await commitSharedFiles(job, block.name, block.sharedFiles);
   if (report.shared) await readRepositories(job, report.inventory, [report.shared, ...report.repositories]);
 }

@@ -1,10 +1,11 @@
-import { join } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import { applyPlan } from '../../git/apply';
+import { ignoredAmong } from '../../git/aside';
 import { draftMessage } from '../../git/message';
 import type { Problem, SyncOutcome } from '../../git/outcome';
 import { fingerprintOf, offersWork, planRepository, type Choice, type RepositoryPlan } from '../../git/plan';
 import type { Preview } from '../../git/preview';
-import { repositoryState } from '../../git/state';
+import { repositoryRoot, repositoryState } from '../../git/state';
 import { realPathOf } from '../../store/project';
 import type { SaveJob } from './job';
 import { prepareSync, recentSubjects, wordMessages } from './prepare';
@@ -80,6 +81,19 @@ export async function commitSharedFiles(job: SaveJob, name: string, files: strin
   const preview = { repositories: [{ plan, choice }] };
   const answer = job.consent.kind === 'ask' ? ((await job.consent.ask(preview, false)) ?? DECLINED) : [choice];
   return (await carryOut(job, preview, answer))[0];
+}
+
+/** A sentence for each of the shared store's files that the second commit cannot take. */
+export async function unsharedNotes({ session: { project } }: SaveJob, files: string[]): Promise<string[]> {
+  const paths = files.map(realPathOf);
+  const inside = paths.filter((path) => repositoryRoot(path) === project.root);
+  const names = inside.map((path) => relative(project.root, path).replaceAll(sep, '/'));
+  return [
+    ...(await ignoredAmong(project.root, names)).map((name) => `${name} is not committed, since git ignores it.`),
+    ...paths
+      .filter((path) => !inside.includes(path))
+      .map((path) => `${path} is not committed, since it is not in the project's own repository.`),
+  ];
 }
 
 function ticked({ repositories }: Preview): Choice[] {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { makeRepository } from '../../harness/git';
 import { useSaving } from '../../harness/saving';
 
 describe('consent to a sync', () => {
@@ -87,6 +88,19 @@ describe('consent to a sync', () => {
     }
     assert.notEqual(box.command('wrap-up', '--yes', '--name', '../x').status, 0);
     assert.equal(commits(), 1);
+  });
+
+  it('says that a shared block is not committed when git ignores its folder', () => {
+    box.configure({ 'store.folder': 'gestalt' });
+    box.write('.git/info/exclude', 'gestalt/\n');
+    assert.match(box.safe('--yes').report, /^- gestalt\/\S+\.md is not committed, since git ignores it\.$/m);
+    assert.equal(commits(), 2);
+  });
+
+  it('says that a shared block is not committed when its folder is another repository', () => {
+    box.configure({ 'store.folder': 'gestalt' });
+    makeRepository(join(box.project, 'gestalt'));
+    assert.match(box.safe('--yes').report, /\.md is not committed, since it is not in the project's own repository/);
   });
 
   it('covers a second commit of a shared block, which otherwise stays private', () => {
