@@ -7,7 +7,7 @@ import { cp, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { namesIn, readText } from '../store/files';
-import { git } from './run';
+import { git, type GitOptions } from './run';
 import type { RepositoryState } from './state';
 import { readStatus, type Status } from './status';
 
@@ -40,9 +40,9 @@ export async function entriesBetween(root: string, base: string | undefined, com
 }
 
 /** Brings the user's index, or another, up to these entries. Whatever else is staged stays staged. */
-export async function adopt(root: string, entries: Entries, indexFile?: string): Promise<void> {
+export async function adopt(root: string, entries: Entries, options: GitOptions = {}): Promise<void> {
   const input = [...entries].map(([path, entry]) => `${entry}\t${path}\0`).join('');
-  if (input) await git(root, ['update-index', '-z', '--index-info'], { input, indexFile });
+  if (input) await git(root, ['update-index', '-z', '--index-info'], { ...options, input });
 }
 
 /** The status as it will be once the index has caught up, or undefined if it does not lag. It changes nothing. */
@@ -53,7 +53,8 @@ export async function statusOnceCaughtUp(place: Place, submodules: string[]): Pr
   try {
     const indexFile = join(folder, 'index');
     await copyIndexTo(place.gitFolder, indexFile);
-    await adopt(place.root, entries, indexFile);
+    // A split index would put its shared part into the repository.
+    await adopt(place.root, entries, { indexFile, config: ['core.splitIndex=false'] });
     return await readStatus(place.root, submodules, indexFile);
   } finally {
     await rm(folder, { recursive: true, force: true });

@@ -52,7 +52,10 @@ export async function tryGit(folder: string, args: string[], options: GitOptions
       completion: { onClose: true, onExit: options.silenceSeconds ? 250 : false },
       // The environment is the user's own, and their author, SSH command and configuration must apply.
       allowEnvironment: Object.keys(env),
-      allowConfig: Object.entries(env).flatMap(([name, key]) => (name.startsWith('GIT_CONFIG_KEY_') && key ? key : [])),
+      allowConfig: [
+        ...Object.entries(env).flatMap(([name, key]) => (name.startsWith('GIT_CONFIG_KEY_') && key ? key : [])),
+        ...(options.config ?? []).map((setting) => setting.slice(0, setting.indexOf('='))),
+      ],
       errors(error, result) {
         exitCode = result.exitCode;
         stderr = Buffer.concat(result.stdErr).toString();

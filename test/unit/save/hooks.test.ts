@@ -31,6 +31,7 @@ describe('a commit that a hook or an interruption has a hand in', () => {
 
   it('is reported and left alone by a dry run and by a save with no consent, and the plan holds', () => {
     killedIn('post-commit');
+    box.git('config', 'core.splitIndex', 'true');
     box.write('notes.txt', 'mine\n');
     const gitFolder = () => [readdirSync(join(box.project, '.git')), readFileSync(join(box.project, '.git/index'))];
     const before = gitFolder();

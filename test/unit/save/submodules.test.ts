@@ -27,7 +27,8 @@ describe('a submodule that git is set to pass over', () => {
       const library = addSubmodule(box.project, 'library');
       box.git('config', '--global', ...setting.split(' '));
       workIn('library');
-      box.safe('--yes');
+      const { status, stderr } = box.command('wrap-up', '--yes');
+      assert.deepEqual([status, stderr], [0, '']);
       assert.equal(git(library, 'show', 'main:fix.js'), '1');
       assert.equal(git(box.remote, 'rev-parse', 'main:library'), git(library, 'rev-parse', 'main'));
       assert.equal(box.git('status', '--porcelain', '--ignore-submodules=none'), '');
