@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { addsConflictMarkers } from './conflicts';
 import { MOST_SCANNED_COMMITS, secretsInChange, secretsInOutgoing, type CommittedSecret, type Secret } from './scan';
 import type { PushTarget, RepositoryState } from './state';
@@ -27,7 +27,7 @@ export interface PlannedFile extends Change {
 
 /** Why something starts unticked, as a phrase. Only a secret or a conflict makes it unsafe to clear. */
 export interface Hold {
-  kind: 'secret' | 'conflict' | 'large' | 'other-session' | 'nested' | 'name' | 'visited';
+  kind: 'secret' | 'conflict' | 'large' | 'other-session' | 'nested' | 'name' | 'moved' | 'visited';
   reason: string;
 }
 
@@ -65,6 +65,7 @@ export async function planRepository(state: RepositoryState, options: PlanOption
   const blocked = obstacle(state);
   const files: PlannedFile[] = [];
   for (const change of blocked ? [] : state.uncommitted) files.push(await planFile(state.root, change, options));
+  await holdMoved(state.root, files);
   if (blocked && options.onlyVisited) return { state, files, gate: '' };
   const push = options.push && !blocked ? await planPush(state, options) : undefined;
   return { state, files, push, gate: options.gate, blocked };
@@ -128,6 +129,20 @@ async function planFile(root: string, change: Change, options: PlanOptions): Pro
     holdOf(change, secrets, isAdded ? bytes / 2 ** 20 : 0, options.editedElsewhere.get(path), options) ??
     (content && isAdded && (await addsConflictMarkers(root, change, content)) ? CONFLICT : undefined);
   return { ...change, touched: options.touched.has(path), hold, secrets, stamp };
+}
+
+/** Half a move would take the file off the branch. It is known by its name or its content. */
+async function holdMoved(root: string, files: PlannedFile[]): Promise<void> {
+  const deleted = files.filter(({ kind, hold }) => kind === 'deleted' && !hold);
+  const held = files.filter(({ kind, hold }) => hold && (kind === 'added' || kind === 'untracked'));
+  for (const { path } of deleted.length > 0 ? held : []) {
+    const { content } = await readWorkingFile(root, path);
+    const blob = content && createHash('sha1').update(`blob ${content.length}\0`).update(content).digest('hex');
+    for (const file of deleted) {
+      if (basename(file.path) !== basename(path) && !(blob && file.inHead?.endsWith(blob))) continue;
+      file.hold = { kind: 'moved', reason: `seems to have moved to ${path}` };
+    }
+  }
 }
 
 function holdOf(

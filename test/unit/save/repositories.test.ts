@@ -263,6 +263,19 @@ describe('Wrap Up in a real repository', () => {
     assert.ok(!(report + block).includes(TOKEN));
   });
 
+  it('does not commit the deletion alone of a file that moved and is held back', () => {
+    box.dirty();
+    const files = { 'dump.bin': Buffer.alloc(200_000), 'key.js': `${TOKEN}\n`, 'old.js': '1\n' };
+    commitFiles(box.project, files, 'Add files');
+    box.git('push');
+    box.configure({ 'git.largeFileMb': 0.1 });
+    box.git('mv', 'dump.bin', 'seed.bin');
+    box.git('rm', 'key.js', 'old.js');
+    box.write('src/key.js', `// Moved.\n${TOKEN}\n`);
+    box.unsafe(/`dump\.bin` \(seems to have moved to seed\.bin\), `key\.js` \(seems to have moved/, '--yes');
+    assert.deepEqual(box.committed(), ['old.js', 'upload.js']);
+  });
+
   it('does not push an earlier commit with a secret, though a later one removed it', () => {
     box.clean();
     const before = head();
