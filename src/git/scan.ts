@@ -1,9 +1,5 @@
 import { createHash } from 'node:crypto';
-import { basename } from 'node:path';
-import type { Finding } from '../secrets/finding';
-import { findKnown } from '../secrets/fingerprints';
-import { findSecrets } from '../secrets/redact';
-import { looksRandom } from '../secrets/values';
+import { findInFile } from '../secrets/in-files';
 import { blobsOf } from './blobs';
 import { git, tryGit } from './run';
 import { commitsIn } from './state';
@@ -143,28 +139,21 @@ function secretsInCommit(record: string, known: readonly string[]): CommittedSec
     const lines = patch.split('\n');
     const header = lines.findIndex((line) => line.startsWith('+++ '));
     const path = lines[header]?.slice(4).trimEnd() ?? '';
+    const secretsAfter = (sign: string): Secret[] => {
+      const signed = lines.slice(header + 1).flatMap((line) => (line.startsWith(sign) ? line.slice(sign.length) : []));
+      return secretsIn(signed.join('\n'), path, known);
+    };
     // In a merge only the lines that neither parent has are new.
-    const sign = patch.startsWith('cc ') ? '++' : '+';
-    const added = lines.slice(header + 1).flatMap((line) => (line.startsWith(sign) ? line.slice(sign.length) : []));
-    return secretsIn(added.join('\n'), path, known).map((secret) => ({ ...secret, commit, path }));
+    const added = secretsAfter(patch.startsWith('cc ') ? '++' : '+');
+    // A line that is edited or moved does not add the secret that it held before.
+    const secrets = added.length > 0 ? withoutEarlier(added, secretsAfter('-')) : added;
+    return secrets.map((secret) => ({ ...secret, commit, path }));
   });
   return [...inMessage, ...inFiles];
 }
 
-/**
- * Source code is full of `password = …`, so a mere likeness counts only in a file that exists to hold secrets. Of the
- * session's `known` secrets, tests' passwords among them, those count that would count beside their name.
- */
 function secretsIn(text: string, path: string, known: readonly string[]): Secret[] {
-  const name = basename(path);
-  const holdsSecrets =
-    /^\.env(\.|$)|\.env$|^\.(netrc|npmrc|pgpass)$/.test(name) && !/example|sample|template/.test(name);
-  const repeated: Finding[] = [];
-  findKnown(text, known, repeated);
-  return [
-    ...findSecrets(text).filter(({ certain }) => certain || holdsSecrets),
-    ...repeated.filter(({ start, end }) => looksRandom(text.slice(start, end))),
-  ].map(({ kind, start, end }) => ({
+  return findInFile(text, path, known).map(({ kind, start, end }) => ({
     kind,
     mark: createHash('sha256').update(text.slice(start, end).replace(/\s/g, '')).digest('hex'),
   }));

@@ -15,6 +15,10 @@ const NO_VALUE = new Set(
   input hash prompt auth authentication login manager file stdin and or with for from via when then`.split(/\s+/),
 );
 
+/** What the passwords of examples and of local set-ups, and the names of hash functions, are put together from. */
+const STOCK_WORDS =
+  /p[a@4][s$5]{2}(?:w[o0]r?d)?|s[e3]cr[e3]t|token|key|access|str[o0]ng|s[e3]cur[e3]|super|your|my(?:sql)?|new|old|test|admin|user|root|guest|demo|dev|local|example|sample|dummy|fake|change(?:me|it)|letmein|qwerty|abc|foo|bar|postgres|redis|mongo|minio|argon|pbkdf|scram|sha|crypt/gi;
+
 /** A variable, a template's blank, a masked value, or a word that describes one. */
 export function isPlaceholder(value: string): boolean {
   const start = value.slice(0, 200);
@@ -79,6 +83,13 @@ export function looksRandom(value: string): boolean {
 /** Has the digits or signs that people put in a password and not in a word. */
 export function looksLikePassword(value: string): boolean {
   return value.length >= 6 && /\p{L}/u.test(value) && /[\d!@#$%^&*+~]/.test(value) && !isName(value);
+}
+
+/** Letters and digits that somebody chose, as against a word, a colour, code or a stock password such as `admin123`. */
+export function looksChosen(value: string): boolean {
+  if (!/^(?=.*\d)[\p{L}\w!@#$%^&*+~?.=-]{8,64}$/u.test(value) || /^#[\da-f]+$/i.test(value)) return false;
+  const letters = value.replace(STOCK_WORDS, '').match(/\p{L}/gu)?.length ?? 0;
+  return letters >= 3 && looksLikePassword(value) && isLiteral(value);
 }
 
 /** A value that is written out, as against a path, a link or code that would fetch one. */

@@ -1,0 +1,60 @@
+import assert from 'node:assert/strict';
+import { commitFiles } from '../../harness/git';
+import { TOKEN, useSaving } from '../../harness/saving';
+
+describe('a short password in source code', () => {
+  const box = useSaving();
+  const PASSWORD = 'Maple' + 'Leaf42!';
+  const writeAll = (files: Record<string, string>) => {
+    for (const [name, text] of Object.entries(files)) box.write(name, `${text}\n`);
+  };
+
+  it('is held back when the session or the file names it, except in tests and examples', () => {
+    box.clean();
+    box.transcript.human(`The staging password is ${PASSWORD} for now.`).reply('Noted.');
+    writeAll({
+      'bare.js': `open('${PASSWORD}');`,
+      'dsn.go': `dial("host=db password=${'Cedar' + '5grove'} sslmode=off")`,
+      'latest.py': `DB_PASSWORD = "${'river' + 'bank77'}"`,
+      'url.yml': `url: postgres://shop:${'Tulip' + '8field'}@db.internal/shop`,
+    });
+    const synced = ['LoginTest.java', 'config.example.yml', 'tests/login.py'];
+    for (const name of synced) box.write(name, `password = "${'river' + 'bank77'}"\n`);
+    const { report } = box.unsafe(/bare\.js was held back: it holds a secret/, '--yes');
+    assert.deepEqual(box.committed(), synced);
+    assert.ok(!report.includes(PASSWORD));
+  });
+
+  it('is not pushed in a commit that the session made', () => {
+    box.clean();
+    const before = box.remoteTip();
+    commitFiles(box.project, { 'db.js': `const password = '${PASSWORD}';\n` }, 'Connect');
+    box.unsafe(/The push was held back: commit \w+ holds a secret \(password\) in db\.js/, '--yes');
+    assert.equal(box.remoteTip(), before);
+  });
+
+  it('is not seen in words, stock passwords, colours and code', () => {
+    box.clean();
+    const files = {
+      'compose.yml': 'POSTGRES_PASSWORD: postgres\nMYSQL_PASSWORD: admin123\nSA_PASSWORD: "YourStrong!Passw0rd"',
+      'hash.js': "const schemes = { password: 'argon2id', passphrase: 'scram-sha-256' };",
+      'keys.py': 'password = base64.b16encode(seed)\nsigning_key = key[:16]',
+      'store.ts': 'const client = { password: db2UserWord, token: erc20Wallet, secret: Ed448Signer };',
+      'theme.js': "export const colours = { token: '#d8dee9ff' };",
+    };
+    writeAll(files);
+    for (const [name, text] of Object.entries(files)) box.transcript.create(name, text);
+    box.safe('--yes');
+    assert.deepEqual(box.committed(), Object.keys(files));
+  });
+
+  it('does not hold back the push of an edit to a line whose secret the remote has already', () => {
+    box.clean();
+    const source = (keyword) => `${keyword} password = '${PASSWORD}';\n${keyword} token = '${TOKEN}';\n`;
+    commitFiles(box.project, { 'db.js': source('var') }, 'Connect');
+    box.git('push');
+    box.write('db.js', source('const'));
+    box.safe('--yes');
+    assert.deepEqual([box.committed(), box.remoteTip()], [['db.js'], box.git('rev-parse', 'HEAD')]);
+  });
+});
