@@ -9,6 +9,8 @@ export interface Aside {
   stashes: { name: string; subject: string }[];
   /** Its commits that are only on other local branches, newest first. */
   commits: (CommitSummary & { branch: string })[];
+  /** Its commits that were left on a detached HEAD, which git will in time delete. */
+  stranded: CommitSummary[];
 }
 
 export interface Work {
@@ -19,11 +21,14 @@ export interface Work {
   since: number;
 }
 
+const LATEST_MOVES = 1000;
+
 export async function workAside(state: RepositoryState, { paths, hashes, since }: Work): Promise<Aside> {
   return {
     ignored: await ignoredAmong(state.root, paths),
     stashes: await stashesSince(state.root, since),
     commits: state.hasRemote ? await onOtherBranches(state, hashes) : [],
+    stranded: state.head ? await leftDetached(state.root, hashes) : [],
   };
 }
 
@@ -57,6 +62,18 @@ async function onOtherBranches({ root, head }: RepositoryState, hashes: string[]
     if (!doubts.includes(true)) found.push({ hash, subject: redact(subject), branch });
   }
   return found;
+}
+
+/** The reflog gives a hash in place of a branch's name where a detached HEAD was left. An amended commit has no such entry. */
+async function leftDetached(root: string, hashes: string[]): Promise<CommitSummary[]> {
+  if (hashes.length === 0) return [];
+  const flags = ['--walk-reflogs', '--no-show-signature', `--max-count=${LATEST_MOVES}`, '--format=%gs'];
+  const moves = await git(root, ['log', ...flags, 'HEAD', '--']);
+  const tips = new Set(moves.match(/(?<=^checkout: moving from )[\da-f]{40,64}(?= )/gm));
+  if (tips.size === 0) return [];
+  return (await commitsIn(root, ['--ignore-missing', ...tips, '--not', '--all']))
+    .filter((commit) => hashes.some((ours) => commit.hash.startsWith(ours)))
+    .map(({ hash, subject }) => ({ hash, subject: redact(subject) }));
 }
 
 /** A branch whose upstream is unknown was squashed and deleted there, or pushed from a single-branch clone. */

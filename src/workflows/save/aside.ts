@@ -30,6 +30,7 @@ export async function addWorkAside(ledger: Ledger, { repositories: states, unrea
         ignored: found.ignored,
         stashes: found.stashes.filter(({ name, subject }) => isNew(`${name} ${subject}`)),
         commits: found.commits.filter(({ hash }) => isNew(hash)),
+        stranded: found.stranded,
       };
     } catch (error) {
       unread.push({

@@ -104,9 +104,11 @@ function asideLines({ aside }: RepositoryState): string[] {
   const commits = aside.commits.map(
     ({ hash, subject, branch }) => `${hash.slice(0, 7)} ${inline(subject)} (${code(branch)})`,
   );
+  const stranded = aside.stranded.map(({ hash, subject }) => `${hash.slice(0, 7)} ${inline(subject)}`);
   const stashes = aside.stashes.map(({ name, subject }) => `${code(name)} ${inline(subject)}`);
   return [
     ...line('Unpushed on other branches', commits, '; '),
+    ...line('Left on no branch, so git will in time delete it', stranded, '; '),
     ...line('Stashed', stashes, '; '),
     ...line('Changed, but ignored by git', aside.ignored.map(code), ', '),
   ];

@@ -49,7 +49,20 @@ describe('work that git status does not show', () => {
   it('marks a commit that was amended away, though git still holds its object', () => {
     const hash = commitOnBranch();
     box.git('commit', '--quiet', '--amend', '--message', 'Retry uploads');
-    assert.ok(box.safe('--yes').block.includes(`\`${hash}\` Add retries (not found in the repository`));
+    const { report, block } = box.safe('--yes');
+    assert.ok(block.includes(`\`${hash}\` Add retries (not found in the repository`));
+    assert.doesNotMatch(report, /Left on no branch/);
+  });
+
+  it('names a commit that was left on a detached HEAD, until a branch holds it', () => {
+    box.clean();
+    box.git('switch', '--detach');
+    const hash = commitFiles(box.project, { 'upload.js': '1\n' }, 'Add retries').slice(0, 7);
+    box.transcript.commit(hash, 'Add retries').reply('Committed.');
+    box.git('switch', 'main');
+    assert.match(box.safe('--yes').report, new RegExp(`Left on no branch.*: ${hash} Add retries`));
+    box.git('merge', hash);
+    assert.doesNotMatch(box.safe('--yes').report, /Left on no branch/);
   });
 
   it('lists a stash that was made since the work began, and no older one', () => {
