@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import { addsConflictMarkers } from './conflicts';
 import { MOST_SCANNED_COMMITS, secretsInChange, secretsInOutgoing, type CommittedSecret, type Secret } from './scan';
 import type { PushTarget, RepositoryState } from './state';
 import type { Change } from './status';
@@ -24,9 +25,9 @@ export interface PlannedFile extends Change {
   stamp: string;
 }
 
-/** Why something starts unticked, as a phrase. Only a secret makes it unsafe to clear. */
+/** Why something starts unticked, as a phrase. Only a secret or a conflict makes it unsafe to clear. */
 export interface Hold {
-  kind: 'secret' | 'large' | 'other-session' | 'nested' | 'name' | 'visited';
+  kind: 'secret' | 'conflict' | 'large' | 'other-session' | 'nested' | 'name' | 'moved' | 'visited';
   reason: string;
 }
 
@@ -53,13 +54,18 @@ export interface PlanOptions {
   signal?: AbortSignal;
 }
 
+export const TOO_MANY_COMMITS = `more than ${MOST_SCANNED_COMMITS} commits are too many to scan for secrets`;
+export const INDEX_LAGS =
+  "The index lags behind an earlier save's commit, so a `git commit` would undo that one; a sync first brings it up.";
 const MOST_CHANGES = 5000;
+const CONFLICT: Hold = { kind: 'conflict', reason: 'still has conflict markers' };
 const VISITED: Hold = { kind: 'visited', reason: 'the session did not work in this repository' };
 
 export async function planRepository(state: RepositoryState, options: PlanOptions): Promise<RepositoryPlan> {
   const blocked = obstacle(state);
   const files: PlannedFile[] = [];
   for (const change of blocked ? [] : state.uncommitted) files.push(await planFile(state.root, change, options));
+  await holdMoved(state.root, files);
   if (blocked && options.onlyVisited) return { state, files, gate: '' };
   const push = options.push && !blocked ? await planPush(state, options) : undefined;
   return { state, files, push, gate: options.gate, blocked };
@@ -87,9 +93,14 @@ export function describeSecret({ kind, commit, path }: CommittedSecret): string 
   return `commit ${commit.slice(0, 7)} holds a secret (${kind}) in ${path ?? 'its message'}`;
 }
 
-export const TOO_MANY_COMMITS = `more than ${MOST_SCANNED_COMMITS} commits are too many to scan for secrets`;
-
-function obstacle({ branch, operation, uncommitted, ahead, gitFolder }: RepositoryState): string | undefined {
+function obstacle({
+  branch,
+  operation,
+  uncommitted,
+  ahead,
+  gitFolder,
+  indexLags,
+}: RepositoryState): string | undefined {
   if (operation) return `A ${operation} is under way; finish or abort it first.`;
   if (uncommitted.some(({ kind }) => kind === 'conflicted')) return 'Some files have conflicts; resolve them first.';
   if (!branch && (uncommitted.length > 0 || ahead > 0)) return 'HEAD is detached; switch to a branch first.';
@@ -99,7 +110,8 @@ function obstacle({ branch, operation, uncommitted, ahead, gitFolder }: Reposito
   const misnamed = uncommitted.find((change) => change.staged !== 'no' && isMisnamed(change));
   if (misnamed) return `${misnamed.path} is staged, and its name is not UTF-8; commit or unstage it first.`;
   const lock = join(gitFolder, 'index.lock');
-  if (uncommitted.length > 0 && existsSync(lock)) return `${lock} exists; if no git command is running, delete it.`;
+  if ((uncommitted.length > 0 || indexLags) && existsSync(lock))
+    return `${lock} exists; if no git command is running, delete it.`;
   return undefined;
 }
 
@@ -113,8 +125,24 @@ async function planFile(root: string, change: Change, options: PlanOptions): Pro
   const isAdded = change.kind !== 'deleted';
   const secrets = content && isAdded ? await secretsInChange(root, change, content, options.known) : [];
   const path = join(root, change.path);
-  const hold = holdOf(change, secrets, isAdded ? bytes / 2 ** 20 : 0, options.editedElsewhere.get(path), options);
+  const hold =
+    holdOf(change, secrets, isAdded ? bytes / 2 ** 20 : 0, options.editedElsewhere.get(path), options) ??
+    (content && isAdded && (await addsConflictMarkers(root, change, content)) ? CONFLICT : undefined);
   return { ...change, touched: options.touched.has(path), hold, secrets, stamp };
+}
+
+/** Half a move would take the file off the branch. It is known by its name or its content. */
+async function holdMoved(root: string, files: PlannedFile[]): Promise<void> {
+  const deleted = files.filter(({ kind, hold }) => kind === 'deleted' && !hold);
+  const held = files.filter(({ kind, hold }) => hold && (kind === 'added' || kind === 'untracked'));
+  for (const { path } of deleted.length > 0 ? held : []) {
+    const { content } = await readWorkingFile(root, path);
+    const blob = content && createHash('sha1').update(`blob ${content.length}\0`).update(content).digest('hex');
+    for (const file of deleted) {
+      if (basename(file.path) !== basename(path) && !(blob && file.inHead?.endsWith(blob))) continue;
+      file.hold = { kind: 'moved', reason: `seems to have moved to ${path}` };
+    }
+  }
 }
 
 function holdOf(

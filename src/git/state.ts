@@ -2,6 +2,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { redact } from '../secrets/redact';
 import type { Aside } from './aside';
+import { statusOnceCaughtUp } from './index-copy';
 import { git, tryGit } from './run';
 import { readStatus, type Change } from './status';
 
@@ -20,7 +21,9 @@ export interface RepositoryState {
   target?: PushTarget;
   operation?: (typeof OPERATION_MARKS)[number][1];
   uncommitted: Change[];
-  /** The newest 50 of `ahead`, newest first. Empty without a remote, where nothing at all is pushed. */
+  /** The index is behind an earlier sync's commit, and `uncommitted` is what will be left once it has caught up. */
+  indexLags?: true;
+  /** The newest 50 of `ahead`, newest first. Without a remote, only those that no branch or tag holds. */
   unpushed: CommitSummary[];
   ahead: number;
   /** As of the last fetch. */
@@ -54,20 +57,26 @@ const OPERATION_MARKS = [
   ['sequencer/todo', 'cherry-pick or revert'],
 ] as const;
 
-/** The state of the repository that holds `folder`, or undefined outside one. It never uses the network. */
-export async function repositoryState(folder: string): Promise<RepositoryState | undefined> {
+/**
+ * The state of the repository that holds `folder`, or undefined outside one. It never uses the network.
+ * `submodules` are paths whose changes count even where git is set to pass over them.
+ */
+export async function repositoryState(folder: string, submodules: string[] = []): Promise<RepositoryState | undefined> {
   const root = repositoryRoot(folder);
   if (!root) return undefined;
-  const [status, gitFolderLine, configuration] = await Promise.all([
-    readStatus(root),
+  const [found, gitFolderLine, configuration] = await Promise.all([
+    readStatus(root, submodules),
     git(root, ['rev-parse', '--absolute-git-dir']),
     readConfiguration(root),
   ]);
   const gitFolder = resolve(gitFolderLine.replace(/\n$/, ''));
+  const caughtUp = await statusOnceCaughtUp({ root, gitFolder, head: found.head }, submodules);
+  const status = caughtUp ?? found;
   const remotes = [...configuration.keys()].flatMap((key) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
   const target = status.branch ? await pushTarget(root, status.branch, remotes, configuration) : undefined;
   const pushed = target && !target.isNew ? `refs/remotes/${target.remote}/${target.branch}` : '--remotes';
-  const unpushed = status.head && remotes.length > 0 ? await commitsIn(root, ['HEAD', '--not', pushed]) : [];
+  const kept = remotes.length > 0 ? [pushed] : ['--branches', '--tags'];
+  const unpushed = status.head ? await commitsIn(root, ['HEAD', '--not', ...kept]) : [];
   return {
     root,
     gitFolder,
@@ -78,6 +87,7 @@ export async function repositoryState(folder: string): Promise<RepositoryState |
     target,
     operation: OPERATION_MARKS.find(([mark]) => existsSync(join(gitFolder, mark)))?.[1],
     uncommitted: status.changes,
+    ...(caughtUp && { indexLags: true }),
     unpushed: unpushed.slice(0, LISTED_COMMITS).map(({ hash, subject }) => ({ hash, subject: redact(subject) })),
     ahead: unpushed.length,
     behind: status.behind,

@@ -1,5 +1,6 @@
 import { code, inline } from '../../checkpoint/markdown';
 import type { SyncOutcome } from '../../git/outcome';
+import { INDEX_LAGS } from '../../git/plan';
 import type { RepositoryState } from '../../git/state';
 import { oneLine, plural } from '../../ledger/text';
 import { redact } from '../../secrets/redact';
@@ -89,6 +90,7 @@ function repositoryLines(state: RepositoryState, outcomes: SyncOutcome[]): strin
       ...notes.map(inline),
     ]),
     uncommitted.length > 0 ? `Uncommitted: ${some(uncommitted).join(', ')}` : 'The tree is clean.',
+    ...(state.indexLags ? [INDEX_LAGS] : []),
     ...(unpushed.length > 0 ? [`Unpushed: ${some(unpushed, state.ahead).join('; ')}`] : []),
     ...asideLines(state),
     ...(state.hasRemote ? [] : ['There is no remote, so its commits are on this machine only.']),
@@ -102,9 +104,11 @@ function asideLines({ aside }: RepositoryState): string[] {
   const commits = aside.commits.map(
     ({ hash, subject, branch }) => `${hash.slice(0, 7)} ${inline(subject)} (${code(branch)})`,
   );
+  const stranded = aside.stranded.map(({ hash, subject }) => `${hash.slice(0, 7)} ${inline(subject)}`);
   const stashes = aside.stashes.map(({ name, subject }) => `${code(name)} ${inline(subject)}`);
   return [
     ...line('Unpushed on other branches', commits, '; '),
+    ...line('Left on no branch, so git will in time delete it', stranded, '; '),
     ...line('Stashed', stashes, '; '),
     ...line('Changed, but ignored by git', aside.ignored.map(code), ', '),
   ];

@@ -67,6 +67,29 @@ describe('Wrap Up in a real repository', () => {
     assert.equal(head(), box.remoteTip());
   });
 
+  it('is not safe, even with no remote, while only a detached HEAD holds a commit', () => {
+    makeRepository(box.project);
+    box.git('switch', '--detach');
+    box.safe('--yes');
+    const hash = commitFiles(box.project, { 'upload.js': '1\n' }, 'Add retries').slice(0, 7);
+    assert.ok(box.unsafe(/HEAD is detached/, '--yes').block.includes(`\`${hash}\` Add retries`));
+    box.git('branch', 'retries');
+    box.safe('--yes');
+  });
+
+  it('does not push a commit that was made while the remote was being asked', () => {
+    box.dirty();
+    const before = head();
+    const script = box.write(
+      join(box.folder, 'transport'),
+      `git -C ${box.project} commit -q --allow-empty -m Unseen\nexec git "\${1#git-}" ${box.remote}\n`,
+    );
+    box.git('config', 'protocol.ext.allow', 'always');
+    box.git('remote', 'set-url', 'origin', `ext::sh ${script} %S`);
+    box.unsafe(/The push failed: main changed after the preview/, '--yes');
+    assert.equal(box.remoteTip(), before);
+  });
+
   for (const operation of ['merge', 'rebase']) {
     it(`leaves a ${operation} that is under way alone`, () => {
       box.clean();
@@ -238,6 +261,19 @@ describe('Wrap Up in a real repository', () => {
     assert.equal(box.remoteTip(), head());
     assert.equal(box.git('status', '--porcelain'), 'M  README.md');
     assert.ok(!(report + block).includes(TOKEN));
+  });
+
+  it('does not commit the deletion alone of a file that moved and is held back', () => {
+    box.dirty();
+    const files = { 'dump.bin': Buffer.alloc(200_000), 'key.js': `${TOKEN}\n`, 'old.js': '1\n' };
+    commitFiles(box.project, files, 'Add files');
+    box.git('push');
+    box.configure({ 'git.largeFileMb': 0.1 });
+    box.git('mv', 'dump.bin', 'seed.bin');
+    box.git('rm', 'key.js', 'old.js');
+    box.write('src/key.js', `// Moved.\n${TOKEN}\n`);
+    box.unsafe(/`dump\.bin` \(seems to have moved to seed\.bin\), `key\.js` \(seems to have moved/, '--yes');
+    assert.deepEqual(box.committed(), ['old.js', 'upload.js']);
   });
 
   it('does not push an earlier commit with a secret, though a later one removed it', () => {
