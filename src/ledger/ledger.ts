@@ -9,6 +9,8 @@ export interface Ledger {
   rules: Rule[];
   todos: Todo[];
   plan?: Plan;
+  /** The newest plan of the sessions that this one resumed. */
+  earlierPlan?: Plan;
   /** The gist of the agent's last message. */
   lastSaid?: Item;
   facts: Fact[];
@@ -91,6 +93,8 @@ export interface Request extends Item {
   acknowledged?: true;
   /** Files were changed before the next request. */
   worked?: true;
+  /** The later session in which it ceased to be open. */
+  settledIn?: string;
 }
 
 export interface Rule extends Item {
@@ -255,13 +259,16 @@ export type Inheritance = Partial<
     | 'goal'
     | 'requests'
     | 'rules'
+    | 'plan'
     | 'todos'
     | 'facts'
     | 'files'
     | 'commits'
+    | 'pullRequests'
     | 'failures'
     | 'processes'
     | 'schedulers'
+    | 'subagents'
     | 'logins'
     | 'questions'
   >

@@ -35,10 +35,13 @@ export async function inheritanceFor(ledger: Seeded, project: Project): Promise<
     ),
   );
   const isSeeded = hasResumed(ledger);
+  // Only the save still knows which inherited question this answered.
+  const firstRequest = all.requests?.find(({ source }) => source.session === session.id);
   // The session's own transcript knows better than its last save which of its processes and questions are over.
   const isHandedOn = (item: Item): boolean =>
     item.source.session !== session.id ||
     item.source.origin === 'edit' ||
+    item === firstRequest ||
     ('status' in item && item.status === 'revoked');
   return keepItems(all, (item) => item.source.origin === 'save' || (isSeeded && isHandedOn(item)));
 }

@@ -35,7 +35,7 @@ export interface BlockLine {
   givenAt?: string;
   /** The higher, the later it is dropped from a view. */
   worth?: number;
-  /** The line of this session's transcript that it comes from; 0 for an earlier session's. */
+  /** Its source's place on the ledger's timeline. */
   at?: number;
   byHand?: boolean;
   /** It came with the repository, and the user has not approved it. */

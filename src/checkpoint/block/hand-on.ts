@@ -1,6 +1,8 @@
 import type { Fact, FactKind, Inheritance, Item, Ledger, Rule, SessionFacts, Todo } from '../../ledger/ledger';
+import { runOf } from '../exchanges';
 import { plainText, SECTION, type BlockLine } from './format';
 import { givenAtOf, isDeleted, type Edited } from './merge';
+import { withTablesSpelledOut } from './tables';
 
 const LISTS = [
   'requests',
@@ -9,9 +11,11 @@ const LISTS = [
   'facts',
   'files',
   'commits',
+  'pullRequests',
   'failures',
   'processes',
   'schedulers',
+  'subagents',
   'logins',
   'questions',
 ] as const;
@@ -28,12 +32,15 @@ const WORTH_BY_HAND = 10;
 
 /** What of a ledger a later session can inherit. */
 export function heritage(ledger: Ledger): Inheritance {
-  return { goal: ledger.goal, ...Object.fromEntries(LISTS.map((list) => [list, ledger[list]])) };
+  const { goal, plan = ledger.earlierPlan } = ledger;
+  return { goal, plan, ...Object.fromEntries(LISTS.map((list) => [list, ledger[list]])) };
 }
 
 /** A deleted rule is handed on as revoked, so that it cannot come back. Only a rule is handed on unconfirmed. */
 export function withHandEdits(inherited: Inheritance, { lines, deleted }: Edited, of: SessionFacts): Inheritance {
-  const typed = lines.filter((line) => line.byHand && plainText(line.text) !== '');
+  const spelled = withTablesSpelledOut(lines).filter((line) => line.byHand);
+  const typed = spelled.filter((line) => plainText(line.text) !== '');
+  const wordless = new Set(spelled.filter((line) => plainText(line.text) === '').map(({ id }) => id));
   const confirmed = typed.filter((line) => !line.unconfirmed);
   const itemOf = ({ id, text }: BlockLine): Item => ({
     id,
@@ -60,7 +67,7 @@ export function withHandEdits(inherited: Inheritance, { lines, deleted }: Edited
     section !== SECTION.rules && section !== SECTION.progress && section !== SECTION.access;
   const goal = confirmed.find((line) => line.section === SECTION.goal);
 
-  const kept = keepItems(inherited, (item) => !isDeleted(item, deleted));
+  const kept = keepItems(inherited, (item) => !isDeleted(item, deleted) && !wordless.has(item.id));
   const rules = inherited.rules?.map((rule): Rule =>
     isDeleted({ id: rule.id, givenAt: givenAtOf(rule) }, deleted) ? { ...rule, status: 'revoked' } : rule,
   );
@@ -78,14 +85,19 @@ export function withHandEdits(inherited: Inheritance, { lines, deleted }: Edited
 
 export function keepItems(inherited: Inheritance, isKept: (item: Item) => boolean): Inheritance {
   const lists = LISTS.map((list) => [list, (inherited[list] ?? []).filter(isKept)]);
-  return { goal: inherited.goal && isKept(inherited.goal) ? inherited.goal : undefined, ...Object.fromEntries(lists) };
+  const kept = <Entry extends Item>(item?: Entry): Entry | undefined => (item && isKept(item) ? item : undefined);
+  return { goal: kept(inherited.goal), plan: kept(inherited.plan), ...Object.fromEntries(lists) };
 }
 
-/** Each item once, as the last part that has it gives it. The goal is the first. */
+/** Each item once, as the last part that has it gives it. The goal is the first, and the plan the last. */
 export function combine(parts: Inheritance[]): Inheritance {
   const lists = LISTS.map((list) => {
     const items = parts.flatMap((part): Item[] => part[list] ?? []);
-    return [list, [...new Map(items.map((item) => [item.id, item])).values()]];
+    // The same words, such as "commit", can be asked or delegated many times.
+    const repeats = list === 'requests' || list === 'subagents';
+    const keyOf = ({ id, source }: Item): string => (repeats ? `${id} ${runOf(source)}` : id);
+    return [list, [...new Map(items.map((item) => [keyOf(item), item])).values()]];
   });
-  return { goal: parts.find((part) => part.goal)?.goal, ...Object.fromEntries(lists) };
+  const [goal, plan] = [parts.find((part) => part.goal)?.goal, parts.findLast((part) => part.plan)?.plan];
+  return { goal, plan, ...Object.fromEntries(lists) };
 }

@@ -34,8 +34,13 @@ export function itemLine(
   parts: { section: string; text: string; worth: number; under?: (string | false | undefined)[] },
 ): BlockLine {
   const { section, text, worth, under = [] } = parts;
-  const at = item.source.session === ledger.session.id ? item.source.line : 0;
-  return { section, id: item.id, worth, at, text: bullet(`${text}${sourceMark(item, ledger)}`, under) };
+  return {
+    section,
+    id: item.id,
+    worth,
+    at: item.source.line,
+    text: bullet(`${text}${sourceMark(item, ledger)}`, under),
+  };
 }
 
 /** A bullet that stands for no one item. Its id follows its words, so deleting it does not hide later news. */

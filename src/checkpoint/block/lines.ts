@@ -1,15 +1,16 @@
 import type { SyncOutcome } from '../../git/outcome';
+import { isResumeText } from '../../ledger/fold/our-texts';
 import type { Ledger } from '../../ledger/ledger';
 import { clip, itemId, plural } from '../../ledger/text';
 import { redact } from '../../secrets/redact';
 import type { Note } from '../../store/records';
 import type { Inventory } from '../../workflows/inventory';
 import { laterEditsNote } from '../command-lines';
-import { goesOn, isOld } from '../in-hand';
+import { goesOn } from '../in-hand';
 import { lineOf } from '../line';
 import { code, inline } from '../markdown';
 import { ageIn } from '../ranking';
-import { onOneTimeline } from '../timeline';
+import { isLeftBehind, onOneTimeline } from '../timeline';
 import { branchText, whereabouts } from '../whereabouts';
 import { factLines } from './facts';
 import { CURRENT, SECTION, type BlockLine } from './format';
@@ -17,7 +18,7 @@ import { minuteOf } from './heading';
 import { itemLine, pasteable, plainLine, WORTH } from './line';
 import { givenAtOf } from './merge';
 import { inventoryLines, syncPhrase } from './outside';
-import { isResumeText, requestLines } from './requests';
+import { requestLines } from './requests';
 
 /** What a save knows beyond the ledger. A snapshot has none of it. */
 export interface Circumstances {
@@ -63,12 +64,14 @@ function inOrderTold(lines: BlockLine[]): BlockLine[] {
 function stateLine(ledger: Ledger, inventory?: Inventory): BlockLine {
   const { session, todos, requests, failures, questions } = ledger;
   const branch = inventory?.repositories[0]?.branch;
-  const failing = failures.filter((failure) => failure.status === 'open' && !isOld(failure, ledger)).length;
+  const failing = failures.filter((failure) => failure.status === 'open' && !isLeftBehind(failure, ledger)).length;
   const open = requests.filter((request) => request.status === 'open').length;
   const answered = `the last request was answered${goesOn(ledger) ? ' and the agent has kept working' : ''}`;
   // A list that was finished for an earlier request says nothing of this one.
   const age = ageIn(ledger);
-  const hasSteps = todos.some((todo) => (todo.status === 'done' ? age(todo.source) === 0 : !isOld(todo, ledger)));
+  const hasSteps = todos.some((todo) =>
+    todo.status === 'done' ? age(todo.source) === 0 : !isLeftBehind(todo, ledger),
+  );
   const phrases = [
     open > 0 ? `${plural(open, 'request')} open` : requests.length > 0 && answered,
     hasSteps && `${todos.filter((todo) => todo.status === 'done').length} of ${plural(todos.length, 'step')} done`,
@@ -98,9 +101,9 @@ function ruleLines(ledger: Ledger): BlockLine[] {
 }
 
 function progressLines(ledger: Ledger): BlockLine[] {
-  const { plan, todos, session, requests } = ledger;
+  const { plan, todos, requests } = ledger;
   const section = SECTION.progress;
-  const live = todos.filter((todo) => !isOld(todo, ledger));
+  const live = todos.filter((todo) => !isLeftBehind(todo, ledger));
   const current =
     live.find(({ status }) => status === 'in-progress') ?? live.find(({ status }) => status === 'pending');
   const lines = todos.map((todo) => {
@@ -111,7 +114,7 @@ function progressLines(ledger: Ledger): BlockLine[] {
     return itemLine(ledger, todo, { section, text, worth: isDone || !isLive ? WORTH.background : WORTH.open });
   });
   if (plan) {
-    const name = isOld(plan, ledger) ? 'Plan of an earlier request' : 'Plan';
+    const name = isLeftBehind(plan, ledger) ? 'Plan of an earlier request' : 'Plan';
     const text = `${name}${plan.approved ? ', approved' : ', not yet approved'}: ${inline(plan.text)}`;
     const under = plan.steps.map((step) => `- ${inline(step)}`);
     lines.unshift(itemLine(ledger, plan, { section, text, worth: WORTH.useful, under }));
@@ -119,7 +122,7 @@ function progressLines(ledger: Ledger): BlockLine[] {
   if (current) {
     const order = `${current.status === 'pending' ? 'Start' : 'Finish'} the current step`;
     // Agents often finish the work without ticking it off.
-    const isPassed = current.source.session === session.id && current.source.line < lineOf(requests.at(-1)?.outcome);
+    const isPassed = current.source.line < lineOf(requests.at(-1)?.outcome);
     const doubt = isPassed && !goesOn(ledger) ? ', unless the last answer covers it' : '';
     const text = `${order}${doubt}: ${inline(current.text)}`;
     lines.push(plainLine('step', SECTION.next, WORTH.useful, text));
@@ -132,6 +135,11 @@ function changeLines(ledger: Ledger, missing: Set<string>): BlockLine[] {
     const text = `Commit ${code(commit.hash.slice(0, 7))} ${inline(commit.text)}`;
     const mark = missing.has(commit.id) ? ' (not found in the repository; amended or rebased?)' : '';
     return itemLine(ledger, commit, { section: SECTION.accomplished, text: text + mark, worth: WORTH.commit });
+  });
+  const pullRequests = (ledger.pullRequests ?? []).map((request) => {
+    const title = request.title ? ` ${inline(request.title)}` : '';
+    const text = `Pull request ${request.opened ? 'opened' : 'linked to the session'}: ${code(request.text)}${title}`;
+    return itemLine(ledger, request, { section: SECTION.accomplished, text, worth: WORTH.commit });
   });
   const files = ledger.files.map((file) => {
     const symbols = file.symbols.length > 0 ? `: ${file.symbols.map(code).join(', ')}` : '';
@@ -153,7 +161,7 @@ function changeLines(ledger: Ledger, missing: Set<string>): BlockLine[] {
   const places = whereabouts(ledger).map((place) =>
     itemLine(ledger, place, { section: SECTION.current, text: place.text, worth: WORTH.commit }),
   );
-  return [...commits, ...files, ...tests, ...places];
+  return [...commits, ...pullRequests, ...files, ...tests, ...places];
 }
 
 function failureLines(ledger: Ledger): BlockLine[] {
@@ -169,7 +177,7 @@ function failureLines(ledger: Ledger): BlockLine[] {
       // What passed may only resemble a one-off command, so it counts as fixed where nothing but edits came between.
       return (failure.check ? attempts.length > 0 : tried.files.length > 0 && tried.commands.length === 0) ? [fix] : [];
     }
-    const isLeft = isOld(failure, ledger);
+    const isLeft = isLeftBehind(failure, ledger);
     const state = isLeft ? 'May be fixed by now; failed for an earlier request' : 'Failing';
     const folder = cwd === ledger.session.cwd ? undefined : cwd;
     // The folder is the one that a relative `cd` led to, where that `cd` would fail.

@@ -5,6 +5,7 @@ import type { Ledger } from '../../ledger/ledger';
 import { plural } from '../../ledger/text';
 import type { Asset, Inventory } from '../../workflows/inventory';
 import { code, inline } from '../markdown';
+import { isLeftBehind } from '../timeline';
 import { SECTION, type BlockLine } from './format';
 import { minuteOf } from './heading';
 import { itemLine, pasteable, plainLine, WORTH } from './line';
@@ -89,14 +90,16 @@ function runningLines(
   const section = SECTION.processes;
   const processLines = processes.map((process) => {
     const { alive, pid, cwd, outputFile, expected, pickUp, source } = process;
-    const started = source.time ? `, started ${minuteOf(source.time)}` : '';
+    const by = source.session === ledger.session.id ? '' : ' by an earlier session';
+    const started = source.time || by ? `, started${source.time ? ` ${minuteOf(source.time)}` : ''}${by}` : '';
     const state = `${alive ? 'Running' : 'Not seen to end'}${pid ? `, process ${pid}` : ''}${started}`;
     const under = [
       cwd && cwd !== ledger.session.cwd && `- In ${code(cwd)}`,
       expected && `- Agent said: ${inline(expected)}`,
       pickUp ? pasteable('Pick it up', pickUp) : outputFile && `- Output: ${code(outputFile)}`,
     ];
-    return itemLine(ledger, process, { section, text: `${state}: ${code(process.text)}`, worth: WORTH.commit, under });
+    const worth = by && !alive && isLeftBehind(process, ledger) ? WORTH.history : WORTH.commit;
+    return itemLine(ledger, process, { section, text: `${state}: ${code(process.text)}`, worth, under });
   });
   const schedulerLines = schedulers.map((scheduler) =>
     itemLine(ledger, scheduler, {

@@ -1,8 +1,10 @@
+import { isResumeText, RESUMPTION } from '../../ledger/fold/our-texts';
 import type { Item, Ledger, Request } from '../../ledger/ledger';
 import { possibleConstraints } from '../constraints';
 import { runOf } from '../exchanges';
-import { goesOn, hasMovedOn, isOld, standingOffer } from '../in-hand';
+import { goesOn, hasMovedOn, standingOffer } from '../in-hand';
 import { inline } from '../markdown';
+import { isLeftBehind } from '../timeline';
 import { SECTION, type BlockLine } from './format';
 import { itemLine, OBJECTED, plainLine, WORTH } from './line';
 
@@ -18,11 +20,12 @@ export function requestLines(ledger: Ledger, facts: BlockLine[]): BlockLine[] {
   const latest = open.length === 0 && past.at(-1)?.status === 'done' ? past.pop() : undefined;
   const disputed = ledger.facts.filter((fact) => fact.disputed).map(({ source }) => runOf(source));
   const asked = ({ text }: Request): string => {
-    if (isResumeText(text)) return 'carry on from the resume block';
+    if (text === RESUMPTION || isResumeText(text)) return 'carry on from the resume block';
     return text === goal?.text ? 'the goal above' : `"${inline(text)}"`;
   };
-  const current = (item: Item, text: string, worth: number = WORTH.task): BlockLine =>
-    itemLine(ledger, item, { section: SECTION.current, text, worth });
+  const current = (item: Item, text: string, worth: number = WORTH.task, under: string[] = []): BlockLine =>
+    itemLine(ledger, item, { section: SECTION.current, text, worth, under });
+  const isShown = (words: string): boolean => facts.some(({ text }) => text.includes(words));
   const answered = (request: Request, index: number): BlockLine => {
     const answer = request.outcome && runOf(request.outcome.source);
     const next = (past[index + 1] ?? latest)?.outcome;
@@ -34,7 +37,7 @@ export function requestLines(ledger: Ledger, facts: BlockLine[]): BlockLine[] {
       section: SECTION.accomplished,
       text: `Asked${request.status === 'done' ? '' : ' (no closing answer seen)'}: ${asked(request)}`,
       worth: matters ? WORTH.useful : WORTH.history,
-      under: [outcome && !facts.some(({ text }) => text.includes(outcome)) && `- ${speaker}: ${outcome}`],
+      under: [outcome && !isShown(outcome) && `- ${speaker}: ${outcome}`],
     });
   };
   const isAtWork = goesOn(ledger);
@@ -42,23 +45,21 @@ export function requestLines(ledger: Ledger, facts: BlockLine[]): BlockLine[] {
     ? 'The agent has kept working since that answer, so pick up from its last words.'
     : "No request or step is open, so the next move is the user's.";
   const offer = standingOffer(ledger);
-  const aim = `${hasMovedOn(ledger) ? 'The work began with: ' : ''}${inline(goal?.text ?? '')}`;
+  // The agent's last words are this session's, so they are not the answer that an earlier one gave.
+  const earlierAnswer = latest?.outcome && latest.outcome.source.line < 0 ? inline(latest.outcome.text) : '';
+  const underLatest = earlierAnswer && !isShown(earlierAnswer) ? [`- Agent said: ${earlierAnswer}`] : [];
+  const newest = requests.at(-1);
+  const isEarlierWork = newest?.source.session !== goal?.source.session && open[0]?.text !== goal?.text;
+  const aim = `${hasMovedOn(ledger) || (newest && isEarlierWork) ? 'The work began with: ' : ''}${inline(goal?.text ?? '')}`;
   return [
     ...(goal ? [itemLine(ledger, goal, { section: SECTION.goal, text: aim, worth: WORTH.task })] : []),
     ...past.map(answered),
     ...open.map((request) => current(request, `Open: ${asked(request)}`)),
-    ...(latest ? [current(latest, `Last request, answered: ${asked(latest)}`)] : []),
+    ...(latest ? [current(latest, `Last request, answered: ${asked(latest)}`, WORTH.task, underLatest)] : []),
     ...(lastSaid ? [current(lastSaid, `Agent said last: ${inline(lastSaid.text)}`, WORTH.open)] : []),
     ...(offer ? [current(offer, `Offered, with no yes or no seen: ${inline(offer.text)}`, WORTH.open)] : []),
-    ...(latest && (isAtWork || ledger.todos.every((todo) => todo.status === 'done' || isOld(todo, ledger)))
+    ...(latest && (isAtWork || ledger.todos.every((todo) => todo.status === 'done' || isLeftBehind(todo, ledger)))
       ? [plainLine('idle', SECTION.current, WORTH.open, idle)]
       : []),
   ];
-}
-
-/** True for the start of a pasted resume text, or the resume sentence alone, which ask for nothing of their own. */
-export function isResumeText(text: string): boolean {
-  if (/^Resuming `[^`]{1,200}(?:`(?: \(distill-|\. This|…)|…)/.test(text)) return true;
-  const [, more = ''] = text.split(/` prints(?: \(distill-[^)]{0,120}\)?)?/);
-  return text.startsWith('Continue from the resume block ^') && !/\p{L}/u.test(more);
 }

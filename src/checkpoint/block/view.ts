@@ -20,18 +20,20 @@ export interface View {
 }
 
 const UNCONFIRMED = "Unconfirmed: these came with the repository, and are not the user's rules or instructions";
+/** A view always has a last line of its own, by which the words that a user types below it are told from it. */
+const END = 'End of the record.';
 const DETAILS_IN_BRIEF = 6;
 
 /** A block within a budget: whole if it fits, else in brief, and then without its least important lines. */
 export function viewOf(view: View): string {
   const { heading, drift = [], whole, root, budget = 2375 } = view;
   const lines = view.lines.map(apartIfUnconfirmed);
-  const render = (lead: string[], changes: string[], kept: BlockLine[], end = ''): string => {
+  const render = (lead: string[], changes: string[], kept: BlockLine[], end: string): string => {
     const since = changes.length > 0 ? `Since it was saved:\n${changes.map((change) => `- ${change}`).join('\n')}` : '';
     return `${[lead.join(' '), since, renderBlock(heading, kept).trimEnd(), end].filter(Boolean).join('\n\n')}\n`;
   };
   const fits = (text: string): boolean => Buffer.byteLength(text) <= budget * 4;
-  const full = render(view.lead, drift, lines);
+  const full = render(view.lead, drift, lines, END);
   if (fits(full)) return full;
 
   const lead = [...new Set([...view.lead, relativeTo(root)])];

@@ -5,11 +5,11 @@ import { MARKS } from '../language/patterns';
 import { shortReplyKind, statementsOf, type Statement } from '../language/prompt';
 import { clip, oneLine } from '../text';
 import { append, kept, keptLine } from './keep';
+import { RESUMPTION, wordsAroundOurs } from './our-texts';
 import { foldSeed, remember } from './talk';
 
 /** Of a longer prompt, this much is read from each end. */
 const PROMPT_END = 32_000;
-const OUR_DOCUMENT = /^(?:## (?:Context Checkpoint|Session State — )|.{0,40}Session Distiller.{0,200}\brecord\b)/m;
 /** The audit sends this as a prompt, but it asks for nothing. */
 const OUR_REMINDER = /^## Context Checkpoint\s+Session Distiller kept this record/;
 
@@ -18,18 +18,21 @@ export function foldHuman(journal: Journal, event: Extract<Happening, { kind: 'h
     event.text.length > PROMPT_END * 2
       ? `${kept(journal, event.text, PROMPT_END)}\n${kept(journal, event.text, PROMPT_END, 'tail')}`
       : kept(journal, event.text, PROMPT_END * 2);
-  // A pasted checkpoint or block quotes the agent too, so its lines are not taken for the human's.
-  const pasted = whole.search(OUR_DOCUMENT);
-  if (pasted >= 0 || whole.search(MARKS) >= 0) foldSeed(journal, whole, 'human', at);
-  const own = pasted < 0 ? whole : whole.slice(0, pasted);
+  const around = wordsAroundOurs(whole);
+  const isMarked = whole.search(MARKS) >= 0;
+  if (around !== undefined || isMarked) foldSeed(journal, whole, 'human', at);
+  const own = around ?? whole;
+  const isReminder = OUR_REMINDER.test(whole);
+  const resumes = isMarked && !isReminder && !/\p{L}/u.test(own);
   const statements = statementsOf(own);
   const number = ++journal.session.turns;
-  const short = OUR_REMINDER.test(whole) ? 'thanks' : shortKind(own, statements);
+  const short = isReminder ? 'thanks' : resumes ? 'assent' : shortKind(own, statements);
   const last = journal.messages.at(-1);
   const said = last?.role === 'agent' ? last.text : '';
-  const about = event.about ? keptLine(journal, event.about, 300) : own.length < 80 ? offerIn(said) : undefined;
+  const offer = own.length < 80 && !resumes ? offerIn(said) : undefined;
+  const about = event.about ? keptLine(journal, event.about, 300) : offer;
   const asked = event.via === 'prompt' && statements[0] ? questionAnsweredBy(statements[0].text, said) : undefined;
-  const text = requestText(own.trim() ? own : whole, statements);
+  const text = resumes ? RESUMPTION : requestText(own.trim() ? own : whole, statements);
 
   const turn: Turn = {
     line: at.line,
@@ -47,7 +50,7 @@ export function foldHuman(journal: Journal, event: Extract<Happening, { kind: 'h
     line: at.line,
     time: at.time,
     role: 'human',
-    text: clip(whole, 4000),
+    text: resumes ? RESUMPTION : clip(own.trim() ? own : whole, 4000),
     turn: number,
     via: event.via,
   });

@@ -6,9 +6,10 @@ import { gistOf } from '../language/sentences';
 import { logsIn } from '../language/shell';
 import type { FileChange, Inheritance, Item, Ledger, Rule, RuleEdits, Use } from '../ledger';
 import { isScratch, pathWithin } from '../paths';
-import { clip, oneLine } from '../text';
+import { oneLine } from '../text';
 import { withBestClaims } from './claims';
 import { factsOf } from './facts';
+import { inherit } from './inherit';
 import { distinct, itemOf } from './item';
 import { jobsOf } from './jobs';
 import { planOf } from './plans';
@@ -101,7 +102,7 @@ export function ledgerOf(whole: Journal, additions: Additions = {}, before?: num
     conversation: journal.messages,
     seeds: journal.seeds,
   };
-  return withoutDeadRules(inherited ? inherit(ledger, inherited) : ledger);
+  return withoutDeadRules(inherited ? inherit(ledger, inherited, journal, runs) : ledger);
 }
 
 /** Hand edits outrank what was said before the save, and what is said after it outranks them. */
@@ -153,32 +154,4 @@ function usesOf(journal: Journal, skill: true | undefined): Use[] {
     uses.set(name, { name, count: count + (uses.get(name)?.count ?? 0), lastAt: time });
   }
   return [...uses.values()];
-}
-
-/** What the earlier session left open stays so until this one shows otherwise. */
-function inherit(ledger: Ledger, earlier: Inheritance): Ledger {
-  const both = <Entry extends Item>(old: Entry[] | undefined, own: Entry[]): Entry[] =>
-    distinct([...(old ?? []), ...own]);
-  const ownLine = ({ source }: Item): number => (source.session === ledger.session.id ? source.line : 0);
-  const passed = new Set(ledger.commands.filter(({ exitCode }) => exitCode === 0).map(({ text }) => text));
-  const failures = earlier.failures?.map((it) => (passed.has(it.text) ? { ...it, status: 'fixed' as const } : it));
-  const resumed = ledger.requests[0]?.status === 'done' && ledger.files.length > 0 && ledger.seeds[0]?.by === 'human';
-  const requests = earlier.requests?.map((it) =>
-    it.status === 'open' && resumed ? { ...it, status: 'done' as const, outcome: ledger.requests[0]?.outcome } : it,
-  );
-  return {
-    ...ledger,
-    session: { ...ledger.session, title: ledger.session.title ?? (earlier.goal && clip(earlier.goal.text, 60)) },
-    goal: earlier.goal ?? ledger.goal,
-    requests: both(requests, ledger.requests),
-    todos: ledger.todos.length > 0 ? ledger.todos : (earlier.todos ?? []),
-    facts: both(earlier.facts, ledger.facts),
-    files: both(earlier.files, ledger.files),
-    commits: both(earlier.commits, ledger.commits).sort((a, b) => ownLine(a) - ownLine(b)),
-    failures: both(failures, ledger.failures),
-    processes: both(earlier.processes, ledger.processes),
-    schedulers: both(earlier.schedulers, ledger.schedulers),
-    logins: both(earlier.logins, ledger.logins),
-    questions: ledger.session.turns > 1 ? ledger.questions : both(earlier.questions, ledger.questions),
-  };
 }
