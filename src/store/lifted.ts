@@ -1,5 +1,6 @@
 import { dayOf } from '../checkpoint/block/heading';
-import { overturnedIn, type LiftedFact } from '../checkpoint/block/lift';
+import { overturnedIn, saidIn, type LiftedFact } from '../checkpoint/block/lift';
+import { overtakenIn } from '../checkpoint/block/measures';
 import type { Row } from '../checkpoint/block/outline';
 import { gapAfter, inLineBreaksOf, type Entry } from './entry';
 
@@ -46,14 +47,20 @@ export function withLifted(entry: Entry, facts: LiftedFact[], time: number): { t
   return { text: before + inLineBreaksOf(text, addition) + text.slice(at), count: lines.length };
 }
 
-/** Marks each lifted decision that a later one overturns. `decisions` are the new block's, oldest first. */
-export function withSuperseded(entry: Entry, decisions: LiftedFact[], time: number): string {
-  const lifted = liftedIn(entry).filter((line) => line.kind === 'Decision');
-  const inOrder = [...new Set([...lifted, ...decisions].map(({ text }) => text))];
-  const current = new Set(decisions.map(({ text }) => text));
-  const overturned = new Set([...overturnedIn(inOrder, (text) => current.has(text))].map((place) => inOrder[place]));
+/** Marks each lifted decision or number that a later one replaces. `current` are the new block's facts, oldest first. */
+export function withSuperseded(entry: Entry, current: LiftedFact[], time: number): string {
+  const lifted = liftedIn(entry);
+  const standing = new Set(current.map(({ text }) => text));
+  const textsOf = (kind: LiftedFact['kind']): string[] => [
+    ...new Set([...lifted, ...current].filter((fact) => fact.kind === kind).map(({ text }) => text)),
+  ];
+  const [decisions, numbers] = [textsOf('Decision'), textsOf('Number')];
+  const superseded = new Set([
+    ...[...overturnedIn(decisions, (text) => standing.has(text))].map((place) => decisions[place]),
+    ...[...overtakenIn(numbers.map(saidIn))].map((place) => numbers[place]).filter((text = '') => !standing.has(text)),
+  ]);
   const ends = lifted
-    .filter((line) => !line.isSuperseded && overturned.has(line.text))
+    .filter((line) => !line.isSuperseded && superseded.has(line.text))
     .map(({ row }) => row.start + row.text.length);
   const parts = [0, ...ends].map((start, index) => entry.text.slice(start, ends[index]));
   return parts.join(` **(superseded ${dayOf(time)})**`);

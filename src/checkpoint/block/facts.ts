@@ -2,13 +2,14 @@ import type { Fact, FactKind, Ledger } from '../../ledger/ledger';
 import { fitToBudget } from '../budget';
 import { possibleConstraints } from '../constraints';
 import { runOf } from '../exchanges';
-import { isOld } from '../in-hand';
 import { inline } from '../markdown';
 import { ageIn, rankedFacts, type RankedFact } from '../ranking';
 import { looksAhead, reportsWork } from '../reports';
+import { isLeftBehind } from '../timeline';
 import { SECTION, type BlockLine } from './format';
 import { overturnedIn } from './lift';
 import { itemLine, OBJECTED, worthFor, WORTH } from './line';
+import { overtakenIn } from './measures';
 
 /** The tokens that a block spends on facts that outlast the work, and on those that only tell how it went. */
 const ROOM = { lasting: 4000, passing: 2500 };
@@ -22,10 +23,14 @@ const COMMENTARY = /^(?:now |::|if you)|\bI(?:['’]m|['’]ll| will)\b/i;
 export function factLines(ledger: Ledger): BlockLine[] {
   const isInHand = inHandIn(ledger);
   const overturned = overturnedAmong(ledger.facts.filter(({ kind }) => kind === 'decision'));
+  const ranked = rankedFacts(ledger).map(asMeasurement);
+  const overtaken = overtakenAmong(ranked.filter(({ kind }) => kind === 'number'));
   const isQuoted = quotedIn(ledger);
   const binding = possibleConstraints(ledger);
-  const facts = rankedFacts(ledger)
+  const facts = ranked
     .filter(({ id }) => !overturned.has(id))
+    // An earlier figure still tells how the work went, but is no longer one to go by.
+    .map((fact): RankedFact => (overtaken.has(fact.id) ? { ...fact, kind: 'result', weight: fact.weight / 2 } : fact))
     .map((fact) => (binding.has(fact.id) ? { ...fact, weight: BINDING_WEIGHT } : underItsHeading(fact)));
   const lasting = facts.filter(isLasting);
   const isSuspected = (fact: Fact): boolean => fact.kind === 'cause' && isInHand(fact) && WORKING_GUESS.test(fact.text);
@@ -39,16 +44,22 @@ export function factLines(ledger: Ledger): BlockLine[] {
 
 /** Gives the test of whether a fact is of the last turn, an open request, or the plan that such a request follows. */
 function inHandIn(ledger: Ledger): (fact: Fact) => boolean {
-  const { requests, plan, session } = ledger;
+  const { requests, plan } = ledger;
   const age = ageIn(ledger);
-  const open = requests.find(({ status, source }) => status === 'open' && source.session === session.id);
-  const followed = open && plan && !isOld(plan, ledger) ? runOf(plan.source) : undefined;
+  const open = requests.find(({ status }) => status === 'open');
+  const followed = open && plan && !isLeftBehind(plan, ledger) ? runOf(plan.source) : undefined;
   return ({ source }) => age(source) <= (open ? age(open.source) : 0) || runOf(source) === followed;
 }
 
 /** A plan's list of decisions says what they are in its heading alone. */
 function underItsHeading(fact: RankedFact): RankedFact {
   return fact.setting === 'plan' && /\bdecisions?\b/i.test(fact.lead ?? '') ? { ...fact, kind: 'decision' } : fact;
+}
+
+/** The ledger reads "now takes 90 ms" as a change of behaviour, and it is the very figure that replaces an older one. */
+function asMeasurement(fact: RankedFact): RankedFact {
+  const isNewFigure = fact.kind === 'decision' && !isLasting(fact) && /\bnow \w{1,20}s \D{0,20}\d/i.test(fact.text);
+  return isNewFigure && LASTING.number?.cue.test(fact.text) ? { ...fact, kind: 'number' } : fact;
 }
 
 function isWorthTelling(fact: RankedFact): boolean {
@@ -115,6 +126,12 @@ const WORKING_GUESS = /^(?!.*\b(?:because|root cause|caused by)\b).*\b(?:issue|p
 /** A yes to an offer of work is a request, and settles nothing for good. */
 const TAKEN_OFFER =
   /^(?:if you|(?:do you )?want me to|would you like me to)\b(?!.* or .* → | .* → (?:no|don['’]t)\b).* → /i;
+const CHOICE =
+  /\b(?:decided|decision|chosen?|(?:go|going|went) with|switch(?:ed|ing)|(?:I|we) (?:changed|replaced|kept)|on purpose|by design|intentionally|deliberately)\b|方針|決定/i;
+const REASON = /\b(?:because|since|so)\b/i;
+/** "Instead of" is as common in what could be done, and in the report of an edit, as in a decision. */
+const OPTION = /\b(?:options:|(?:I|we) (?:can|could)\b|should now\b)/i;
+const EDIT_REPORT = /\b(?:fixed|updated|modified|refactored|applied)\b/i;
 const SHORTEST_LASTING = 24;
 /** A longer lead is a sentence of its own, whose cue says nothing of each item under it. */
 const LONGEST_HEADING = 40;
@@ -125,7 +142,14 @@ function isLasting(fact: Fact): boolean {
   if (!cue || disputed || (!source.origin && TAKEN_OFFER.test(text))) return false;
   if (isVouchedFor(fact)) return true;
   if (THINKING_ALOUD.test(text) || (kind === 'cause' && setting === 'aside' && WORKING_GUESS.test(text))) return false;
+  if (kind === 'decision' && isNarration(fact)) return false;
   return text.length >= SHORTEST_LASTING && cue.test(lead.length > LONGEST_HEADING ? text.slice(lead.length) : text);
+}
+
+/** Without a word of choosing, what the agent says on its way needs a reason to be more than its next step. */
+function isNarration({ text, setting }: Fact): boolean {
+  if (setting === 'plan' || CHOICE.test(text)) return false;
+  return OPTION.test(text) || ((setting === 'aside' || EDIT_REPORT.test(text)) && !REASON.test(text));
 }
 
 /** Its kind was given by the user or by a review, not guessed from its words. */
@@ -139,6 +163,12 @@ function quotedIn({ goal, requests, lastSaid }: Ledger): (fact: Fact) => boolean
   return ({ text, lead, source, kind }) =>
     kind !== 'next' &&
     shown.some((it) => it?.source.line === source.line && it.text.includes(text.slice(lead ? lead.length + 2 : 0, -1)));
+}
+
+function overtakenAmong(numbers: Fact[]): Set<string> {
+  const measured = numbers.filter((fact) => isLasting(fact) && fact.by === 'agent' && fact.setting !== 'plan');
+  const overtaken = overtakenIn(measured.map(({ text }) => text));
+  return new Set(measured.filter((_, place) => overtaken.has(place)).map(({ id }) => id));
 }
 
 function overturnedAmong(decisions: Fact[]): Set<string> {

@@ -41,7 +41,7 @@ const LABEL = /^(?:Agent|User|The approved plan) said: /;
  * `isCurrent` holds can overturn another.
  */
 export function overturnedIn(decisions: string[], isCurrent: (decision: string) => boolean = () => true): Set<number> {
-  const said = decisions.map((decision) => plainText(decision).replace(LABEL, ''));
+  const said = decisions.map(saidIn);
   const rejections = decisions.flatMap((decision, place) =>
     isCurrent(decision)
       ? [...(said[place] ?? '').matchAll(REJECTION)].map(([, name = '']) => ({ place, name: wordsOf(name) }))
@@ -66,6 +66,11 @@ export function overturnedIn(decisions: string[], isCurrent: (decision: string) 
     }
   }
   return overturned;
+}
+
+/** A line's words without its speaker. */
+export function saidIn(line: string): string {
+  return plainText(line).replace(LABEL, '');
 }
 
 function choiceIn(decision: string): Set<string> {

@@ -1,0 +1,46 @@
+import { wordsOf } from '../../ledger/words';
+
+const UNITS = {
+  time: /^(?:ms|s|seconds|minutes)$/i,
+  size: /^[kmg]i?b$/i,
+};
+const FIGURE = /(?<![\w.,])\d[\d.,]{0,20} ?(%|(?:ms|s|seconds|minutes|[kmg]i?b|x|rows)\b)/gi;
+/** The words in which two reports of one quantity may differ. */
+const WORDING =
+  /\bfrom \d[\d.,]{0,20} ?[a-z%]{0,7}|\b(?:down|up|went|fell|dropped|rose|roughly|around|took|takes?)\b/gi;
+const CHANGE = /\b(?:now|after|down|dropped|fell|rose|went)\b/i;
+const BASELINE = /\b(?:before|baseline|originally|previously|budget|limit|target)\b/i;
+/** Worded anew with each run. One that names code may be of a part of the suite. */
+const SUITE_TOTALS = /\d tests\b.{0,40}\d% (?:\w{1,12} )?coverage/i;
+
+/**
+ * The places of the sentences whose figure a later one measured again: it has the same words, or it begins with them and
+ * tells of a change. "Listing refunds takes 12 ms" says nothing of listing invoices.
+ */
+export function overtakenIn(sentences: string[]): Set<number> {
+  const overtaken = new Set<number>();
+  const measuredLater = new Set<string>();
+  for (const [place, text] of [...sentences.entries()].reverse()) {
+    const measure = BASELINE.test(text) ? undefined : measureOf(text);
+    if (!measure) continue;
+    if (measuredLater.has(measure.whole)) overtaken.add(place);
+    measuredLater.add(measure.whole);
+    if (CHANGE.test(text)) measuredLater.add(measure.opening);
+  }
+  return overtaken;
+}
+
+/** What a sentence's last figure is of, by all its other words and by those before the figure. */
+function measureOf(sentence: string): { whole: string; opening: string } | undefined {
+  if (SUITE_TOTALS.test(sentence) && !sentence.includes('`')) return { whole: 'suite', opening: 'suite' };
+  const text = sentence.replace(WORDING, '');
+  const figure = [...text.matchAll(FIGURE)].at(-1);
+  if (!figure) return undefined;
+  const [written, unit = ''] = figure;
+  const before = text.slice(0, figure.index);
+  const dimension = Object.entries(UNITS).find(([, units]) => units.test(unit))?.[0] ?? unit.toLowerCase();
+  const keyOf = (words: string): string =>
+    [dimension, ...[...wordsOf(words)].sort(), ...(words.match(/\d+/g) ?? [])].join(' ');
+  const whole = keyOf(`${before} ${text.slice(figure.index + written.length)}`);
+  return whole === dimension ? undefined : { whole, opening: keyOf(before) };
+}
