@@ -14,6 +14,12 @@ export function remarkLines(ledger: Ledger, facts: RankedFact[], exchanges: Exch
     const { id, by, kind, source, weight, worth } = fact;
     if (by !== 'user') return [];
     const words = { text: inline(fact.text), source, weight };
+    const binds = constraints.has(id);
+    // A line that was typed into a block answers no question, and belongs to no exchange.
+    if (source.origin === 'edit') {
+      const rank = { weight: Math.max(weight, 2.6), tier: binds ? 1 : 2, general: kind === 'remark', whole: true };
+      return { ...words, ...rank, section: 'distillation', group: 'remarks' };
+    }
     if (kind !== 'remark')
       return { ...words, section: 'distillation', group: 'answers', weight: Math.max(weight, 2.6) };
 
@@ -22,7 +28,6 @@ export function remarkLines(ledger: Ledger, facts: RankedFact[], exchanges: Exch
       item?.source.line === source.line && abridged(item.text, length).includes(fact.text);
     if (isIn(ledger.goal, LONGEST_REQUEST) || (request?.status === 'open' && isIn(request, Infinity))) return [];
     const partOf = head && isIn(request, LONGEST_REQUEST) ? head : undefined;
-    const binds = constraints.has(id);
     const leans = pointsBack(fact.text);
     if (partOf && binds && leans) Object.assign(partOf, { tier: 1, general: true });
     if (partOf && (!binds || leans)) return [];

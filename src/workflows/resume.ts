@@ -2,7 +2,7 @@ import type { BlockLine } from '../checkpoint/block/format';
 import { heritage, withHandEdits } from '../checkpoint/block/hand-on';
 import { anchorOf, headingOf, minuteOf } from '../checkpoint/block/heading';
 import { blockLines } from '../checkpoint/block/lines';
-import { carriedInto, merge } from '../checkpoint/block/merge';
+import { carriedInto, isNote, merge } from '../checkpoint/block/merge';
 import { relativeTo, viewOf } from '../checkpoint/block/view';
 import { checkpointOf } from '../checkpoint/checkpoint';
 import { code, inline } from '../checkpoint/markdown';
@@ -56,8 +56,10 @@ export async function resumeText(project: Project, options: ResumeOptions = {}):
 export async function stateText(session: { ledger: Ledger; project: Project }, budget = 2375): Promise<string> {
   const { ledger, project } = session;
   const edits = (await originsOf(ledger, project))[0]?.edits;
-  const corrected = edits && withHandEdits(heritage(ledger), merge([], edits, ledger.rules), ledger.session);
-  const note = edits?.record?.note;
+  const edited = edits && withHandEdits(heritage(ledger), merge([], edits, ledger.rules), ledger.session);
+  const corrected = edited && { ...edited, earlierPlan: undefined };
+  // One that a person reworded is among their edits, and one that they deleted is gone.
+  const note = edits?.lines.some(isNote) ? edits.record?.note : undefined;
   const end = note ? `\nNote of ${minuteOf(note.time)}: ${inline(clip(note.text, budget / 2))}\n` : '';
   const room = budget - Math.ceil(Buffer.byteLength(end) / 4);
   return checkpointOf({ ...ledger, ...corrected }, { mode: 'comprehensive', budget: room }).text + end;

@@ -3,7 +3,7 @@ import { heritage } from '../checkpoint/block/hand-on';
 import { anchorOf, headingOf } from '../checkpoint/block/heading';
 import { liftable } from '../checkpoint/block/lift';
 import { blockLines } from '../checkpoint/block/lines';
-import { carriedInto, merge, writtenOf } from '../checkpoint/block/merge';
+import { carriedInto, earlierAssets, merge, writtenOf } from '../checkpoint/block/merge';
 import { DistillError, messageOf } from '../errors';
 import type { SyncOutcome } from '../git/outcome';
 import { redact, redactKnownIn } from '../secrets/redact';
@@ -157,7 +157,8 @@ async function replaceBlock(
   const { record } = opened;
   const isSameSession = record && sessionKey(record.session) === sessionKey(ledger.session);
   const note = noteOf(saving, time) ?? (isSameSession ? record.note : undefined);
-  const merged = merge(freshLines(saving, note), carriedInto(ledger.session, opened), ledger.rules);
+  const fresh = freshLines(saving, note);
+  const merged = merge([...fresh, ...earlierAssets(opened, fresh)], carriedInto(ledger.session, opened), ledger.rules);
 
   const isHeld = (line: BlockLine): boolean =>
     shelf.isShared && (isWithheld(line, !!old?.isShared) || !!record?.withheld.includes(line));
@@ -194,8 +195,7 @@ async function replaceBlock(
 
   const withNew = withBlock(entry.text || newEntry(entry.slug, time), block, here);
   const lifted = withLifted(parseEntry(withNew, path), facts, time);
-  const decisions = liftable(lines).filter((fact) => fact.kind === 'Decision');
-  const text = withUpdated(withSuperseded(parseEntry(lifted.text, path), decisions, time), path, time);
+  const text = withUpdated(withSuperseded(parseEntry(lifted.text, path), liftable(lines), time), path, time);
   const saved = {
     name,
     workstream,

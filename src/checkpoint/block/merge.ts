@@ -104,6 +104,14 @@ export function carriedInto(
   return { ...old, lines: lines.map((line) => (line.byHand ? { ...line, text: cited(line.text) } : line)) };
 }
 
+/** The copies that earlier saves made of scratch files, but for those that `fresh` has a newer copy of. */
+export function earlierAssets(old: Edited, fresh: BlockLine[]): BlockLine[] {
+  const copied = ({ id, text, byHand }: BlockLine): string | undefined =>
+    id.startsWith('asset-') && !byHand ? /^. (`.{1,1000}?`) is copied to /.exec(text)?.[1] : undefined;
+  const newer = new Set([undefined, ...fresh.map(copied)]);
+  return old.lines.filter((line) => !newer.has(copied(line)));
+}
+
 /** Of a block that no save of ours wrote, what a save keeps: the rest described a moment that has passed. */
 export function lastingLines(lines: BlockLine[]): BlockLine[] {
   const { rules, decisions, numbers, gotchas, access, pending } = SECTION;
@@ -127,7 +135,7 @@ function unmarked(line: BlockLine): BlockLine {
   return line.section === SECTION.progress ? { ...line, text: line.text.replace(CURRENT, '') } : line;
 }
 
-function isNote(line: BlockLine): boolean {
+export function isNote(line: BlockLine): boolean {
   return line.id.startsWith('note-');
 }
 
