@@ -28,20 +28,21 @@ export function lastWords(ledger: Ledger): Item | undefined {
   return isTaken ? undefined : lastSaid;
 }
 
-/** What three later requests of its own session have passed is left behind. Resuming alone makes nothing old. */
-export function isOld({ source }: Item, { requests }: Ledger): boolean {
-  const later = requests.filter((it) => it.source.session === source.session && it.source.line > source.line);
-  return !source.origin && later.length > 2;
+/** True once three requests have come since an item, in whichever session. */
+export function isLeftBehind({ source }: Item, { requests }: Ledger): boolean {
+  return !source.origin && source.line < lineOf(requests.at(-3));
 }
 
 /** A check's failure stays current for three requests, and a one-off command's until the agent has spoken again. */
-export function isCurrentFailure({ source, check }: Failure, { requests, lastSaid }: Ledger): boolean {
-  return !!source.origin || source.line > lineOf(check ? requests.at(-3) : lastSaid);
+export function isCurrentFailure(failure: Failure, ledger: Ledger): boolean {
+  const { source, check } = failure;
+  return check ? !isLeftBehind(failure, ledger) : !!source.origin || source.line > lineOf(ledger.lastSaid);
 }
 
 /** True once the opening request no longer says what the session is about. */
 export function hasMovedOn({ goal, plan, requests }: Ledger): boolean {
-  return requests.length > 3 && goal?.text !== plan?.text;
+  const isInherited = lineOf(goal) < 0 && lineOf(requests.at(-1)) > 0;
+  return (requests.length > 3 || isInherited) && goal?.text !== plan?.text;
 }
 
 /** A recent offer that the user's later messages have passed over, so that it still needs their consent. */

@@ -1,3 +1,4 @@
+import { IF_WANTED } from '../ledger/language/offers';
 import type { Fact, Request } from '../ledger/ledger';
 import { runOf, type Exchange, type Exchanges } from './exchanges';
 import type { Entry, Line } from './line';
@@ -10,7 +11,6 @@ const AS_LESSON = { section: 'distillation', group: 'lessons', label: undefined 
 const SHORTEST_LESSON = 36;
 const DISPUTED = 'Agent, before the user objected';
 const YES_OR_NO = /^(?:yes|no)[,. ]/i;
-const OFFERS = /^if you(?: want|['’]d like| would like)\b/i;
 
 /** What the agent said on requests that are not in hand: in its place in the conversation, or among the findings. */
 export function pastLines(facts: RankedFact[], headlines: RankedFact[], exchanges: Exchanges): Line[] {
@@ -21,7 +21,7 @@ export function pastLines(facts: RankedFact[], headlines: RankedFact[], exchange
     if (!exchange) return { ...quotationOf(fact), ...AS_LESSON, label: disputed && DISPUTED, chat: disputed };
     const isVerdict = givesVerdict(fact, exchange.request, facts[index - 1]);
     const isOver = exchange.request.status !== 'open';
-    if (isOver && exchange !== exchanges.all.at(-1) && OFFERS.test(text)) return [];
+    if (isOver && exchange !== exchanges.all.at(-1) && IF_WANTED.test(text)) return [];
     if (isOver && setting === 'aside' && !isVerdict && isOvertaken(fact, exchange.request)) return [];
 
     if (headlines.includes(fact)) {

@@ -1,7 +1,7 @@
 import type { Item, Ledger, Todo } from '../ledger/ledger';
 import { clip } from '../ledger/text';
 import { failureLines } from './failure-lines';
-import { goesOn, isOld, standingOffer } from './in-hand';
+import { goesOn, isLeftBehind, standingOffer } from './in-hand';
 import { lineOf, type Entry, type Line } from './line';
 import { inline } from './markdown';
 import { lastMoves } from './move-lines';
@@ -38,15 +38,15 @@ function openTodos(ledger: Ledger, named: boolean): Entry[] {
       source: todo.source,
       run: 'todos',
       joint: '; ',
-      weight: isOld(todo, ledger) ? 2 : 6,
-      general: !named && !isOld(todo, ledger),
+      weight: isLeftBehind(todo, ledger) ? 2 : 6,
+      general: !named && !isLeftBehind(todo, ledger),
     }));
 }
 
 /** Agents often stop ticking a list, so a step that the work has passed is not given as one to do. */
 function todoLabel(todo: Todo, ledger: Ledger): string {
   const precedes = (item: Item | undefined): boolean => !!item && lineOf(todo) < lineOf(item);
-  if (isOld(todo, ledger)) return 'Unticked on an old todo list';
+  if (isLeftBehind(todo, ledger)) return 'Unticked on an old todo list';
   if (precedes(ledger.requests.at(-1)?.outcome) && !goesOn(ledger)) return 'Unticked when the agent answered';
   if (precedes(ledger.commits.at(-1))) return 'Unticked since before the last commit';
   return todo.status === 'in-progress' ? 'In progress' : 'To do';

@@ -51,11 +51,6 @@ function earlierSessions({ session, requests, facts, files, commits, failures, p
   return order;
 }
 
-/** True once three requests have come since an item of a ledger on one timeline, in whichever session. */
-export function isLeftBehind({ source }: Item, { requests }: Ledger): boolean {
-  return !source.origin && source.line < (requests.at(-3)?.source.line ?? -Infinity);
-}
-
 /** The line as its own transcript numbers it. */
 export function citedLine({ line }: Source): number {
   return line < 0 ? line - Math.floor(line / SESSION_SPAN) * SESSION_SPAN : line;

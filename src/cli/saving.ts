@@ -1,4 +1,5 @@
 import { agents } from '../agents/list';
+import { shellWord } from '../connection/launcher';
 import { DistillError } from '../errors';
 import type { Choice } from '../git/plan';
 import { previewText, type Preview } from '../git/preview';
@@ -78,7 +79,7 @@ async function runSaving(call: Call, wish: Wish): Promise<Result> {
     signal: stopping.signal,
     progress: (message) => process.stderr.isTTY && call.say(`${message}…`),
   };
-  if (call.flag('dry-run')) return preview(job);
+  if (call.flag('dry-run')) return preview(job, call);
   if (id !== undefined) await takePlan(job, wish, id, isFromAgent);
   stopOnInterruption(stopping);
   const report = await saveSession(job);
@@ -120,7 +121,7 @@ async function askAtTerminal(call: Call, shown: Preview, isAgain: boolean): Prom
   return (await confirm('Go ahead with what is ticked?')) ? shown.repositories.map(({ choice }) => choice) : undefined;
 }
 
-async function preview(job: SaveJob): Promise<Result> {
+async function preview(job: SaveJob, call: Call): Promise<Result> {
   const { id, preview, failed } = await dryRun(job);
   const unplanned = failed.map(({ root, problems, notes }) => ({ root, blocked: problems[0]?.message ?? notes[0] }));
   const repositories = preview.repositories.map(({ plan: { state, files, push, gate, blocked }, choice }) => ({
@@ -133,10 +134,14 @@ async function preview(job: SaveJob): Promise<Result> {
     files: files.map(({ path, kind, touched, hold }) => ({ path, kind, touched, ticked: !hold, reason: hold?.reason })),
     push: push && { ...push.target, ticked: choice.push, reason: push.hold?.reason, earlier: state.unpushed },
   }));
+  const named = Object.keys(sessionOptions).flatMap((flag) => {
+    const value = call.text(flag);
+    return value === undefined ? [] : ` --${flag} ${shellWord(value)}`;
+  });
   const parts = [
     job.sync === 'none' ? 'distill.save.sync is none, so git is left alone.' : previewText(preview),
     ...unplanned.map(({ root, blocked }) => `${root}\n  ${blocked}`),
-    `Plan ${id}. Nothing has changed yet. Once the person has seen this and agreed, run:\n  distill ${job.kind} --plan ${id}`,
+    `Plan ${id}. Nothing has changed yet. Once the person has seen this and agreed, run:\n  distill ${job.kind} --plan ${id}${named.join('')}`,
   ];
   return { text: parts.filter(Boolean).join('\n\n'), json: { id, repositories: [...repositories, ...unplanned] } };
 }

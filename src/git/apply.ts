@@ -97,7 +97,14 @@ function leftBehind({ state, files, push, blocked }: RepositoryPlan, choice: Cho
   const unticked = files.filter(({ path }) => !ticked.has(path));
   const problems: Problem[] = unticked.flatMap(({ path, hold }) =>
     hold?.kind === 'secret' || hold?.kind === 'conflict'
-      ? { kind: hold.kind, message: oneLine(redact(`${path} was held back: it ${hold.reason}.`)) }
+      ? {
+          kind: hold.kind,
+          message: oneLine(
+            redact(
+              `${path} was held back: it ${hold.reason}.${hold.kind === 'secret' ? ' Take that out, or have git ignore the file.' : ''}`,
+            ),
+          ),
+        }
       : [],
   );
   if (blocked) problems.push({ kind: 'blocked', message: blocked });

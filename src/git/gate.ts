@@ -1,7 +1,7 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { DistillError, hasCode } from '../errors';
-import { endOfOutput } from './run';
+import { endOfOutput, usersEnvironment } from './run';
 
 const LONGEST_MINUTES = 60;
 
@@ -11,6 +11,7 @@ export async function runGate(root: string, command: string, signal?: AbortSigna
   const detached = process.platform !== 'win32';
   const child = spawn(command, {
     cwd: root,
+    env: usersEnvironment(),
     shell: true,
     detached,
     windowsHide: true,

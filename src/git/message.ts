@@ -5,7 +5,7 @@ import { redact } from '../secrets/redact';
 import type { Change } from './status';
 
 export interface Work {
-  /** With only this session's items, since the lines of another's cannot be compared with its own. */
+  /** With what this session worked on, all on one timeline. */
   ledger: Pick<Ledger, 'requests' | 'plan'> & Partial<Pick<Ledger, 'todos' | 'failures'>>;
   /** `line` is where the session changed the file, if it did. */
   files: (Pick<Change, 'path' | 'kind'> & { line?: number })[];

@@ -20,7 +20,7 @@ export interface GitResult {
   stderr: string;
 }
 
-/** What a calling git sets for its hooks. It would point every command at that one repository. */
+/** What a calling git sets for its hooks, which would point every command at that one repository. */
 const CALLERS_VARIABLES =
   /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|PREFIX|OBJECT_DIRECTORY|CONFIG_PARAMETERS|EXTERNAL_DIFF|DIFF_OPTS)$/;
 
@@ -88,9 +88,15 @@ export function endOfOutput(output: string): string {
     .trim();
 }
 
+/** For git's hooks and the gate. The editor runs us in Electron as Node, and an Electron that they start must not. */
+export function usersEnvironment(): NodeJS.ProcessEnv {
+  const isOurs = (name: string): boolean => name === 'ELECTRON_RUN_AS_NODE' || CALLERS_VARIABLES.test(name);
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !isOurs(name)));
+}
+
 function environment({ indexFile, reflogAction }: GitOptions): NodeJS.ProcessEnv {
   return {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !CALLERS_VARIABLES.test(name))),
+    ...usersEnvironment(),
     ...(indexFile && { GIT_INDEX_FILE: indexFile }),
     ...(reflogAction && { GIT_REFLOG_ACTION: reflogAction }),
     // Reading the state must not take the index lock from under an agent's own git command.

@@ -119,7 +119,10 @@ function preferring(sessions: Found[], isPreferred: (session: Found) => boolean)
 function severalOf(sessions: Found[], cause: string): DistillError {
   const rows = sessions.slice(0, LISTED).map(({ id, agent }) => `\n  ${id}  ${agent}`);
   const more = sessions.length > LISTED ? `\n  and ${sessions.length - LISTED} more` : '';
-  return new DistillError('usage', `${cause}; pick one with --session ID:${rows.join('')}${more}`);
+  return new DistillError(
+    'usage',
+    `${cause}; pick one with --session ID (\`distill sessions\` has their titles):${rows.join('')}${more}`,
+  );
 }
 
 function locationOf({ path, key }: Found): Location {

@@ -164,10 +164,11 @@ async function obviousName(project: Project, snapshots: Snapshot[], { withoutGit
   const onBranch = blocks.filter((_, at) => branch && records[at]?.surroundings.repositories[0]?.branch === branch);
   const names = [[...new Set(onBranch.map((block) => block.name))], all, unsaved].find((list) => list.length > 0);
   if (!names) {
-    const refusal = whyMissing(await listEntries(project));
+    const refusal =
+      whyMissing(await listEntries(project)) ?? (branch && (await (await import('./drift')).movedNote(project)));
     throw new DistillError(
       'not-found',
-      refusal ?? `Nothing is saved for ${project.name} yet; \`distill save\` writes a resume block.`,
+      refusal || `Nothing is saved for ${project.name} yet; \`distill save\` writes a resume block.`,
     );
   }
   if (names.length === 1 && names[0]) return names[0];

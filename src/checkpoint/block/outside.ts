@@ -4,8 +4,8 @@ import type { RepositoryState } from '../../git/state';
 import type { Ledger } from '../../ledger/ledger';
 import { plural } from '../../ledger/text';
 import type { Asset, Inventory } from '../../workflows/inventory';
+import { isLeftBehind } from '../in-hand';
 import { code, inline } from '../markdown';
-import { isLeftBehind } from '../timeline';
 import { SECTION, type BlockLine } from './format';
 import { minuteOf } from './heading';
 import { itemLine, pasteable, plainLine, WORTH } from './line';
@@ -48,7 +48,7 @@ export function syncPhrase({ repositories, unread }: Inventory): string | undefi
   const total = (count: (state: RepositoryState) => number | undefined): number =>
     repositories.reduce((sum, state) => sum + (count(state) ?? 0), 0);
   const uncommitted = total((state) => state.uncommitted.length);
-  const unpushed = total(({ ahead, aside }) => ahead + (aside?.commits.length ?? 0));
+  const unpushed = total(({ ahead, aside }) => ahead + (aside ? aside.commits.length + aside.stranded.length : 0));
   const [stashes, ignored] = [total(({ aside }) => aside?.stashes.length), total(({ aside }) => aside?.ignored.length)];
   const phrases = [
     uncommitted > 0 && `${plural(uncommitted, 'file')} uncommitted`,
@@ -150,7 +150,7 @@ function repositoryLines(state: RepositoryState, outcome?: SyncOutcome): BlockLi
     .map(({ path, kind }) => `- ${code(join(root, path))} ${kind}${reasons.get(path) ?? ''}`);
   const commits = unpushed.map(({ hash, subject }) => `- ${code(hash.slice(0, 7))} ${inline(subject)}`);
   const more = (count: number): string[] => (count > 0 ? [`- and ${count} more`] : []);
-  const { commits: elsewhere = [], stashes = [], ignored = [] } = state.aside ?? {};
+  const { commits: elsewhere = [], stranded = [], stashes = [], ignored = [] } = state.aside ?? {};
   const listed = (entries: string[]): string[] => [
     ...entries.slice(0, LISTED_CHANGES).map((entry) => `- ${entry}`),
     ...more(entries.length - LISTED_CHANGES),
@@ -173,6 +173,11 @@ function repositoryLines(state: RepositoryState, outcome?: SyncOutcome): BlockLi
       line(
         `Not pushed from other branches of ${code(root)}: ${plural(elsewhere.length, 'commit')}`,
         listed(elsewhere.map((one) => `${code(one.hash.slice(0, 7))} ${inline(one.subject)} (${code(one.branch)})`)),
+      ),
+    stranded.length > 0 &&
+      line(
+        `Not pushed from ${code(root)}, and on no branch: ${plural(stranded.length, 'commit')}`,
+        listed(stranded.map(({ hash, subject }) => `${code(hash.slice(0, 7))} ${inline(subject)}`)),
       ),
     stashes.length > 0 &&
       line(`Stashed in ${code(root)}:`, listed(stashes.map(({ name, subject }) => `${code(name)} ${inline(subject)}`))),

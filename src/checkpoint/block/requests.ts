@@ -2,9 +2,8 @@ import { isResumeText, RESUMPTION } from '../../ledger/fold/our-texts';
 import type { Item, Ledger, Request } from '../../ledger/ledger';
 import { possibleConstraints } from '../constraints';
 import { runOf } from '../exchanges';
-import { goesOn, hasMovedOn, standingOffer } from '../in-hand';
+import { goesOn, hasMovedOn, isLeftBehind, standingOffer } from '../in-hand';
 import { inline } from '../markdown';
-import { isLeftBehind } from '../timeline';
 import { SECTION, type BlockLine } from './format';
 import { itemLine, OBJECTED, plainLine, WORTH } from './line';
 

@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
-import { offersWork, type Choice, type PlannedFile, type RepositoryPlan } from '../../git/plan';
+import { INDEX_LAGS, offersWork, type Choice, type PlannedFile, type RepositoryPlan } from '../../git/plan';
 import { describeFile, describePush, type Preview } from '../../git/preview';
 import { plainText } from '../plain-text';
 import type { Services } from '../services';
@@ -97,6 +97,7 @@ function rowsOf(entry: Entry): Row[] {
     rows.push({ ...item, entry, role, file });
   if (!offersWork(plan) && !plan.blocked) return rows;
   add('heading', { label: plainText(place), kind: vscode.QuickPickItemKind.Separator });
+  if (plan.state.indexLags) add('heading', { label: '$(info) The index lags', detail: plainText(INDEX_LAGS, 400) });
   if (plan.blocked) add('heading', { label: '$(error) Cannot be synced', detail: plainText(plan.blocked) });
   const gate = plan.gate.trim() ? plainText(`The gate runs first: ${plan.gate}`) : undefined;
   const [subject = '', ...body] = choice.message.split('\n');

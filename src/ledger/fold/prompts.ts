@@ -1,6 +1,6 @@
-import type { Happening } from '../events';
+import type { HappeningOf } from '../events';
 import type { At, Journal, Turn } from '../journal';
-import { closingQuestion, questionAnsweredBy } from '../language/offers';
+import { questionAnsweredBy, questionBefore } from '../language/offers';
 import { MARKS } from '../language/patterns';
 import { shortReplyKind, statementsOf, type Statement } from '../language/prompt';
 import { clip, oneLine } from '../text';
@@ -13,7 +13,7 @@ const PROMPT_END = 32_000;
 /** The audit sends this as a prompt, but it asks for nothing. */
 const OUR_REMINDER = /^## Context Checkpoint\s+Session Distiller kept this record/;
 
-export function foldHuman(journal: Journal, event: Extract<Happening, { kind: 'human' }>, at: At): void {
+export function foldHuman(journal: Journal, event: HappeningOf<'human'>, at: At): void {
   const whole =
     event.text.length > PROMPT_END * 2
       ? `${kept(journal, event.text, PROMPT_END)}\n${kept(journal, event.text, PROMPT_END, 'tail')}`
@@ -29,7 +29,7 @@ export function foldHuman(journal: Journal, event: Extract<Happening, { kind: 'h
   const short = isReminder ? 'thanks' : resumes ? 'assent' : shortKind(own, statements);
   const last = journal.messages.at(-1);
   const said = last?.role === 'agent' ? last.text : '';
-  const offer = own.length < 80 && !resumes ? offerIn(said) : undefined;
+  const offer = own.length < 80 && !resumes ? questionBefore(own, said) : undefined;
   const about = event.about ? keptLine(journal, event.about, 300) : offer;
   const asked = event.via === 'prompt' && statements[0] ? questionAnsweredBy(statements[0].text, said) : undefined;
   const text = resumes ? RESUMPTION : requestText(own.trim() ? own : whole, statements);
@@ -88,9 +88,4 @@ function requestText(text: string, statements: Statement[]): string {
   const prose = statements.map((it) => it.text);
   const all = prose.join(' ');
   return all.length <= 600 || prose.length < 2 ? clip(all, 600) : `${clip(all, 420)} ${clip(prose.at(-1) ?? '', 180)}`;
-}
-
-function offerIn(message: string): string | undefined {
-  const question = closingQuestion(message);
-  return question && clip(question.text.replace(/^If you(?: want|['’]d like| would like), /i, ''), 160);
 }

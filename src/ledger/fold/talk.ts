@@ -1,4 +1,4 @@
-import type { Happening } from '../events';
+import type { HappeningOf } from '../events';
 import type { At, Journal } from '../journal';
 import { announcesWork, claimsOf } from '../language/claims';
 import { endsOf } from '../language/outline';
@@ -10,9 +10,7 @@ import { append, kept } from './keep';
 import { lazily } from './lazily';
 import { keepReply } from './replies';
 
-type Of<Kind> = Extract<Happening, { kind: Kind }>;
-
-export function foldReply(journal: Journal, { text: raw }: Of<'reply'>, at: At): void {
+export function foldReply(journal: Journal, { text: raw }: HappeningOf<'reply'>, at: At): void {
   const text = kept(journal, raw, 16_000).trim();
   if (!text) return;
   const { line, time } = at;
@@ -41,7 +39,7 @@ export function valueOfClaim({ worth, turn }: { worth: number; turn: number }, n
   return worth + 2 / (1 + (newestTurn - turn) / 8);
 }
 
-export function foldPlan(journal: Journal, { text: raw, approved }: Of<'plan'>, at: At): void {
+export function foldPlan(journal: Journal, { text: raw, approved }: HappeningOf<'plan'>, at: At): void {
   const text = kept(journal, raw, 24_000);
   const title = clip(oneLine(/^#+ (?:Plan: )?(.+)/m.exec(text)?.[1] ?? sentencesOf(text)[0]?.text ?? ''), 200);
   const headed = [...text.matchAll(/^#{2,4} ((?:Step |Phase )?\d.*)/gm)];

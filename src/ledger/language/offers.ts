@@ -9,7 +9,8 @@ const ASKS_LEAVE = /\b(?:want me to|would you like me to|shall I|should I)\b(?!.
 const CHOOSES =
   /^(?:no|both|neither|either|option \w|(?:the )?(?:first|second|third|last|former|latter)|[\dA-D](?=[.,)]|$))\b/i;
 const TAKES_A_SIDE = /^\W*(?:y|yes|yeah|yep|ok|okay|sure|go|do|please|let['’]?s|no|nope|not|don['’]?t|skip|\d)\b/i;
-const OFFER = /^(?:if you(?: want|['’]d like| would like)|i can (?:also|now)|say the word)/i;
+export const IF_WANTED = /^if you(?: want|['’]d like| would like)\b,? ?/i;
+const OFFER = new RegExp(`${IF_WANTED.source}|^i can (?:also|now)|^say the word`, 'i');
 
 /** The question or offer that a message ends on, with the options listed beside it. */
 export function closingQuestion(message: string): { text: string; options: string[] } | undefined {
@@ -22,6 +23,15 @@ export function closingQuestion(message: string): { text: string; options: strin
   const chooses = /\b(?:which|options?|prefer)\b/i.test(question.text);
   const near = after.length === 0 && chooses ? sentences.slice(0, at) : after;
   return { text: question.text, options: near.filter(({ listed }) => listed).map(({ text }) => text) };
+}
+
+/** What a short reply follows: the message's closing question, with the option that it picks by its number. */
+export function questionBefore(reply: string, message: string): string | undefined {
+  const question = closingQuestion(message);
+  if (!question) return undefined;
+  const asked = clip(question.text.replace(IF_WANTED, ''), 160);
+  const option = question.options[Number(/^\d(?=[.,)]|$)/.exec(reply.trim())?.[0]) - 1];
+  return option && /^\s*1[.)] /m.test(message) ? `${asked} ${reply.trim()[0]}: ${clip(option, 120)}` : asked;
 }
 
 /** The question that a message closed on, with its options, where these few words answer it. */

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { onOneTimeline } from '../../checkpoint/timeline';
 import { messageOf } from '../../errors';
 import { draftMessage, UNFINISHED } from '../../git/message';
 import type { SyncOutcome } from '../../git/outcome';
@@ -81,10 +82,11 @@ async function firstChoice(job: SaveJob, plan: RepositoryPlan, changed: Map<stri
     ...file,
     line: changed.get(join(root, file.path)),
   }));
-  const { ledger } = job.session;
+  const ledger = onOneTimeline(job.session.ledger);
+  const { id } = ledger.session;
   const own = {
-    plan: ledger.plan,
-    requests: ownOf(ledger, ledger.requests),
+    plan: job.session.ledger.plan,
+    requests: ledger.requests.filter((it) => it.source.session === id || it.status === 'open' || it.settledIn === id),
     todos: ownOf(ledger, ledger.todos),
     failures: ownOf(ledger, ledger.failures),
   };

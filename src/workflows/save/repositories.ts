@@ -55,6 +55,13 @@ export async function touchedRepositories(
       roots.add(join(root, path));
     }
   }
+  // Where the project was moved or renamed, its work may be uncommitted in a place that is not known.
+  const isLost =
+    isAbsolute(project.root) && !existsSync(project.root) && paths.some((it) => isInside(project.root, it));
+  if (isLost && found.every(({ visited }) => visited)) {
+    const reason = `${project.root} is gone, so what the session changed there could not be checked.`;
+    found.unshift({ kind: 'unreadable', root: project.root, visited: false, reason });
+  }
   return found;
 }
 

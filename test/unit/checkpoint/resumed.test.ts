@@ -39,6 +39,18 @@ describe('a session that resumed another', () => {
     assert.match(text, /Done when: `npm test` passes/);
   });
 
+  it("gives the earlier session's todos and goal as old once other work has followed", () => {
+    const old = new Story({ id: 'monday' }).human('Fix the CSV export of invoices.');
+    old.add({ kind: 'todos', items: [{ text: 'Quote the header', status: 'in-progress' }] });
+    const story = new Story({ id: 'tuesday' });
+    const textOf = () =>
+      checkpointOf(story.ledger({ inherited: heritage(old.ledger()) }), { mode: 'comprehensive' }).text;
+    assert.match(textOf(), /### Goal\n- Fix the CSV[^]*In progress: Quote the header/);
+    for (const topic of ['importer', 'theme', 'login form'])
+      story.human(`Rewrite the ${topic}.`).file('a.ts').reply('Done.');
+    assert.match(textOf(), /The session began with: Fix the CSV[^]*old todo list: Quote the header/);
+  });
+
   it('tells the earlier exchanges first, with the lines of their own transcript', () => {
     const ledger = resumed(900);
     const { line } = ledger.requests[1].source;

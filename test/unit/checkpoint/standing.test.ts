@@ -52,6 +52,12 @@ describe('where a checkpoint says the work stands', () => {
     assert.match(textOf(story), /totals \(in reply to: Want me to stream the rows\?\)/);
   });
 
+  it('gives a number with the option that it picks', () => {
+    const asked = 'There are two ways:\n\n1. Rebuild the index\n2. Clone anew\n\nWhich do you prefer?';
+    const text = textOf(new Story().turn(GOAL, asked).human('2. it has happened twice now'));
+    assert.match(text, /twice now \(in reply to: Which do you prefer\? 2: Clone anew\)/);
+  });
+
   it('does not give a new request as the answer to an offer', () => {
     const offer = 'If you want, I can add a probe for streaming support.';
     for (const words of ["let's add streaming then", "ok, let's build the importer in this repo"]) {

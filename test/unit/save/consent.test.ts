@@ -39,6 +39,7 @@ describe('consent to a sync', () => {
     assert.equal(status, 0);
     assert.match(stdout, /\[x] notes\.txt \(new, not touched by this session\)\n {2}\[x] upload\.js \(new\)/);
     assert.match(stdout, /Message: Add retries to the uploader\n.*Push to origin\/main: this is the default branch/);
+    assert.ok(stdout.endsWith(` --transcript '${box.transcript.path}'\n`), stdout);
     assert.equal(commits(), 1);
     assert.equal(box.distill(['resume']).status, 1);
   });

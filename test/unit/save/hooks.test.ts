@@ -6,6 +6,17 @@ import { TOKEN, useSaving } from '../../harness/saving';
 
 describe('a commit that a hook or an interruption has a hand in', () => {
   const box = useSaving();
+
+  it("runs its hooks and the gate without the editor's way of starting Node", () => {
+    box.dirty();
+    const check = 'test -z "$ELECTRON_RUN_AS_NODE"';
+    box.configure({ 'git.gate': check });
+    addHook(box.project, 'pre-commit', check);
+    box.transcript.save();
+    const args = ['wrap-up', '--yes', '--transcript', box.transcript.path];
+    assert.match(box.distill(args, { env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' } }).stdout, /^# Wrapped up/);
+    assert.deepEqual(box.committed(), ['upload.js']);
+  });
   const pushedFiles = () => git(box.remote, 'ls-tree', '--name-only', 'main').split('\n');
   const KILL_THE_SAVE = 'rm $0; kill -9 $(ps -o ppid= -p $PPID)';
   const killedIn = (hook, then = '') => {

@@ -60,7 +60,9 @@ describe('work that git status does not show', () => {
     const hash = commitFiles(box.project, { 'upload.js': '1\n' }, 'Add retries').slice(0, 7);
     box.transcript.commit(hash, 'Add retries').reply('Committed.');
     box.git('switch', 'main');
-    assert.match(box.safe('--yes').report, new RegExp(`Left on no branch.*: ${hash} Add retries`));
+    const left = box.safe('--yes');
+    assert.match(left.report, new RegExp(`Left on no branch.*: ${hash} Add retries`));
+    assert.match(left.block, new RegExp(`and on no branch: 1 commit\\n  - .${hash}. Add retries`));
     box.git('merge', hash);
     assert.doesNotMatch(box.safe('--yes').report, /Left on no branch/);
   });

@@ -42,6 +42,15 @@ describe('a day of two sessions', () => {
     assert.doesNotMatch(block, /Continue from the resume block/);
   });
 
+  it('commits further work on the resumed request as unfinished too', () => {
+    const [sentence] = /^Continue from the resume block.*/m.exec(saveFirst().report);
+    box.transcript = new ClaudeTranscript({ cwd: box.project, id: 'second', start: '2026-03-09T09:00:00Z' });
+    box.transcript.human(sentence).create('offset.js');
+    box.write('offset.js', 'export let offset = 0;\n');
+    box.run('save', '--yes');
+    assert.equal(subject(), 'Add offset.js (WIP)');
+  });
+
   it('keeps a ticked step ticked and not current, and the source of a reworded rule in its own session', () => {
     const first = saveFirst();
     edit(first.file, '- [ ] Store the offset', '- [x] Store the offset');
