@@ -1,7 +1,8 @@
-import type { Ledger } from '../ledger/ledger';
+import { ownWordsOf } from '../ledger/language/offers';
+import type { Ledger, Request } from '../ledger/ledger';
 import { clip } from '../ledger/text';
 import { wordsIn, wordsOf } from '../ledger/words';
-import type { Line } from './line';
+import { lineOf, type Line } from './line';
 
 /** Raises the lines that bear on the task: by much where it was named, else by little. */
 export function leaningTowards(task: string | undefined, lines: Line[], ledger: Ledger): Line[] {
@@ -13,9 +14,7 @@ export function leaningTowards(task: string | undefined, lines: Line[], ledger: 
 /** The lines that bear on the task, those that hold for any task, and without a named one the newest exchange. */
 export function narrowedTo(task: string | undefined, lines: Line[], ledger: Ledger): Line[] {
   const bearingOf = bearingOn(task ?? currentSubject(ledger), lines);
-  // A request that the agent has not begun is understood from the exchange before it.
-  const newest = ledger.requests.findLast(({ source }) => source.line < (ledger.lastSaid?.source.line ?? 0));
-  const since = (newest ?? ledger.requests.at(-1))?.source.line ?? 0;
+  const since = exchangeInHand(ledger)?.source.line ?? 0;
   // What is not committed yet belongs to the work in hand, whichever request it was changed for.
   const committed = ledger.commits.at(-1)?.source.line ?? since;
   const kept = new Set<object>();
@@ -28,6 +27,13 @@ export function narrowedTo(task: string | undefined, lines: Line[], ledger: Ledg
       for (const it of [line, ...(line.needs ?? [])]) kept.add(it);
   }
   return lines.filter((line) => kept.has(line));
+}
+
+/** A request that the agent has not begun, or that replies to its words, is understood from the exchange before it. */
+function exchangeInHand({ requests, lastSaid }: Ledger): Request | undefined {
+  const last = requests.at(-1);
+  if (last?.status === 'open' && ownWordsOf(last.text) !== last.text) return requests.at(-2) ?? last;
+  return requests.findLast((it) => lineOf(it) < lineOf(lastSaid)) ?? last;
 }
 
 function currentSubject({ requests, goal, lastSaid }: Ledger): string {

@@ -17,7 +17,7 @@ export function goalLines(ledger: Ledger, named: boolean): Line[] {
   const now = requests.find(({ status }) => status === 'open');
   if (goal) {
     if (hasMovedOn(ledger) && now && !named && wordsIn(now).size >= 3) {
-      const text = inline(clip(abridged(now.text, 140), 160));
+      const text = inline(clip(now.text, 150));
       lines.push({
         section: 'goal',
         label: 'Now asked',

@@ -20,6 +20,12 @@ describe('what a checkpoint gives as the present', () => {
     assert.doesNotMatch(subtaskOf(story.reply('Probed.')), /Probe first/);
   });
 
+  it('includes what a "yes" agreed to, also once the agent has begun', () => {
+    const finding = 'Totals count every line of `ledger.db`, 4617 of them, where 582 were changed.';
+    const story = new Story().turn(GOAL).turn('Why so many?', `${finding}\n\nWant me to fix this?`).human('yes');
+    assert.ok(textOf(story.add({ kind: 'reply', text: 'Starting on it.' }).file('a.ts'), 'focused').includes(finding));
+  });
+
   it('says that work has followed the last words', () => {
     const story = new Story().human(GOAL).add({ kind: 'reply', text: 'I am about to change the writer.' });
     assert.match(subtaskOf(story.file('a.ts')), /The agent said: I am about/);
