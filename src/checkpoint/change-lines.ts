@@ -124,7 +124,7 @@ function pullRequestLines({ pullRequests = [], facts }: Ledger, bytes: number): 
   return shown.flatMap(({ text, title, opened, source }, index) => {
     const isNewest = index === shown.length - 1;
     // In little room, the agent's own sentence with the address says more.
-    const isSpare = bytes < CROWDED.bytes && facts.some((it) => it.text.includes(text));
+    const isSpare = !isNewest && bytes < CROWDED.bytes && facts.some((it) => it.text.includes(text));
     const isWhole = repositories.size > 1 || (isNewest && bytes >= CROWDED.bytes);
     const line = {
       label: opened ? 'Pull requests opened' : 'Pull requests linked to the session',
@@ -133,6 +133,7 @@ function pullRequestLines({ pullRequests = [], facts }: Ledger, bytes: number): 
       joint: ', ',
       source,
       weight: isSpare ? REPEAT : isNewest ? 3 : 1,
+      general: isNewest,
       whole: true,
     };
     const named = {
@@ -141,6 +142,7 @@ function pullRequestLines({ pullRequests = [], facts }: Ledger, bytes: number): 
       joint: ' ',
       needs: [line],
       weight: 0.6,
+      general: false,
       whole: false,
     };
     return title && !isSpare ? [line, named] : [line];

@@ -47,8 +47,9 @@ export function hasMovedOn({ goal, plan, requests }: Ledger): boolean {
 
 /** A recent offer that the user's later messages have passed over, so that it still needs their consent. */
 export function standingOffer(ledger: Ledger): Item | undefined {
-  const { conversation, requests, files, session, questions } = ledger;
+  const { conversation, requests, files, session, questions, facts } = ledger;
   const offer = questions.length > 0 ? undefined : lastOfferIn(conversation, session.turns - 3);
   if (!offer || lineOf(files.at(-1)) > offer.line || lineOf(requests.at(-1)) < offer.line) return undefined;
+  if (facts.some((it) => it.disputed && lineOf(it) === offer.line)) return undefined;
   return itemOf(ledger, 'offer', offer.text, offer);
 }

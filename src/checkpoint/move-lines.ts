@@ -1,4 +1,4 @@
-import type { Item, Ledger } from '../ledger/ledger';
+import type { Item, Ledger, Run } from '../ledger/ledger';
 import { pathWithin } from '../ledger/paths';
 import { clip } from '../ledger/text';
 import { shortPath } from './change-lines';
@@ -14,25 +14,35 @@ const MAY_COMMIT = /\bgit\b.{0,200}\bcommit\b/;
 /** The agent's last words, reads, edits and commands, in the order in which they came. */
 export function lastMoves(ledger: Ledger): Entry[] {
   const said = lastWords(ledger);
-  const since = Math.max(lineOf(ledger.lastSaid), lineOf(ledger.files.at(-1)));
-  const failed = new Set(ledger.failures.map(lineOf));
-  const commands = (ledger.steps ?? []).filter((it) => lineOf(it) > since && !it.check && !failed.has(lineOf(it)));
   const steps = [...ledger.files, ...ledger.commands].filter((it) => lineOf(it) > lineOf(said));
   const label = steps.length > 2 ? 'The agent said, and has worked on since' : 'The agent said';
   const moves: Entry[] = [
     ...(said ? [{ label, text: inline(said.text), source: said.source, weight: 12, general: true }] : []),
     ...lastReads(ledger),
     ...lastEdits(ledger),
-    ...commands.slice(-2).map((command, index, all) => ({
-      label: 'Last ran',
-      text: commandText(command, ledger),
-      run: 'steps',
-      joint: ', ',
-      source: command.source,
-      weight: index === all.length - 1 ? 2.4 : 1.2,
-    })),
+    ...lastCommands(ledger),
   ];
   return moves.sort(byAge);
+}
+
+/** What was run after the agent's last words. A command that may have changed something must not be run twice. */
+function lastCommands(ledger: Ledger): Entry[] {
+  const { commands, steps = [], failures, lastSaid, files, requests } = ledger;
+  const shown = new Set(failures.map(lineOf));
+  const after = (runs: Run[], line: number): Run[] =>
+    runs.filter((it) => lineOf(it) > line && !it.check && !shown.has(lineOf(it)));
+  const acts = after(commands, Math.max(lineOf(lastSaid), lineOf(requests.at(-1)))).slice(-3);
+  for (const act of acts) shown.add(lineOf(act));
+  const looks = after(steps, Math.max(lineOf(lastSaid), lineOf(files.at(-1)))).slice(-2);
+  return [...acts, ...looks].map((command) => ({
+    label: 'Last ran',
+    text: commandText(command, ledger),
+    run: 'steps',
+    joint: ', ',
+    source: command.source,
+    weight: acts.includes(command) ? 3 : command === looks.at(-1) ? 2.4 : 1.2,
+    general: acts.includes(command),
+  }));
 }
 
 /** The files that were read for the open request, which a successor is likely to need too. */

@@ -3,6 +3,7 @@ import { abridged } from '../ledger/language/sentences';
 import type { Item, Ledger } from '../ledger/ledger';
 import { possibleConstraints } from './constraints';
 import { LONGEST_REQUEST, runOf, type Exchanges } from './exchanges';
+import { isLeftBehind } from './in-hand';
 import type { Line } from './line';
 import { inline } from './markdown';
 import type { RankedFact } from './ranking';
@@ -26,7 +27,13 @@ export function remarkLines(ledger: Ledger, facts: RankedFact[], exchanges: Exch
       const steers = !named && fact === newest && request?.status === 'open' && source.line > request.source.line;
       return steers
         ? { ...words, section: 'subtask', label: 'The user then answered', weight: 9, general: true }
-        : { ...words, section: 'distillation', group: 'answers', weight: Math.max(weight, 2.6) };
+        : {
+            ...words,
+            section: 'distillation',
+            group: 'answers',
+            weight: Math.max(weight, 2.6),
+            general: !named && !isLeftBehind(fact, ledger),
+          };
     }
     const isIn = (item: Item | undefined, length: number): boolean =>
       item?.source.line === source.line && abridged(item.text, length).includes(fact.text);

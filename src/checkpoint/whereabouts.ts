@@ -1,5 +1,6 @@
 import type { Item, Ledger } from '../ledger/ledger';
 import { clip, itemId } from '../ledger/text';
+import { nameOf } from './file-tree';
 import { lineOf } from './line';
 import { code } from './markdown';
 
@@ -7,13 +8,19 @@ const MOVES =
   /(?<=^|[;&] ?)(?:git (?:worktree add|switch|checkout(?![^;&|\n]{0,200}(?:-- |\.$)))|gh pr checkout) [^;&|\n>]{1,200}/m;
 
 /** Where the work went after it began, since some agents record only the folder and branch that they started in. */
-export function whereabouts({ commands, steps, session }: Ledger): Item[] {
+export function whereabouts({ commands, steps, session, files }: Ledger): Item[] {
   const move = commands.findLast(({ exitCode, source }) => exitCode === 0 && MOVES.test(source.quote));
   const moved = move && MOVES.exec(move.source.quote)?.[0].replace(/ 2$/, '');
   const [command, step] = [commands.at(-1), steps?.at(-1)];
   const last = lineOf(step) > lineOf(command) && !command?.source.origin ? step : command;
+  // A worktree may be made for a subagent or for one commit, while the work goes on where it was.
+  const tree = /^git worktree add (?:-[bB] \S+ |-\S+ )*(\S+)/.exec(moved ?? '')?.[1];
+  const edit = files.at(-1);
+  const isLeft = tree && edit && lineOf(edit) > lineOf(move) && !edit.text.includes(nameOf(tree.replace(/\W+$/, '')));
   const notes = [
-    move && moved && { text: `Last change of branch or worktree: ${code(clip(moved, 160))}`, source: move.source },
+    move &&
+      moved &&
+      !isLeft && { text: `Last change of branch or worktree: ${code(clip(moved, 160))}`, source: move.source },
     last?.cwd &&
       session.cwd &&
       last.cwd !== session.cwd && { text: `The last command ran in ${code(last.cwd)}`, source: last.source },

@@ -26,6 +26,25 @@ describe('what a checkpoint gives as the present', () => {
     assert.ok(textOf(story.add({ kind: 'reply', text: 'Starting on it.' }).file('a.ts'), 'focused').includes(finding));
   });
 
+  it('includes a command that carried out what the agent announced', () => {
+    const story = new Story().human(GOAL).add({ kind: 'reply', text: 'The imports need one more level.' });
+    story.run("sed -i 's#../#../../#' parts/*.ts").file('index.ts').run('ls parts');
+    assert.match(subtaskOf(story), /Last ran: `sed -i [^]*Last ran: `ls parts`/);
+  });
+
+  it('is in a new worktree only while the edits are', () => {
+    const story = () => new Story().human(GOAL).run('git worktree add -b quotes ../review/');
+    assert.match(subtaskOf(story().file('/review/io.ts')), /Last change of branch or worktree/);
+    assert.doesNotMatch(subtaskOf(story().file('io.ts')), /Last change of branch or worktree/);
+  });
+
+  it('is no offer of an answer that the user objected to', () => {
+    const story = () =>
+      new Story().turn(GOAL).turn('Look.', 'The `quotes` branch has 3 new commits. Want me to push the branch?');
+    assert.match(subtaskOf(story().turn('How many rows are there?')), /Offered/);
+    assert.doesNotMatch(subtaskOf(story().turn('But they are in main already')), /Offered/);
+  });
+
   it('says that work has followed the last words', () => {
     const story = new Story().human(GOAL).add({ kind: 'reply', text: 'I am about to change the writer.' });
     assert.match(subtaskOf(story.file('a.ts')), /The agent said: I am about/);
