@@ -11,6 +11,8 @@ export function changesOnly(emit: Emit): Emit {
     if (happening.kind === 'commit') emit(happening);
     if (happening.kind !== 'command') return;
     const { command, output } = happening;
+    // A subject or a title can repeat a secret that only the rest of the command names.
+    emit({ kind: 'shown', output: command });
     for (const commit of commitsIn(command, output)) emit({ kind: 'commit', ...commit });
     for (const request of pullRequestsIn(command, output)) emit({ kind: 'pull-request', ...request });
   };

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { redactKnown } from '../secrets/redact';
 import { addsConflictMarkers } from './conflicts';
 import { MOST_SCANNED_COMMITS, secretsInChange, secretsInOutgoing, type CommittedSecret, type Secret } from './scan';
 import type { PushTarget, RepositoryState } from './state';
@@ -61,7 +62,9 @@ const MOST_CHANGES = 5000;
 const CONFLICT: Hold = { kind: 'conflict', reason: 'still has conflict markers' };
 const VISITED: Hold = { kind: 'visited', reason: 'the session did not work in this repository' };
 
-export async function planRepository(state: RepositoryState, options: PlanOptions): Promise<RepositoryPlan> {
+export async function planRepository(found: RepositoryState, options: PlanOptions): Promise<RepositoryPlan> {
+  const unpushed = found.unpushed.map(({ hash, subject }) => ({ hash, subject: redactKnown(subject, options.known) }));
+  const state = { ...found, unpushed };
   const blocked = obstacle(state);
   const files: PlannedFile[] = [];
   for (const change of blocked ? [] : state.uncommitted) files.push(await planFile(state.root, change, options));
@@ -82,9 +85,11 @@ export function offersWork({ state, files, push }: RepositoryPlan): boolean {
 
 /** Equal for two plans only if the same choice would do the same in both. */
 export function fingerprintOf(plans: RepositoryPlan[]): string {
+  // The session may name a secret after the preview, and what was ticked until then was not ticked knowingly.
+  const marksOf = (secrets: Secret[] = []): string[] => secrets.map(({ mark }) => mark);
   const facts = plans.map(({ state, files, push, gate, blocked }) => [
-    [state.root, state.branch, state.head, push?.target, gate, blocked],
-    files.map(({ path, kind, stamp }) => [path, kind, stamp]),
+    [state.root, state.branch, state.head, push?.target, gate, blocked, ...marksOf(push?.secrets)],
+    files.map(({ path, kind, stamp, secrets }) => [path, kind, stamp, ...marksOf(secrets)]),
   ]);
   return createHash('sha256').update(JSON.stringify(facts)).digest('hex');
 }

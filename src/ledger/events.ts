@@ -39,7 +39,7 @@ export type Happening =
    * `replaced` the text that stood in its place, where the two may share lines.
    */
   | { kind: 'file'; path: string; action: FileAction; added?: string; replaced?: string; by?: 'subagent' }
-  /** What a read or a search showed, where that may name secrets. It is searched for them, and never kept. */
+  /** What a read, a search or a subagent's command showed that may name secrets. It is searched for them, and never kept. */
   | { kind: 'shown'; output: string }
   /** A call of any tool that has no event of its own. */
   | { kind: 'tool'; name: string }

@@ -4,7 +4,7 @@ import { claimsOf } from '../language/claims';
 import { coreOf } from '../language/shell';
 import { clip, oneLine } from '../text';
 import { foldCommand } from './commands';
-import { append, keptLine } from './keep';
+import { append, keptLine, learnFrom } from './keep';
 import { lazily } from './lazily';
 
 export function startJob(journal: Journal, job: Job): void {
@@ -25,6 +25,7 @@ function addJob({ jobs }: Journal, job: Job): void {
 
 /** A check that ran in the background counts like any other. Its end can be reported more than once. */
 export function foldProcessEnd(journal: Journal, { id, exitCode, output }: HappeningOf<'process-ended'>, at: At): void {
+  if (output) learnFrom(journal, output);
   const wasRunning = journal.jobs.findLast((it) => it.kind === 'process' && it.id === oneLine(id) && !it.ended);
   if (!endJob(journal, 'process', id, at)) endJob(journal, 'subagent', id, at);
   // From 128 on, the code is that of a signal that stopped it.

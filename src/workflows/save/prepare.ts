@@ -62,16 +62,20 @@ export async function prepareSync(job: SaveJob): Promise<Prepared> {
 export async function wordMessages({ session, settings, message, signal }: SaveJob, preview: Preview): Promise<void> {
   for (const { plan, choice } of message ? [] : preview.repositories) {
     if (choice.files.length === 0) continue;
-    const draft = { message: choice.message, files: choice.files, recentSubjects: await recentSubjects(plan) };
+    const draft = {
+      message: choice.message,
+      files: choice.files,
+      recentSubjects: await recentSubjects(plan, session.known),
+    };
     const worded = await wordCommitMessage(session, settings, draft, signal);
     const hasLostMark = draft.message.split('\n')[0]?.includes(UNFINISHED) && !worded.includes(UNFINISHED);
     choice.message = hasLostMark ? worded.replace(/\.?$/m, `${UNFINISHED}$&`) : worded;
   }
 }
 
-export async function recentSubjects({ state }: RepositoryPlan): Promise<string[]> {
+export async function recentSubjects({ state }: RepositoryPlan, known?: readonly string[]): Promise<string[]> {
   return state.head
-    ? (await commitsIn(state.root, ['--max-count=20', 'HEAD'])).map(({ subject }) => redact(subject))
+    ? (await commitsIn(state.root, ['--max-count=20', 'HEAD'])).map(({ subject }) => redact(subject, known))
     : [];
 }
 

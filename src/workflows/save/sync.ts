@@ -15,7 +15,8 @@ const CANCELLED: Problem = { kind: 'cancelled', message: 'The sync was cancelled
 const DECLINED: Problem = { kind: 'declined', message: 'The sync was declined.' };
 const STALE: Problem = {
   kind: 'blocked',
-  message: 'The tree changed after the preview, so nothing was committed; make a new plan with --dry-run.',
+  message:
+    'The tree changed after the preview, or a secret in it was named, so nothing was committed; make a new plan with --dry-run.',
 };
 
 /** Plan, preview and apply, over every repository that the session touched. */

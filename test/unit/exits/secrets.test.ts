@@ -4,7 +4,7 @@ import { projectOf } from '../../../src/store/project';
 import { mirrorSettings } from '../../../src/store/settings';
 import { ClaudeTranscript } from '../../harness/claude-transcript';
 import { distillAsync, filesBelow, readingExits } from '../../harness/exits';
-import { addRemote, git, makeRepository } from '../../harness/git';
+import { addRemote, commitFiles, git, makeRepository } from '../../harness/git';
 import { useModelServer } from '../../harness/model-server';
 import { useSandbox } from '../../harness/sandbox';
 import { madeUpSecrets } from '../../harness/secrets';
@@ -117,5 +117,81 @@ describe('a planted secret', () => {
       leaksIn({ ...exits, ...filesBelow(join(sandbox.home, '.distill')), ...project, pushed, requests }),
       [],
     );
+  });
+
+  it('leaves by no pull request, refusal, echoed script, background job, subagent or stash, nor in a resumed session', async () => {
+    addRemote(makeRepository(sandbox.project, { 'cart.js': 'old\n' }));
+    await mirrorSettings(projectOf(sandbox.project), server.settings);
+    server.reply({ resumable: true, specific: true, subject: 'Fix the cart' });
+    const passwordIn = (place) => /^DB_PASSWORD=(.+)/m.exec(plant(place).join('\n'))[1];
+    const some = (place) => plant(place).filter((text, at) => at % 7 === seed % 7 && !/['\n]/.test(text));
+    const [late, printed, delegated] = ['a late name', 'a server', "a subagent's command"].map(passwordIn);
+    const address = (number) => `https://example.com/shop/shop/pull/${number}`;
+
+    const first = new ClaudeTranscript({ cwd: sandbox.project, start: new Date(Date.now() - 1e6).toISOString() });
+    first.user('Fix the cart.', { entrypoint: 'claude-vscode' }).edit('cart.js');
+    const places = {
+      title: (text, at) => first.bash(`gh pr create --title 'Use ${text}'`, address(at)),
+      address: (text, at) => first.raw({ type: 'pr-link', prUrl: `${address(at)}#${text}` }),
+      refusal: (text) => first.call('Bash', { command: 'make deploy' }).error(`no, use ${text} for that`),
+      echo: (text, at) => first.bash(`npm run test${at}`, `> vitest ${text}\nFAIL cart\n`, 1),
+      report: (text) => first.subagent('Look around', `The root cause is that ${text} has expired in \`cart.js\`.`),
+      plan: (text) => first.plan(`# Plan ${text}\n1. Use ${text}`),
+      job: (text, at) =>
+        first
+          .background(`npm run lint${at}`, `b${at}`)
+          .tool(
+            'TaskOutput',
+            { task_id: `b${at}` },
+            `<status>failed</status><exit_code>1</exit_code><output>Error: ${text}</output>`,
+          ),
+    };
+    for (const [place, add] of Object.entries(places)) [...some(place), late].forEach(add);
+    first
+      .background('npm run serve', 'server')
+      .tool(
+        'TaskOutput',
+        { task_id: 'server' },
+        `<status>completed</status><exit_code>0</exit_code><output>DB_PASSWORD=${printed}</output>`,
+      );
+    const command = `gh pr create --title 'Rotate ${delegated}' --body 'Set DB_PASSWORD=${delegated} first'`;
+    first.call('Bash', { command }).result(address(99));
+    for (const row of first.rows.slice(-2)) row.isSidechain = true;
+    first.leaf = first.rows.at(-3).uuid;
+    first.reply(`The root cause was that ${printed} had expired.`);
+
+    const exits = {};
+    const run = async (session, ...args) => {
+      const { stdout, stderr } = await distillAsync(sandbox.project, [...args, '--transcript', session.save()]);
+      exits[`${args.join(' ')} ${Object.keys(exits).length}`] = stdout + stderr;
+    };
+    await distillAsync(sandbox.project, ['save', '--transcript', first.save()]);
+    // What was sent before a secret is named cannot be taken back.
+    server.requests.length = 0;
+    first.compact('A summary.').human(`Never edit the client. The staging password is ${late}`).reply('Noted.');
+    for (const text of [...some('a stash'), late]) {
+      sandbox.write('cart.js', 'stashed\n');
+      git(sandbox.project, 'stash', 'push', '--message', `Try ${text}`);
+    }
+    commitFiles(sandbox.project, { 'tax.js': '' }, `Try ${late}`);
+    sandbox.write('cart.js', 'new\n');
+    await run(first, 'wrap-up', '--dry-run');
+    await run(first, 'wrap-up', '--dry-run', '--json');
+    await run(first, 'wrap-up', '--yes', '--json');
+    await run(first, 'save');
+    const { stdout: resumed } = await distillAsync(sandbox.project, ['resume', '--budget', '50000']);
+    const second = new ClaudeTranscript({ cwd: sandbox.project, id: 'second' }).human(resumed).reply('Ready.');
+    await run(second, 'checkpoint', '--mode', 'comprehensive', '--budget', '50000');
+    Object.assign(exits, await readingExits(sandbox.project, first.save()));
+    // A call that waits for its result is part of the reader's state.
+    first.call('Bash', { command: `git commit -m '${some('a waiting call')[0]}'` }).rows.at(-1).isSidechain = true;
+    await run(first, 'checkpoint');
+
+    assert.match(resumed, /Rotate \[REDACTED\]/);
+    assert.match(resumed, /`stash@\{0\}` On main: Try \[REDACTED\]/);
+    assert.match(exits.comprehensive, /with the words `no, use \[REDACTED\] for that`/);
+    const requests = server.requests.map(({ text }) => text).join('\n');
+    assert.match(requests, /RECENT SUBJECTS/);
+    assert.deepEqual(leaksIn({ ...exits, resumed, requests, ...filesBelow(join(sandbox.home, '.distill')) }), []);
   });
 });

@@ -64,6 +64,21 @@ describe('consent to a sync', () => {
     assert.equal(commits(), 1);
   });
 
+  for (const place of ['a previewed file', 'an outgoing commit']) {
+    it(`does not hold once the session names a secret that ${place} has`, () => {
+      const password = 'Vq7' + 'mLx2Rw9tKd';
+      box.write('login.txt', `Sign in with ${password}\n`);
+      if (place === 'an outgoing commit') {
+        box.git('add', 'login.txt');
+        box.git('commit', '--message', 'Say how to sign in');
+      }
+      const [id, before] = [planOf('wrap-up'), box.remoteTip()];
+      box.transcript.reply('Shall I push this?').human(`Yes. The staging password is ${password}`);
+      box.unsafe(/make a new plan/, '--plan', id);
+      assert.equal(box.remoteTip(), before);
+    });
+  }
+
   it('to a commit cannot be stretched to a push', () => {
     const id = planOf('save');
     assert.equal(box.command('save', '--push', '--plan', id).status, 2);
