@@ -55,11 +55,13 @@ async function onOtherBranches({ root, head }: RepositoryState, hashes: string[]
   if (hashes.length === 0) return [];
   const local = await commitsIn(root, ['--branches', '--not', '--remotes', ...(head ? [head] : [])]);
   const found: Aside['commits'] = [];
+  const doubts = new Map<string, boolean>();
   for (const { hash, subject } of local.filter((commit) => hashes.some((ours) => commit.hash.startsWith(ours)))) {
     const listed = await git(root, ['for-each-ref', '--format=%(refname:lstrip=2)', '--contains', hash, 'refs/heads']);
-    const [branch = '', ...others] = listed.trim().split('\n');
-    const doubts = await Promise.all([branch, ...others].map((name) => mayBePushed(root, name)));
-    if (!doubts.includes(true)) found.push({ hash, subject: redact(subject), branch });
+    const branches = listed.trim().split('\n');
+    for (const name of branches) if (!doubts.has(name)) doubts.set(name, await mayBePushed(root, name));
+    if (!branches.some((name) => doubts.get(name)))
+      found.push({ hash, subject: redact(subject), branch: branches[0] ?? '' });
   }
   return found;
 }

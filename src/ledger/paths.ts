@@ -22,9 +22,22 @@ export function resolvePath(path: string, folder: string | undefined): string {
 /** The path below `folder`, with forward slashes, or undefined when it lies elsewhere. */
 export function pathWithin(path: string, folder: string | undefined): string | undefined {
   if (!folder) return undefined;
-  const prefix = `${withSlashes(folder).replace(/\/$/, '')}/`;
+  const prefix = prefixOf(folder);
   const isWithin = fileKeyOf(withSlashes(path.slice(0, prefix.length))) === fileKeyOf(prefix);
   return isWithin ? withSlashes(path.slice(prefix.length)) : undefined;
+}
+
+/** Gives a function that finds the entries whose folder a path lies within, in a time that their number does not change. */
+export function enclosingAmong<Entry>(entries: Entry[], folderOf: (entry: Entry) => string): (path: string) => Entry[] {
+  const byPrefix = new Map<string, Entry[]>();
+  for (const entry of entries) {
+    const key = fileKeyOf(prefixOf(folderOf(entry)));
+    if (folderOf(entry)) byPrefix.set(key, [...(byPrefix.get(key) ?? []), entry]);
+  }
+  return (path) => {
+    const key = byPrefix.size > 0 ? fileKeyOf(withSlashes(path)) : '';
+    return [...key.matchAll(/\//g)].flatMap(({ index }) => byPrefix.get(key.slice(0, index + 1)) ?? []);
+  };
 }
 
 /** The same for every spelling of one file's path. */
@@ -35,6 +48,10 @@ export function fileKeyOf(path: string): string {
 /** A project that itself lives in a temporary folder is no scratch. */
 export function isScratch(path: string, project: string | undefined): boolean {
   return TEMPORARY.test(path) && pathWithin(path, project) === undefined;
+}
+
+function prefixOf(folder: string): string {
+  return `${withSlashes(folder).replace(/\/$/, '')}/`;
 }
 
 function withSlashes(path: string): string {

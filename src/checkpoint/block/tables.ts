@@ -1,7 +1,10 @@
+import { clip } from '../../ledger/text';
 import type { BlockLine } from './format';
 
 const ROW = /^[ \t]{0,8}\|/;
 const RULER = /^[\s|:-]+$/;
+/** A heading is repeated in every row. */
+const LONGEST_HEADING = 80;
 
 /**
  * The lines with each table's rows as sentences that can stand alone: `| cold | 40 ms |` becomes "Cache: cold; Time:
@@ -14,7 +17,7 @@ export function withTablesSpelledOut(lines: BlockLine[]): BlockLine[] {
   const spelled = rows.map((row, index) => {
     if (!ROW.test(row)) head = undefined;
     else if (isRuler(rows[index + 1])) {
-      head = cellsOf(row);
+      head = cellsOf(row).map((cell) => clip(cell, LONGEST_HEADING));
       return '';
     }
     if (!head) return row;

@@ -31,7 +31,7 @@ export function questionBefore(reply: string, message: string): string | undefin
   if (!question) return undefined;
   const asked = clip(question.text.replace(IF_WANTED, ''), 160);
   const option = question.options[Number(/^\d(?=[.,)]|$)/.exec(reply.trim())?.[0]) - 1];
-  return option && /^\s*1[.)] /m.test(message) ? `${asked} ${reply.trim()[0]}: ${clip(option, 120)}` : asked;
+  return option && /^[ \t]*1[.)] /m.test(message) ? `${asked} ${reply.trim()[0]}: ${clip(option, 120)}` : asked;
 }
 
 /** The question that a message closed on, with its options, where these few words answer it. */

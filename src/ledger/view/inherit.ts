@@ -2,11 +2,11 @@ import { isResumeText, RESUMPTION } from '../fold/our-texts';
 import type { Journal, RunEntry } from '../journal';
 import { coreOf } from '../language/shell';
 import type { Failure, FileChange, Inheritance, Item, Ledger, PullRequest } from '../ledger';
-import { pathWithin } from '../paths';
+import { enclosingAmong } from '../paths';
 import { clip } from '../text';
 import { requestsAcross, withTasksEnded } from './inherited-requests';
 import { distinct } from './item';
-import { failuresOf } from './runs';
+import { failuresBefore } from './runs';
 
 /** What the earlier sessions left open stays so until this one shows otherwise. `runs` include the terminal's. */
 export function inherit(ledger: Ledger, earlier: Inheritance, journal: Journal, runs: RunEntry[]): Ledger {
@@ -49,8 +49,9 @@ function both<Entry extends Item>(earlier: Entry[] | undefined, own: Entry[]): E
 function filesAcross(earlier: FileChange[], own: FileChange[]): FileChange[] {
   const before = new Map(earlier.map((file) => [file.id, file]));
   const removals = own.filter(({ action }) => action === 'deleted');
+  const removalsAbove = enclosingAmong(removals, ({ text }) => text);
   const left = earlier.map((file): FileChange =>
-    removals.some(({ text }) => pathWithin(file.text, text)) ? { ...file, action: 'deleted' } : file,
+    removalsAbove(file.text).length > 0 ? { ...file, action: 'deleted' } : file,
   );
   const changed = own.map((file): FileChange => {
     const old = before.get(file.id);
@@ -71,13 +72,14 @@ function pullRequestsAcross(earlier: PullRequest[], own: PullRequest[]): PullReq
 
 /** An open failure is judged as if this session had begun with it. */
 function failuresSince(earlier: Failure[], journal: Journal, runs: RunEntry[]): Failure[] {
+  const failureOf = failuresBefore(journal, runs);
   return earlier.flatMap((failure): Failure[] => {
     if (failure.status === 'fixed') return [failure];
     const { source, exitCode, cwd, error, tried } = failure;
     const command = source.quote || failure.text;
     const by = source.origin && 'user';
     const run: RunEntry = { ...coreOf(command), line: 0, turn: 0, command, exitCode, cwd, error, by };
-    const now = failuresOf(journal, [run, ...runs]).find((it) => it.source.line === 0 && !it.source.origin);
+    const now = failureOf(run);
     if (!now) return [];
     const files = [...new Set([...tried.files, ...now.tried.files])].slice(-8);
     const commands = [...new Set([...tried.commands, ...now.tried.commands])].slice(-4);

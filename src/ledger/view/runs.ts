@@ -26,32 +26,37 @@ export function runItem(journal: Journal, kind: string, run: RunEntry): Run {
  */
 export function failuresOf(journal: Journal, all: RunEntry[]): Failure[] {
   const runs = withScripts(all);
-  const failures: Failure[] = [];
-  for (const [index, run] of runs.entries()) {
-    if (run.error === undefined) continue;
-    const later = runs.slice(index + 1);
-    const next = later.find((it) => (it.exitCode !== null || it.error !== undefined) && covers(it, run));
-    if (next?.error !== undefined && covers(run, next)) continue;
-    const fix = later.find((it) => it.exitCode === 0 && it.error === undefined && covers(it, run));
-    const movedOn = run.turn < journal.session.turns - 1 || later.filter((it) => it.exitCode === 0).length > 2;
-    if (!fix && !run.by && run.purpose !== 'check' && movedOn) continue;
+  return distinct(runs.flatMap((run, index) => failureOf(journal, run, runs.slice(index + 1)) ?? []));
+}
 
-    const between = journal.touches.filter(
-      (it) => it.action !== 'read' && follows(it, run) && (!fix || !follows(it, fix)),
-    );
-    const commands = later.slice(0, fix ? later.indexOf(fix) : undefined).filter((it) => it.purpose === 'other');
-    if (fix && fix.command !== run.command && between.length === 0) commands.push(fix);
-    failures.push({
-      ...runItem(journal, 'failure', run),
-      error: run.error,
-      status: fix ? 'fixed' : 'open',
-      tried: {
-        files: [...new Set(between.map(({ path }) => path))].slice(-8),
-        commands: [...new Set(commands.map(({ command }) => clip(oneLine(command), 200)))].slice(-4),
-      },
-    });
-  }
-  return distinct(failures);
+/** Gives a function that tells what became of a run that came before all of these. */
+export function failuresBefore(journal: Journal, all: RunEntry[]): (run: RunEntry) => Failure | undefined {
+  const runs = withScripts(all);
+  return (run) => failureOf(journal, run, runs);
+}
+
+function failureOf(journal: Journal, run: RunEntry, later: RunEntry[]): Failure | undefined {
+  if (run.error === undefined) return undefined;
+  const next = later.find((it) => (it.exitCode !== null || it.error !== undefined) && covers(it, run));
+  if (next?.error !== undefined && covers(run, next)) return undefined;
+  const fix = later.find((it) => it.exitCode === 0 && it.error === undefined && covers(it, run));
+  const movedOn = run.turn < journal.session.turns - 1 || later.filter((it) => it.exitCode === 0).length > 2;
+  if (!fix && !run.by && run.purpose !== 'check' && movedOn) return undefined;
+
+  const between = journal.touches.filter(
+    (it) => it.action !== 'read' && follows(it, run) && (!fix || !follows(it, fix)),
+  );
+  const commands = later.slice(0, fix ? later.indexOf(fix) : undefined).filter((it) => it.purpose === 'other');
+  if (fix && fix.command !== run.command && between.length === 0) commands.push(fix);
+  return {
+    ...runItem(journal, 'failure', run),
+    error: run.error,
+    status: fix ? 'fixed' : 'open',
+    tried: {
+      files: [...new Set(between.map(({ path }) => path))].slice(-8),
+      commands: [...new Set(commands.map(({ command }) => clip(oneLine(command), 200)))].slice(-4),
+    },
+  };
 }
 
 /** A filter hides what a script ran, but its last run in the same folder may have shown it. */

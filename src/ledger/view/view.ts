@@ -6,7 +6,7 @@ import { cutAt, type Journal, type RunEntry, type Touch } from '../journal';
 import { gistOf } from '../language/sentences';
 import { logsIn } from '../language/shell';
 import type { FileChange, Inheritance, Item, Ledger, Rule, RuleEdits, Use } from '../ledger';
-import { isScratch, pathWithin } from '../paths';
+import { enclosingAmong, isScratch } from '../paths';
 import { oneLine } from '../text';
 import { withBestClaims } from './claims';
 import { factsOf } from './facts';
@@ -34,8 +34,8 @@ export function ledgerOf(whole: Journal, additions: Additions = {}, before?: num
   const runs = withTerminal(journal, terminal);
   const touches = mergeTouches(journal.touches);
   const removals = touches.filter(({ action }) => action === 'deleted');
-  const removedWithFolder = (file: Touch): boolean =>
-    removals.some(({ path, line }) => line > file.line && pathWithin(file.path, path));
+  const removalsAbove = enclosingAmong(removals, ({ path }) => path);
+  const removedWithFolder = (file: Touch): boolean => removalsAbove(file.path).some(({ line }) => line > file.line);
   const changes = touches.flatMap((it): FileChange[] =>
     it.action === 'read'
       ? []

@@ -23,12 +23,12 @@ const LINE_END = /[.!?。！？:：]["')”*]*$/;
 /** The writer's own prose: no code blocks, pasted text or quoted lines. "…" marks a gap inside a line. */
 export function proseOf(message: string): Prose[] {
   const prose: Prose[] = [];
-  let open: Line[] = [];
+  let open: { line: Line; lead: string }[] = [];
   let previous: Line | undefined;
   for (const line of linesOf(message)) {
-    open = open.filter((lead) => governs(lead, line, previous));
-    prose.push({ text: line.text, leads: open.map(leadOf) });
-    if (line.kind !== 'plain' || LEAD_END.test(line.text)) open.push(line);
+    open = open.filter((outer) => governs(outer.line, line, previous));
+    prose.push({ text: line.text, leads: open.map(({ lead }) => lead) });
+    if (line.kind !== 'plain' || LEAD_END.test(line.text)) open.push({ line, lead: leadOf(line) });
     previous = line;
   }
   return prose;

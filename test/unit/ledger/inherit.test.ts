@@ -168,3 +168,15 @@ describe('what an earlier session hands on', () => {
       assert.equal(block.split(words).length, 2, `${words}\n${block}`);
   });
 });
+
+describe('a file that an earlier session changed', () => {
+  it('goes with a folder that is removed, whatever the spelling, and not with one that only begins alike', () => {
+    const first = new Story({ id: 'monday' }).human(TASK);
+    for (const path of ['C:\\shop\\Old\\deep\\a.ts', 'C:\\shop\\older\\b.ts', '/repo/Old/c.ts']) first.file(path);
+    const { files } = chain(first, cleared().file('c:/shop/old/', 'deleted').file('/repo/old', 'deleted'));
+    assert.deepEqual(
+      files.slice(0, 3).map(({ action }) => action),
+      ['deleted', 'edited', 'edited'],
+    );
+  });
+});

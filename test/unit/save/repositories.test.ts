@@ -276,6 +276,17 @@ describe('Wrap Up in a real repository', () => {
     assert.deepEqual(box.committed(), ['old.js', 'upload.js']);
   });
 
+  it('knows a moved file by its content in a SHA-256 repository too', () => {
+    box.git('init', '--object-format=sha256');
+    setIdentity(box.project);
+    commitFiles(box.project, { 'dump.bin': Buffer.alloc(200_000) }, 'Add the dump');
+    box.work();
+    box.configure({ 'git.largeFileMb': 0.1 });
+    box.git('mv', 'dump.bin', 'seed.bin');
+    assert.match(box.run('save', '--commit').report, /`dump\.bin` \(seems to have moved to seed\.bin\)/);
+    assert.deepEqual(box.committed(), ['upload.js']);
+  });
+
   it('does not push an earlier commit with a secret, though a later one removed it', () => {
     box.clean();
     const before = head();

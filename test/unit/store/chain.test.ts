@@ -59,6 +59,12 @@ describe('a block in the sessions that follow it', () => {
     }
   });
 
+  it('repeats only the start of a very long heading in the rows of its table', () => {
+    edit(box.run('save').file, '<!-- distill save', `### Timings\n| ${'Time '.repeat(40)}|\n|---|\n| 340 ms |\n\n$&`);
+    resume('second').reply('Ready.');
+    assert.match(checkpoint(), /^- (?:Time ){15}Time…: 340 ms\./m);
+  });
+
   it('gives a reworded note once, and not as an answer to a question', async () => {
     edit(box.run('save', '--note', 'Migrate staging first.').file, 'staging first', 'production last');
     const restored = await stateText(await openSession({ path: box.transcript.path }));
