@@ -71,7 +71,7 @@ function sandboxedOutcomeOf(text: string): Outcome {
     ? text
         .slice(printed.index + printed[0].length, text.lastIndexOf('", truncated_after_lines'))
         .replace(/\\{1,4}([nt"]|$)/g, (_escape, letter: string) => ({ n: '\n', t: '\t' })[letter] ?? letter)
-    : text.slice(text.lastIndexOf('`: ') + '`: '.length);
+    : (text.split('`: ').at(-1) ?? '');
   return { output, exitCode: code === undefined ? null : Number(code), failed: true };
 }
 

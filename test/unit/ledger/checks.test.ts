@@ -131,6 +131,12 @@ describe("Codex's other ways to tell a result", () => {
     }
   });
 
+  it("keeps the whole of a sandbox's error that does not quote the command", async () => {
+    const output = 'exec_command failed for want of a shell';
+    const { failures } = await ledgerIn(older().call('exec_command', { cmd: 'make' }, output));
+    assert.equal(failures[0].error, output);
+  });
+
   it("takes the exit code that a script prints under its own label, and none from the command's output", async () => {
     const run = 'const r = await tools.exec_command({ cmd: "make" }); text(r.output);';
     const printed = (...texts) => ['Script completed\nOutput:\n', ...texts].map((text) => ({ text }));
