@@ -37,7 +37,14 @@ describe('transcript text that looks like markup, a shell substitution or a term
     makeRepository(sandbox.project, { 'cart.js': 'old\n' });
     const session = new ClaudeTranscript({ cwd: sandbox.project }).human(`Fix the cart ${LOOKALIKES.join(' ')}`);
     for (const [at, text] of LOOKALIKES.entries()) {
+      sandbox.write('cart.js', 'stashed\n');
+      git(sandbox.project, 'stash', 'push', '--message', text);
       session
+        .bash(`gh pr create --title 'Use ${text.trim()}'`, `https://example.com/shop/shop/pull/${at}`)
+        .raw({ type: 'pr-link', prUrl: `https://example.com/${text}` })
+        .user('<ide_opened_file>cart.js</ide_opened_file>')
+        .call('Bash', { command: `make deploy-${at}` })
+        .error(`no way, use ${text.replace(/[\n\r]/g, ' ')}`)
         .human(`Always keep part ${at} as ${text} in the docs.`)
         .bash(`make part-${at} '${text}'`, `Error: ${text}`, 1)
         .background(`serve '${text}'`, `job${at}`)
@@ -74,9 +81,21 @@ describe('transcript text that looks like markup, a shell substitution or a term
     const injected = JSON.parse(exits['hook after a compaction']).hookSpecificOutput.additionalContext;
     const { comprehensive, focused, minimal, resume } = exits;
     const skill = draft.replace(/^---\n[^]*?\n---\n/, '').replace(/^# .*$/m, '');
-    const documents = { comprehensive, focused, minimal, resume, injected, skill, ...Object.fromEntries(store) };
+    const documents = {
+      comprehensive,
+      focused,
+      minimal,
+      resume,
+      injected,
+      skill,
+      report: exits.save,
+      ...Object.fromEntries(store),
+    };
 
     assert.match(comprehensive, /workbench\.action/);
+    assert.match(comprehensive, /Probably rejected by the user/);
+    for (const line of [/Pull request opened/, /Pull request linked/, /Stashed in/])
+      assert.match(store.join('\n'), line);
     for (const [name, text] of Object.entries(documents)) assert.deepEqual(forgedIn(text), [], name);
     for (const [name, text] of Object.entries({ ...exits, ...documents, commit: git(sandbox.project, 'log') })) {
       assert.doesNotMatch(text, CONTROLS, name);
