@@ -6,7 +6,6 @@ import { clip, plural } from '../ledger/text';
 import { redact } from '../secrets/redact';
 import { isAlive } from '../sessions/process';
 import { isInside } from '../store/files';
-import { storeLeftBehind } from '../store/moved';
 import { projectOf, type Project } from '../store/project';
 import type { Surroundings } from '../store/records';
 import { loadSettings } from '../store/settings';
@@ -130,15 +129,4 @@ function once<Value>(read: (key: string) => Promise<Value>): (key: string) => Pr
     known.set(key, value);
     return value;
   };
-}
-
-/** For a repository with nothing saved: where its blocks are, if it was moved here. */
-export async function movedNote(project: Project): Promise<string | undefined> {
-  const hasCommit = async (hash: string): Promise<boolean> =>
-    /^[0-9a-f]+$/.test(hash) && (await tryGit(project.root, ['cat-file', '-e', hash])).exitCode === 0;
-  const left = await storeLeftBehind(project, hasCommit);
-  return (
-    left &&
-    `Nothing is saved for ${project.root}, which seems to have moved from ${left.root}; to bring its blocks along, copy what ${left.folder} holds into ${project.folder}.`
-  );
 }

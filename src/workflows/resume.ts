@@ -165,7 +165,7 @@ async function obviousName(project: Project, snapshots: Snapshot[], { withoutGit
   const names = [[...new Set(onBranch.map((block) => block.name))], all, unsaved].find((list) => list.length > 0);
   if (!names) {
     const refusal =
-      whyMissing(await listEntries(project)) ?? (branch && (await (await import('./drift')).movedNote(project)));
+      whyMissing(await listEntries(project)) ?? (branch && (await (await import('./moved')).movedNote(project)));
     throw new DistillError(
       'not-found',
       refusal || `Nothing is saved for ${project.name} yet; \`distill save\` writes a resume block.`,

@@ -5,6 +5,8 @@ import { humanWords } from './wrappers';
 
 const REFUSED = /^The user doesn't want to (?:proceed with this tool use|take this action)/;
 const USER_SAID = /the user said:\s*|following reason for the rejection:\s*/;
+const TOOLS_OWN_WORDS =
+  /^[[<]|^(?:\S+ ){0,2}\S*:(?: |$)|^(?:Error|Exit code|Command|File|String|Found|No changes)\b|not found|no such|denied|timed out/;
 
 /** True when a failed call's result is the human's refusal. Only Claude Code's own opening words make it one. */
 export function readRefusal(state: State, call: Call | undefined, text: string, emit: Emit): boolean {
@@ -22,9 +24,6 @@ export function readRefusal(state: State, call: Call | undefined, text: string, 
   setActivity(state, said ? 'busy' : 'idle', emit);
   return true;
 }
-
-const TOOLS_OWN_WORDS =
-  /^[[<]|^(?:\S+ ){0,2}\S*:(?: |$)|^(?:Error|Exit code|Command|File|String|Found|No changes)\b|not found|no such|denied|timed out/;
 
 /**
  * The editor panel's first versions give what the human typed into a refusal as the call's error, with no mark. A

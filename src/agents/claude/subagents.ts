@@ -14,7 +14,7 @@ const SHELLS = new Set(['Bash', 'PowerShell']);
 const MAY_CHANGE = new RegExp(`Edit"|"Write"|${LASTING_WORDS.source}`);
 
 /**
- * Reports the edits and commits in a subagent's own transcript once it has ended. It can be resumed and end again, so
+ * Reports the edits, commits and pull requests in a subagent's own transcript once it has ended. It can be resumed and end again, so
  * each goes to the first end that followed it, whenever the file is read.
  */
 export function readSubagentChanges({ subagents }: State, id: string, endedAt: number | undefined, emit: Emit): void {

@@ -30,9 +30,7 @@ export function foldCommand(journal: Journal, event: HappeningOf<'command'>, at:
   if (event.command.includes('git')) {
     for (const commit of commitsIn(event.command, event.output)) foldCommit(journal, commit, at);
   }
-  if (event.command.includes('r create')) {
-    for (const request of pullRequestsIn(event.command, event.output)) foldPullRequest(journal, request, at);
-  }
+  for (const request of pullRequestsIn(event.command, event.output)) foldPullRequest(journal, request, at);
   const wasStopped = event.exitCode === null && /\b(?:aborted|interrupted)\b/i.test(event.output.slice(0, 200));
   if (event.exitCode || event.failed || wasStopped) return;
   for (const { path, action } of changesMadeBy(run.command, folderOf(journal, event))) {
