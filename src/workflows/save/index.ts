@@ -147,5 +147,7 @@ async function point(job: SaveJob, block: SavedBlock, report: Draft): Promise<vo
   }
   report.notes.push(...(await unsharedNotes(job, block.sharedFiles)));
   report.shared = await commitSharedFiles(job, block.name, block.sharedFiles);
-  if (report.shared) await readRepositories(job, report.inventory, [report.shared, ...report.repositories]);
+  if (!report.shared) return;
+  redactKnownIn(report.shared.problems, session.known ?? []);
+  await readRepositories(job, report.inventory, [report.shared, ...report.repositories]);
 }

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { makeRepository } from '../../harness/git';
+import { addHook, makeRepository } from '../../harness/git';
 import { useSaving } from '../../harness/saving';
 
 describe('consent to a sync', () => {
@@ -117,6 +117,15 @@ describe('consent to a sync', () => {
     box.configure({ 'store.folder': 'gestalt' });
     makeRepository(join(box.project, 'gestalt'));
     assert.match(box.safe('--yes').report, /\.md is not committed, since it is not in the project's own repository/);
+  });
+
+  it("reports no secret of the session's that a hook prints as it refuses the second commit", () => {
+    const password = 'Vq7' + 'mLx2Rw9tKd';
+    box.configure({ 'store.folder': 'notes' });
+    box.transcript.human(`The staging password is ${password}`).reply('Noted.');
+    addHook(box.project, 'pre-commit', `test ! -d notes || { echo "Cannot use ${password}" >&2; exit 1; }`);
+    const { report } = box.unsafe(/Cannot use \[REDACTED\]/, '--yes');
+    assert.ok(!report.includes(password), report);
   });
 
   it('covers a second commit of a shared block, which otherwise stays private', () => {
