@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { redactKnown } from '../secrets/redact';
 import { addsConflictMarkers } from './conflicts';
 import { MOST_SCANNED_COMMITS, secretsInChange, secretsInOutgoing, type CommittedSecret, type Secret } from './scan';
 import type { PushTarget, RepositoryState } from './state';
@@ -58,10 +59,13 @@ export const TOO_MANY_COMMITS = `more than ${MOST_SCANNED_COMMITS} commits are t
 export const INDEX_LAGS =
   "The index lags behind an earlier save's commit, so a `git commit` would undo that one; a sync first brings it up.";
 const MOST_CHANGES = 5000;
+const SHA1_LENGTH = 40;
 const CONFLICT: Hold = { kind: 'conflict', reason: 'still has conflict markers' };
 const VISITED: Hold = { kind: 'visited', reason: 'the session did not work in this repository' };
 
-export async function planRepository(state: RepositoryState, options: PlanOptions): Promise<RepositoryPlan> {
+export async function planRepository(found: RepositoryState, options: PlanOptions): Promise<RepositoryPlan> {
+  const unpushed = found.unpushed.map(({ hash, subject }) => ({ hash, subject: redactKnown(subject, options.known) }));
+  const state = { ...found, unpushed };
   const blocked = obstacle(state);
   const files: PlannedFile[] = [];
   for (const change of blocked ? [] : state.uncommitted) files.push(await planFile(state.root, change, options));
@@ -82,9 +86,11 @@ export function offersWork({ state, files, push }: RepositoryPlan): boolean {
 
 /** Equal for two plans only if the same choice would do the same in both. */
 export function fingerprintOf(plans: RepositoryPlan[]): string {
+  // The session may name a secret after the preview, and what was ticked until then was not ticked knowingly.
+  const marksOf = (secrets: Secret[] = []): string[] => secrets.map(({ mark }) => mark);
   const facts = plans.map(({ state, files, push, gate, blocked }) => [
-    [state.root, state.branch, state.head, push?.target, gate, blocked],
-    files.map(({ path, kind, stamp }) => [path, kind, stamp]),
+    [state.root, state.branch, state.head, push?.target, gate, blocked, ...marksOf(push?.secrets)],
+    files.map(({ path, kind, stamp, secrets }) => [path, kind, stamp, ...marksOf(secrets)]),
   ]);
   return createHash('sha256').update(JSON.stringify(facts)).digest('hex');
 }
@@ -135,13 +141,18 @@ async function planFile(root: string, change: Change, options: PlanOptions): Pro
 async function holdMoved(root: string, files: PlannedFile[]): Promise<void> {
   const deleted = files.filter(({ kind, hold }) => kind === 'deleted' && !hold);
   const held = files.filter(({ kind, hold }) => hold && (kind === 'added' || kind === 'untracked'));
+  const objectOf = ({ inHead }: Change): string => inHead?.split(' ')[1] ?? '';
+  const algorithm = deleted.some((file) => objectOf(file).length > SHA1_LENGTH) ? 'sha256' : 'sha1';
+  const [byName, byObject] = [new Map<string, string>(), new Map<string, string>()];
   for (const { path } of deleted.length > 0 ? held : []) {
     const { content } = await readWorkingFile(root, path);
-    const blob = content && createHash('sha1').update(`blob ${content.length}\0`).update(content).digest('hex');
-    for (const file of deleted) {
-      if (basename(file.path) !== basename(path) && !(blob && file.inHead?.endsWith(blob))) continue;
-      file.hold = { kind: 'moved', reason: `seems to have moved to ${path}` };
-    }
+    byName.set(basename(path), path);
+    if (content)
+      byObject.set(createHash(algorithm).update(`blob ${content.length}\0`).update(content).digest('hex'), path);
+  }
+  for (const file of deleted) {
+    const path = byName.get(basename(file.path)) ?? byObject.get(objectOf(file));
+    if (path) file.hold = { kind: 'moved', reason: `seems to have moved to ${path}` };
   }
 }
 
