@@ -66,10 +66,10 @@ export function failureText(failure: Run, ledger: Ledger): string {
 function stumbles(ledger: Ledger): Entry[] {
   const listed = new Set(ledger.failures.filter((it) => isCurrentFailure(it, ledger)).map(({ text }) => text));
   const opening = ({ source }: Run): string => coreOf(source.quote).core.split(' ', 3).join(' ');
-  const workedLater = (run: Run, index: number): boolean =>
-    ledger.commands.slice(index + 1).some((it) => it.exitCode === 0 && opening(it) === opening(run));
+  const workedAt = new Map(ledger.commands.flatMap((it, index) => (it.exitCode === 0 ? [[opening(it), index]] : [])));
   const failed = ledger.commands.filter(
-    (it, index) => LACKING.test(it.error ?? '') && !it.check && !listed.has(it.text) && !workedLater(it, index),
+    (it, index) =>
+      LACKING.test(it.error ?? '') && !it.check && !listed.has(it.text) && (workedAt.get(opening(it)) ?? -1) < index,
   );
   return [...new Map(failed.map((it) => [it.error, it])).values()]
     .slice(-4)

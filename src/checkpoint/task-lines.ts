@@ -30,7 +30,7 @@ export function goalLines(ledger: Ledger, named: boolean): Line[] {
     lines.push({
       section: 'goal',
       role: 'goal',
-      label: hasMovedOn(ledger) ? 'The session began with' : undefined,
+      label: hasMovedOn(ledger) ? `The ${lineOf(goal) < 0 ? 'work' : 'session'} began with` : undefined,
       text: inline(abridged(goal.text, LONGEST_REQUEST)),
       source: goal.source,
       weight: 20,

@@ -8,11 +8,18 @@ import { requestsAcross, withTasksEnded } from './inherited-requests';
 import { distinct } from './item';
 import { failuresBefore } from './runs';
 
+/** A workstream can go on for months, so only this much of the agent's words and of settled requests is taken over. */
+const TAKEN_OVER = { facts: 2000, requests: 500, subagents: 40 };
+
 /** What the earlier sessions left open stays so until this one shows otherwise. `runs` include the terminal's. */
 export function inherit(ledger: Ledger, earlier: Inheritance, journal: Journal, runs: RunEntry[]): Ledger {
   const { session } = ledger;
   const ownLine = ({ source }: Item): number => (source.session === session.id ? source.line : 0);
-  const requests = requestsAcross(earlier, journal);
+  const requests = requestsAcross(
+    { ...earlier, requests: newest(earlier.requests, TAKEN_OVER.requests, ({ status }) => status === 'open') },
+    journal,
+  );
+  const facts = newest(earlier.facts, TAKEN_OVER.facts, ({ by }) => by === 'user');
   const goal = earlier.goal && !isResumeText(earlier.goal.text) ? earlier.goal : undefined;
   const hasSpoken = journal.turns.some(({ text }) => text !== RESUMPTION);
   // This session knows what became of a job that it started again.
@@ -27,7 +34,7 @@ export function inherit(ledger: Ledger, earlier: Inheritance, journal: Journal, 
     earlierPlan: earlier.plan,
     todos: ledger.todos.length > 0 ? ledger.todos : (earlier.todos ?? []),
     facts: both(
-      earlier.facts?.filter(({ text }) => !isResumeText(text)),
+      facts.filter(({ text }) => !isResumeText(text)),
       ledger.facts,
     ),
     files: filesAcross(earlier.files ?? [], ledger.files),
@@ -36,10 +43,19 @@ export function inherit(ledger: Ledger, earlier: Inheritance, journal: Journal, 
     failures: both(failuresSince(earlier.failures ?? [], journal, runs), ledger.failures),
     processes: both(earlier.processes?.filter(isLeft), ledger.processes),
     schedulers: both(earlier.schedulers?.filter(isLeft), ledger.schedulers),
-    subagents: [...(earlier.subagents ?? []).filter(({ findings }) => findings), ...ledger.subagents],
+    subagents: [
+      ...(earlier.subagents ?? []).filter(({ findings }) => findings).slice(-TAKEN_OVER.subagents),
+      ...ledger.subagents,
+    ],
     logins: both(earlier.logins, ledger.logins),
     questions: hasSpoken ? ledger.questions : both(earlier.questions, ledger.questions),
   };
+}
+
+/** The last `count` entries, beside those that stay whatever their age. */
+function newest<Entry>(entries: Entry[] | undefined, count: number, stays: (entry: Entry) => boolean): Entry[] {
+  const passing = new Set(entries?.filter((it) => !stays(it)).slice(0, -count));
+  return entries?.filter((it) => !passing.has(it)) ?? [];
 }
 
 function both<Entry extends Item>(earlier: Entry[] | undefined, own: Entry[]): Entry[] {

@@ -48,7 +48,18 @@ describe('a session that resumed another', () => {
     assert.match(textOf(), /### Goal\n- Fix the CSV[^]*In progress: Quote the header/);
     for (const topic of ['importer', 'theme', 'login form'])
       story.human(`Rewrite the ${topic}.`).file('a.ts').reply('Done.');
-    assert.match(textOf(), /The session began with: Fix the CSV[^]*old todo list: Quote the header/);
+    assert.match(textOf(), /The work began with: Fix the CSV[^]*old todo list: Quote the header/);
+  });
+
+  it("takes over all of the user's words and what is open, and only the newest of the rest", () => {
+    const inherited = earlier(0);
+    const copies = (item, count) => Array.from({ length: count }, (_, n) => ({ ...item, id: `${item.id}-${n}` }));
+    const [said, heard] = ['user', 'agent'].map((who) => inherited.facts.find(({ by }) => by === who));
+    inherited.facts = [said, ...copies(heard, 2500)];
+    inherited.requests = [inherited.requests.at(-1), ...copies(inherited.requests[0], 700)];
+    const { facts, requests } = new Story({ id: 'tuesday' }).ledger({ inherited });
+    assert.deepEqual([facts.length, facts[0].id, facts[1].id], [2001, said.id, `${heard.id}-500`]);
+    assert.deepEqual([requests.length, requests[0].status], [501, 'open']);
   });
 
   it('tells the earlier exchanges first, with the lines of their own transcript', () => {
