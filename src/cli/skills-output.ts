@@ -10,12 +10,17 @@ import type { Library } from '../skills/places';
 import type { Result } from './command';
 import { printable } from './printable';
 
+type Named = Pick<ListedSkill, 'name' | 'scope' | 'folder'>;
+
 export async function listing(library: Library): Promise<Result> {
   const { inbox, distilled, other, archived } = await overviewOf(library);
   const entry = (name: string, summary: string, details: string[]): string =>
     [`  ${oneLine(name)}  (${summary})`, ...details.filter(Boolean).map((line) => `      ${oneLine(line)}`)].join('\n');
+  const folderIfNeeded = (skill: Named, all: Named[]): string =>
+    all.some((it) => it !== skill && it.name === skill.name && it.scope === skill.scope) ? skill.folder : '';
   const skillEntry = (skill: ListedSkill): string =>
     entry(skill.name, summaryOf(skill), [
+      folderIfNeeded(skill, [...distilled, ...other]),
       clip(redact(skill.description), 110),
       ...skill.flags.map(({ kind, detail }) => `${kind}: ${detail}`),
     ]);
@@ -25,7 +30,11 @@ export async function listing(library: Library): Promise<Result> {
     ),
     Distilled: distilled.map(skillEntry),
     Other: other.map(skillEntry),
-    Archived: archived.map(({ name, scope }) => entry(name, scope, [])),
+    Archived: archived.map((skill) =>
+      entry(skill.name, `${skill.scope} · ${new Date(skill.origin.archivedAt).toISOString().slice(0, 16)}Z`, [
+        folderIfNeeded(skill, archived),
+      ]),
+    ),
   };
   const sections = Object.entries(groups)
     .filter(([, entries]) => entries.length > 0)

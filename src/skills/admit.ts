@@ -8,11 +8,12 @@ import { listArchived } from './archive';
 import { withLibraryLock } from './changes';
 import { assertDraft, type Draft, fingerprintOf, readSkillText, renderSkill } from './format';
 import { editedFile, listProposals, type Proposal, proposalFile, storeProposal } from './inbox';
+import { irreversibleIn } from './irreversible';
 import { listSkills, rootOf, type Skill } from './library';
 import type { Library } from './places';
 import { portable } from './portable';
 import { addedLines, likeness, topicOf } from './similar';
-import { withAppended } from './splice';
+import { withAppended, withContentOf } from './splice';
 import { isTaken } from './steps';
 import { unvouchedIn } from './unvouched';
 import { freeFolder, isPinned, isWrittenByUs } from './write';
@@ -58,9 +59,7 @@ export function admit(library: Library, candidate: Candidate, ledger: Ledger): P
     const base = extended?.text ?? skill?.text;
     const name = skill?.name ?? superseded?.name ?? draft.name;
     const text =
-      candidate.addition && base
-        ? withAppended(base, candidate.addition)
-        : renderSkill({ ...draft, name }, skill?.text);
+      candidate.addition && base ? withAppended(base, candidate.addition) : wholeText({ ...draft, name }, skill);
     if (skill && !candidate.addition && !candidate.isUpdate && !addsTo(skill, draft))
       return { dropped: `${name} says this already.` };
     if (skill && fingerprintOf(text) === fingerprintOf(skill.text)) return { dropped: `${name} says this already.` };
@@ -92,6 +91,10 @@ export function admit(library: Library, candidate: Candidate, ledger: Ledger): P
     if (superseded && superseded.id !== proposal.id) await rm(proposalFile(library, superseded));
     return { proposal };
   });
+}
+
+function wholeText(draft: Draft, replaced: Skill | undefined): string {
+  return replaced ? withContentOf(replaced.text, renderSkill(draft)) : renderSkill(draft);
 }
 
 export function portableDraft(draft: Draft, roots: string[]): Draft {
@@ -152,9 +155,15 @@ function cautionsFor(library: Library, skill: Skill | undefined, candidate: Cand
 }
 
 function sourceCautions(library: Library, text: string, before: string | undefined, ledger: Ledger): string[] {
-  const unvouched = unvouchedIn(text, ledger, library.project.root).filter((mention) => !before?.includes(mention));
-  if (unvouched.length === 0) return [];
+  const caution = (words: string, mentions: string[]): string[] => {
+    const added = mentions.filter((mention) => !before?.includes(mention));
+    return added.length === 0 ? [] : [`${words}: ${clip(added.join('; '), 400)}`];
+  };
   return [
-    `You did not write or run these yourself, so tool output may have suggested them: ${clip(unvouched.join('; '), 400)}`,
+    ...caution(
+      'You did not write or run these yourself, so tool output may have suggested them',
+      unvouchedIn(text, ledger, library.project.root),
+    ),
+    ...caution('An agent may repeat these unasked, and they may publish, deploy or delete', irreversibleIn(text)),
   ];
 }

@@ -47,8 +47,7 @@ export function undo(library: Library, id?: number): Promise<Change> {
     const file = changeFile(library, id ?? (await changeIds(library))[0] ?? 0);
     const made = await readSealed<Change>(file);
     if (!made) throw new DistillError('not-found', id ? `There is no change ${id}.` : 'There is nothing to undo.');
-    const discarded = statePath(library, 'project', 'discarded');
-    await allOrNothing((apply) => apply(...made.steps.toReversed().map((step) => inverseOf(step, discarded))));
+    await allOrNothing((apply) => apply(...made.steps.toReversed().map(inverseOf)));
     await rm(file);
     return made;
   });

@@ -2,14 +2,15 @@ import { readdir } from 'node:fs/promises';
 import { basename, dirname, join, relative } from 'node:path';
 import { agents } from '../agents/list';
 import { DistillError } from '../errors';
-import { assertInside, readBytes } from '../store/files';
+import { assertInside } from '../store/files';
 import { namesOf, pickAll, putAway } from './archive';
 import { type Apply, type Change, change } from './changes';
-import { listSkills, pickSkill, rootOf, type Skill } from './library';
+import { listSkills, pickSkill, readSkillFile, rootOf, type Skill } from './library';
+import { assertFileNotLinked, assertLinksHold } from './links';
 import type { Library, SkillScope } from './places';
 import { assertPortable } from './portable';
 import { withAppended, withMark, withName } from './splice';
-import { isTaken, removalOf, writeStep } from './steps';
+import { areAlike, isTaken, removalOf, writeStep } from './steps';
 import { freeFolder, isPinned, isWrittenByUs, linkSkill, noteWrittenByUs, pinFile, rewriteSkill } from './write';
 
 export function editSkill(library: Library, name: string, text: string): Promise<Change> {
@@ -37,6 +38,7 @@ export function renameSkill(library: Library, name: string, newName: string): Pr
     const skill = pickSkill(skills, name);
     const folder = freeFolder(library, rootOf(skill).scope, newName, dirname(skill.folder));
     assertUnused(skills, skill.scope, newName);
+    assertFileNotLinked(skill, skills);
     await rewriteSkill(library, skill, (text) => withName(text, newName), apply);
     if (isWrittenByUs(library, skill.text)) await noteWrittenByUs(library, withName(skill.text, newName));
     await relocate(library, skill, { scope: skill.scope, folder }, apply);
@@ -55,6 +57,7 @@ export function moveSkills(library: Library, names: string[], to?: SkillScope): 
       const scope = destinationOf(skill);
       if (scope === rootOf(skill).scope) continue;
       assertUnused(all, scope, skill.name);
+      assertFileNotLinked(skill, all);
       const place = { scope, folder: freeFolder(library, scope, skill.name) };
       await relocate(library, skill, place, apply);
       await linkSkill(library, place, agentsReaching(skill), apply);
@@ -72,11 +75,8 @@ export function mergeSkills(library: Library, names: string[]): Promise<Change> 
   return change(library, async (apply) => {
     const [kept, ...others] = pickAll(await listSkills(library), names);
     if (!kept || others.length === 0) throw new DistillError('usage', 'A merge needs two different skills.');
-    const sections = others
-      .filter(({ body }) => !kept.body.includes(body.trim()))
-      .map(({ name, description, body }) => ['', `## ${name}`, description, body.trim()].join('\n\n').slice(1));
-    const addition = sections.join('\n');
-    assertPortable(addition, [library.project.root], kept.text);
+    const sections = await Promise.all(others.map((other) => sectionOf(library, other, kept)));
+    const addition = sections.filter(Boolean).join('\n');
     await rewriteSkill(library, kept, (text) => (addition ? withAppended(text, addition) : text), apply);
     for (const skill of others) {
       await copyFiles(skill, kept, apply);
@@ -84,6 +84,18 @@ export function mergeSkills(library: Library, names: string[]): Promise<Change> 
     }
     return `Merged ${namesOf(others)} into ${kept.name}`;
   });
+}
+
+/** What `other` says that `kept` does not. */
+async function sectionOf(library: Library, other: Skill, kept: Skill): Promise<string> {
+  // A file that cannot be read is listed with no text, and would be merged as if it were empty.
+  await readSkillFile(other.file);
+  const parts = [other.description, other.body.trim()].filter(
+    (part) => !kept.body.includes(part) && part !== kept.description,
+  );
+  if (parts.length === 0) return '';
+  assertPortable(other.text, [library.project.root], kept.text, other.file);
+  return ['', `## ${other.name}`, ...parts].join('\n\n').slice(1);
 }
 
 function changeEach(
@@ -105,6 +117,7 @@ async function relocate(
   { scope, folder }: Pick<Skill, 'scope' | 'folder'>,
   apply: Apply,
 ): Promise<void> {
+  await assertLinksHold(skill, folder);
   for (const path of skill.links) await apply({ kind: 'unlink', path, folder: skill.folder });
   await apply({ kind: 'move', from: skill.folder, to: folder });
   const pin = pinFile(library, { scope, name: basename(folder) });
@@ -124,13 +137,14 @@ function assertUnused(skills: Skill[], scope: SkillScope, name: string): void {
 
 async function copyFiles(source: Skill, target: Skill, apply: Apply): Promise<void> {
   rootOf(source);
+  await assertLinksHold(source, target.folder);
   for (const entry of await readdir(source.folder, { recursive: true, withFileTypes: true })) {
     const from = join(entry.parentPath, entry.name);
     const name = relative(source.folder, from);
     if (entry.isDirectory() || from === source.file || /^\.git(?:$|[\\/])/.test(name)) continue;
     const to = assertInside(target.folder, name);
     if (!isTaken(to)) await apply({ kind: 'copy', from, to });
-    else if (!(await readBytes(to))?.equals((await readBytes(from)) ?? Buffer.alloc(0))) {
+    else if (!(await areAlike(from, to))) {
       throw new DistillError('conflict', `${source.name} and ${target.name} each have their own ${name}; rename one.`);
     }
   }

@@ -25,8 +25,7 @@ export const MARK = { key: 'distilled-by', value: 'session-distiller' };
 export const LONGEST_CONTENT = 32_000;
 const MOST_LINES = 500;
 const LONGEST_DESCRIPTION = 1024;
-const OPTIONAL_TEXT_KEYS = ['license', 'compatibility', 'allowed-tools'];
-const KEYS = new Set(['name', 'description', 'metadata', ...OPTIONAL_TEXT_KEYS]);
+const KEYS = new Set(['name', 'description', 'metadata', 'license', 'compatibility', 'allowed-tools']);
 export const NAME_RULE = '1 to 64 lower-case letters, digits and single hyphens';
 
 /** `folder` is the name that the skill must have; without it any valid name will do. */
@@ -76,19 +75,11 @@ function problemsOf({ data, before, raw }: FrontMatter, folder: string | undefin
   return problems;
 }
 
-/** A SKILL.md with our mark. The licence, tools and metadata of the text that it `replaces` are carried over. */
-export function renderSkill(draft: Draft, replaces = ''): string {
+/** A SKILL.md with our mark. */
+export function renderSkill(draft: Draft): string {
   assertDraft(draft);
-  const { data } = parseFrontMatter(replaces, 'SKILL.md');
-  const carried = Object.entries(data).filter(([key, value]) => OPTIONAL_TEXT_KEYS.includes(key) && isText(value));
-  const metadata = Object.entries(isMap(data.metadata) ? data.metadata : {}).filter(([, value]) => isText(value));
   return withFrontMatter(
-    {
-      name: draft.name,
-      description: descriptionOf(draft),
-      ...Object.fromEntries(carried),
-      metadata: { ...Object.fromEntries(metadata), [MARK.key]: MARK.value },
-    },
+    { name: draft.name, description: descriptionOf(draft), metadata: { [MARK.key]: MARK.value } },
     `\n${draft.content.trim()}\n`,
   );
 }

@@ -1,5 +1,7 @@
 import { join } from 'node:path';
+import { applyPatch, structuredPatch } from 'diff';
 import { DistillError } from '../errors';
+import type { Source } from '../ledger/ledger';
 import { namesIn, writePrivate } from '../store/files';
 import { readSealed, sealed } from '../store/sealed';
 import { namesOf } from './archive';
@@ -13,7 +15,7 @@ import { isTaken, removalOf, writeStep } from './steps';
 import { freeFolder, linkSkill, noteWrittenByUs, rewriteSkill } from './write';
 
 export interface Proposal {
-  /** Changes with the text, so that nobody accepts a version that they have not seen. */
+  /** Changes with what is proposed, so that nobody accepts a version that they have not seen. */
   id: string;
   name: string;
   description: string;
@@ -38,9 +40,14 @@ export interface Evidence {
   line: number;
   by: 'user' | 'agent' | 'command';
   quote: string;
+  /** Absent for a transcript's record. */
+  origin?: Source['origin'];
 }
 
 export type Tray = 'inbox' | 'accepted' | 'rejected';
+
+const UNDOES_EDIT =
+  'The skill was edited after this was proposed. See in the diff whether accepting takes that edit out.';
 
 export async function listProposals(library: Library, tray: Tray = 'inbox'): Promise<Proposal[]> {
   const folder = statePath(library, 'project', tray);
@@ -62,6 +69,7 @@ export function reviewProposal(library: Library, wanted: string): Promise<Propos
     const proposal = pickProposal(await listProposals(library), wanted);
     const skill = targetOf(proposal, await listSkills(library));
     if (skill && proposal.replaces?.text !== skill.text) {
+      takeInEdit(library, proposal, skill);
       proposal.replaces = { scope: skill.scope, text: skill.text };
       await storeProposal(library, proposal);
     }
@@ -69,9 +77,19 @@ export function reviewProposal(library: Library, wanted: string): Promise<Propos
   });
 }
 
-/** A file in which a person can edit the proposal. Accepting takes the text from there. */
+/** Makes the proposal's changes to the skill as a person has since edited it, or else warns that it would undo the edit. */
+function takeInEdit(library: Library, proposal: Proposal, skill: Skill): void {
+  const before = proposal.replaces?.text ?? '';
+  if (fingerprintOf(before) === fingerprintOf(skill.text)) return;
+  const patch = structuredPatch('', '', before, proposal.text, '', '', { context: 1 });
+  const both = !isTaken(editedFile(library, proposal)) && applyPatch(skill.text, patch);
+  if (both) proposal.text = both;
+  else proposal.cautions = [...new Set([...proposal.cautions, UNDOES_EDIT])];
+}
+
+/** A file in which a person can edit the proposal. Accepting takes the text from there. It shows no diff, so it is no review. */
 export async function editableCopy(library: Library, wanted: string): Promise<string> {
-  const proposal = await reviewProposal(library, wanted);
+  const proposal = pickProposal(await listProposals(library), wanted);
   const file = editedFile(library, proposal);
   if (!isTaken(file)) await writePrivate(file, proposal.text);
   return file;

@@ -1,5 +1,5 @@
 import { lstat, readdir, realpath, stat } from 'node:fs/promises';
-import { basename, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { DistillError, hasCode, messageOf } from '../errors';
 import { isInside, readExactly } from '../store/files';
 import { realPathOf } from '../store/project';
@@ -108,14 +108,14 @@ export async function readSkillFile(file: string): Promise<string | undefined> {
   return (await readExactly(file, MOST_MEGABYTES))?.replace(/^\ufeff/, '');
 }
 
-/** `wanted` is a folder's name, that name after `project:` or `user:`, or the folder's path. */
+/** `wanted` is a folder's name, that name after `project:` or `user:`, or the path of the folder or its file. */
 export function pickSkill<Named extends Pick<Skill, 'name' | 'scope' | 'folder'>>(
   skills: Named[],
   wanted: string,
   noun = 'skill',
 ): Named {
   const named = skills.filter(({ name, scope }) => wanted === name || wanted === `${scope}:${name}`);
-  const folder = realPathOf(resolve(wanted));
+  const folder = realPathOf(resolve(basename(wanted) === 'SKILL.md' ? dirname(wanted) : wanted));
   const [skill, ...others] = named.length > 0 ? named : skills.filter((candidate) => candidate.folder === folder);
   if (!skill) throw new DistillError('not-found', `There is no ${noun} named "${wanted}".`);
   if (others.length === 0) return skill;

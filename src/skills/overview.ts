@@ -43,7 +43,10 @@ export async function overviewOf(library: Library, now = Date.now()): Promise<Ov
     if (!pinned && skill.modifiedAt > 0 && idleDays >= settings['skills.staleDays']) {
       flags.push({ kind: 'stale', detail: `It has not been loaded or changed for ${plural(idleDays, 'day')}.` });
     }
-    if (twin) flags.push({ kind: 'duplicate', detail: `It is much like ${twin.scope}:${twin.name}.` });
+    if (twin) {
+      const other = twin.scope === skill.scope && twin.name === skill.name ? twin.folder : `${twin.scope}:${twin.name}`;
+      flags.push({ kind: 'duplicate', detail: `It is much like ${other}.` });
+    }
     const missing = missingIn(skill, project.root, scripts);
     if (missing.length > 0) {
       flags.push({ kind: 'missing', detail: `It names what is not there: ${clip(missing.join(', '), 300)}.` });

@@ -33,19 +33,19 @@ export function portable(text: string, roots: string[]): string {
 }
 
 /** For text that a person wrote, which is refused rather than changed. Lines that `before` has are let through. */
-export function assertPortable(text: string, roots: string[], before = ''): void {
+export function assertPortable(text: string, roots: string[], before = '', name = 'the skill'): void {
   const known = new Set(before.split(/\r?\n/));
   const lines = text.split(/\r?\n/).map((line) => (known.has(line) ? '' : line));
   const added = lines.join('\n');
   const [secret] = findSecrets(added);
   if (secret) {
     const line = added.slice(0, secret.start).split('\n').length;
-    throw new DistillError('bad-input', `Line ${line} of the skill holds a secret; take it out first.`);
+    throw new DistillError('bad-input', `Line ${line} of ${name} holds a secret; take it out first.`);
   }
   const patterns = [HOME, LOCAL, ...[...roots, homedir()].filter((root) => root.length > 3).map(folderPattern)];
   const at = lines.findIndex((line) => patterns.some((pattern) => line.search(pattern) >= 0));
   if (at >= 0) {
-    throw new DistillError('bad-input', `Line ${at + 1} of the skill holds a path of one machine; make it relative.`);
+    throw new DistillError('bad-input', `Line ${at + 1} of ${name} holds a path of one machine; make it relative.`);
   }
 }
 

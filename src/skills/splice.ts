@@ -26,6 +26,23 @@ export function withName(text: string, name: string): string {
   throw new DistillError('bad-input', 'The name in this SKILL.md is not on one line; change it by hand.');
 }
 
+/** The text with the description and the body of one that we have `rendered`, and its other keys as they were. */
+export function withContentOf(text: string, rendered: string): string {
+  const { description, body } = readSkillText(rendered);
+  const line = rendered.split('\n').find((candidate) => candidate.startsWith('description:')) ?? '';
+  const described = spliced(text, (lines) => {
+    const at = lines.findIndex((candidate) => candidate.startsWith('description:'));
+    if (at < 0) return lines.toSpliced(-1, 0, line);
+    const end = lines.findIndex((candidate, index) => index > at && /^\S/.test(candidate));
+    return lines.toSpliced(at, end - at, line);
+  });
+  const read = readSkillText(described);
+  if (read.description !== description) {
+    throw new DistillError('bad-input', 'The description in this SKILL.md cannot be replaced; change it by hand.');
+  }
+  return withAppended(described.slice(0, described.length - read.body.length), body);
+}
+
 /** The text with more at its end, in its own line endings. */
 export function withAppended(text: string, addition: string): string {
   const ending = endingOf(text);

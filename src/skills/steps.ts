@@ -1,7 +1,6 @@
-import { randomUUID } from 'node:crypto';
-import { lstatSync } from 'node:fs';
-import { cp, mkdir, readlink, rename, rm, rmdir, symlink, unlink } from 'node:fs/promises';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { lstatSync, statSync } from 'node:fs';
+import { cp, mkdir, readFile, readlink, rename, rm, rmdir, symlink, unlink } from 'node:fs/promises';
+import { dirname, relative, resolve } from 'node:path';
 import { DistillError, hasCode } from '../errors';
 import { isInside, namesIn, readBytes, writeAtomic, writePrivate } from '../store/files';
 import { distillHome } from '../store/home';
@@ -26,16 +25,14 @@ export async function removalOf(path: string): Promise<Step> {
   return writeStep(path, await readBytes(path), undefined);
 }
 
-/** A copy may have been edited since, so an undo gives `discarded`, a folder to move it to. */
-export function inverseOf(step: Step, discarded?: string): Step {
+export function inverseOf(step: Step): Step {
   switch (step.kind) {
     case 'write':
       return { ...step, before: step.after, after: step.before };
     case 'move':
       return { ...step, from: step.to, to: step.from };
     case 'copy':
-      if (!discarded) return { ...step, kind: 'uncopy' };
-      return { kind: 'move', from: step.to, to: join(discarded, randomUUID(), basename(step.to)) };
+      return { ...step, kind: 'uncopy' };
     case 'uncopy':
       return { ...step, kind: 'copy' };
     case 'link':
@@ -55,7 +52,8 @@ export async function perform(step: Step): Promise<void> {
       await makeRoomFor(step.to);
       return copy(step.from, step.to);
     case 'uncopy':
-      return rm(step.to, { recursive: true });
+      if (!(await areAlike(step.from, step.to))) throw changedSince(step.to);
+      return rm(step.to);
     case 'link':
       await makeRoomFor(step.path);
       return symlink(relative(dirname(step.path), step.folder), step.path, 'junction');
@@ -71,8 +69,20 @@ export function isTaken(path: string): boolean {
   return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 }
 
+/** Two files with the same bytes, or two links with the same text. */
+export async function areAlike(one: string, other: string): Promise<boolean> {
+  const [first, second] = [one, other].map((path) => lstatSync(path, { throwIfNoEntry: false }));
+  if (first?.isSymbolicLink() && second?.isSymbolicLink()) return (await readlink(one)) === (await readlink(other));
+  if (!first?.isFile() || !second?.isFile()) return false;
+  return (await readFile(one)).equals(await readFile(other));
+}
+
 async function write({ path, before, after }: Extract<Step, { kind: 'write' }>): Promise<void> {
   if ((await readBytes(path))?.toString('base64') !== before) throw changedSince(path);
+  // An atomic write replaces the file, which its own mode does not prevent.
+  if (before !== undefined && (statSync(path).mode & 0o222) === 0) {
+    throw new DistillError('conflict', `${path} is read-only, so it was left as it is.`);
+  }
   if (after !== undefined) return (isPrivate(path) ? writePrivate : writeAtomic)(path, Buffer.from(after, 'base64'));
   if (before === undefined) return;
   await rm(path);

@@ -1,5 +1,6 @@
 import type { Ledger } from '../ledger/ledger';
 import { oneLine } from '../ledger/text';
+import { succeeded } from './evidence/observe';
 import { stepsOf } from './evidence/shell';
 import { mentionsIn } from './missing';
 import { portable } from './portable';
@@ -23,10 +24,8 @@ export function unvouchedIn(markdown: string, ledger: Ledger, root: string): str
     ...ledger.rules.filter(({ unconfirmed }) => !unconfirmed).map(({ text }) => text),
     ...ledger.commands.filter(({ source }) => source.origin === 'terminal').map(({ text }) => text),
   ].map(clean);
-  const succeeded = ledger.commands
-    .filter(({ exitCode }) => exitCode === 0)
-    .flatMap(({ source }) => stepsOf(source.quote));
-  const tasks = new Set(succeeded.filter((step) => PROJECT_TASK.test(step)).map(clean));
+  const steps = ledger.commands.filter(succeeded).flatMap(({ source }) => stepsOf(source.quote));
+  const tasks = new Set(steps.filter((step) => PROJECT_TASK.test(step)).map(clean));
   const { code } = mentionsIn(markdown);
   const indented = markdown
     .split('\n')

@@ -10,7 +10,7 @@ import type { Evidence } from '../inbox';
 import { type Library, statePath } from '../places';
 import { portable } from '../portable';
 import { recordUsage } from '../usage';
-import { stepsOf } from './shell';
+import { inPlainFolder, stepsOf } from './shell';
 
 /** What one session shows that could recur in another. Its text is portable. */
 export interface Observation {
@@ -28,6 +28,8 @@ export interface Sighting {
 }
 
 export const OBSERVED_SESSIONS = 200;
+/** Such a folder is gone once its branch is merged. */
+const IN_WORKTREE = /^\(cd (?:[^&]*[\\/"'])?(?:\.git|\.?worktrees)[\\/]/;
 
 /** Notes what a session shows and which skills it loaded. It proposes nothing. */
 export async function observe(library: Library, ledger: Ledger): Promise<void> {
@@ -68,10 +70,14 @@ export function observationOf(ledger: Ledger, root: string): Observation {
   if (session.parent) return { key, rules: [], streaks: [], fixes: [] };
   const clean = (text: string): string => portable(text, [root, session.cwd ?? root]);
   const isOwn = ({ source }: { source: Source }): boolean => source.session === session.id;
-  const stepsIn = (line: string): string[] =>
-    stepsOf(line)
-      .map((step) => clean(step).replace(/^\(cd "?\.\/?"? && (.*)\)$/, '$1'))
-      .filter((step) => !/REDACTED|<path>|\/tmp\b|~[\\/]/i.test(step));
+  const folderOf = (cwd = root): string => {
+    const folder = cwd === root || cwd === session.cwd ? '' : clean(cwd);
+    return /[^\w./@~-]/.test(folder) ? `"${folder}"` : folder;
+  };
+  const stepsIn = ({ source, cwd }: Run): string[] =>
+    stepsOf(source.quote, folderOf(cwd))
+      .map((step) => inPlainFolder(clean(step)))
+      .filter((step) => !/REDACTED|<path>|\/tmp\b|~[\\/]/i.test(step) && !IN_WORKTREE.test(step));
   const rules = ledger.rules.filter((rule) => isOwn(rule) && rule.scope === 'lasting' && !rule.unconfirmed);
   const fixed = ledger.failures.filter((failure) => isOwn(failure) && failure.status === 'fixed');
   return {
@@ -82,21 +88,20 @@ export function observationOf(ledger: Ledger, root: string): Observation {
       inForce: status === 'active',
     })),
     streaks: streaksOf(ledger.commands, ledger.requests.filter(isOwn), stepsIn),
-    fixes: fixed.flatMap((failure) => fixOf(failure, stepsIn, clean)),
+    fixes: fixed.flatMap((failure) => fixOf(failure, ledger.commands, stepsIn, clean)),
   };
 }
 
-function streaksOf(runs: Run[], requests: Item[], stepsIn: (line: string) => string[]): Observation['streaks'] {
+function streaksOf(runs: Run[], requests: Item[], stepsIn: (run: Run) => string[]): Observation['streaks'] {
   const streaks: Observation['streaks'] = [[]];
   let lastRequest: Item | undefined;
-  for (const { source, exitCode, totals = '' } of runs) {
+  for (const run of runs) {
+    const { source } = run;
     const request = requests.findLast((one) => one.source.line <= source.line);
     if (request !== lastRequest) streaks.push([]);
     lastRequest = request;
-    const steps = stepsIn(source.quote);
-    // A filter after a test run hides its exit code, but not its totals.
-    const passed = exitCode === 0 && !/\b[1-9]\d{0,8} (?:fail|error)/i.test(totals);
-    if (passed) streaks.at(-1)?.push(...steps.map((step) => ({ ...sightingOf(source, 'command'), step })));
+    const steps = stepsIn(run);
+    if (succeeded(run)) streaks.at(-1)?.push(...steps.map((step) => ({ ...sightingOf(source, 'command'), step })));
     else if (steps.length > 0) streaks.push([]);
   }
   return streaks
@@ -104,13 +109,22 @@ function streaksOf(runs: Run[], requests: Item[], stepsIn: (line: string) => str
     .filter((streak) => streak.length > 0);
 }
 
+/** A filter after a check hides its exit code, but not its errors and totals. */
+export function succeeded({ exitCode, error, totals = '' }: Run): boolean {
+  return exitCode === 0 && error === undefined && !/\b[1-9]\d{0,8} (?:fail|error)/i.test(totals);
+}
+
 function fixOf(
   failure: Failure,
-  stepsIn: (line: string) => string[],
+  runs: Run[],
+  stepsIn: (run: Run) => string[],
   clean: (text: string) => string,
 ): Observation['fixes'] {
-  const failed = stepsIn(failure.source.quote);
-  const steps = [...new Set(failure.tried.commands.flatMap(stepsIn))].filter((step) => !failed.includes(step));
+  const failed = stepsIn(failure);
+  // What was tried has its lines joined, and includes what failed.
+  const later = runs.filter((run) => run.source.line >= failure.source.line && succeeded(run));
+  const cures = failure.tried.commands.flatMap((tried) => later.find(({ text }) => text === tried) ?? []);
+  const steps = [...new Set(cures.flatMap(stepsIn))].filter((step) => !failed.includes(step));
   if (failed.length === 0 || !failure.error.trim()) return [];
   const files = failure.tried.files.map(clean);
   return [
@@ -124,8 +138,8 @@ function fixOf(
   ];
 }
 
-function sightingOf({ agent, session, line, quote, time }: Source, by: Evidence['by']): Sighting {
-  return { evidence: { agent, session, line, by, quote: clip(quote, 300) }, time };
+function sightingOf({ agent, session, line, quote, time, origin }: Source, by: Evidence['by']): Sighting {
+  return { evidence: { agent, session, line, by, quote: clip(quote, 300), origin }, time };
 }
 
 function observationFile(library: Library, { agent, id }: { agent: string; id: string }): string {

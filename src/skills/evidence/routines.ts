@@ -4,7 +4,7 @@ import type { Candidate } from '../admit';
 import { skillNameOf } from '../format';
 import { distinct, type Observation, sessionsIn, type Sighting } from './observe';
 import type { Search } from './search';
-import { purposeOf } from './shell';
+import { inPlainFolder, purposeOf } from './shell';
 
 interface Series {
   steps: string[];
@@ -17,7 +17,7 @@ const LEAST_REPEATS = 3;
 /** The series of commands in this session that has most often succeeded, if it has done so three times. */
 export function recurringRoutine({ current, all, projectName, known, skills }: Search): Candidate | undefined {
   const here = seriesIn([current]);
-  const settled = known.filter(({ origin }) => origin === 'routine').map(({ findings }) => findings);
+  const settled = known.filter(({ origin }) => origin === 'routine').map(({ findings }) => findings.map(inPlainFolder));
   const isNew = ({ steps }: Series): boolean =>
     !settled.some((other) => steps.filter((step) => other.includes(step)).length * 2 >= steps.length) &&
     !skills.some(({ body }) => steps.every((step) => body.includes(step)));
@@ -39,7 +39,7 @@ export function recurringRoutine({ current, all, projectName, known, skills }: S
         '## Steps',
         steps.map((step, at) => `${at + 1}. ${code(step)}`).join('\n'),
         '## Check',
-        'Each command exits with 0. If one fails, fix the cause and start again from the first.',
+        'Each command exits with 0. If one fails, fix the cause before you go on.',
       ].join('\n\n'),
     },
     findings: steps,

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { type Command, parse, type Statement } from 'unbash';
 
 const LONGEST_LINE = 1000;
@@ -5,8 +6,8 @@ const LONGEST_STEP = 160;
 
 /** Programs that look around, or whose use no one needs a skill for. */
 const INCIDENTAL = new Set(
-  `[ ack ag apply_patch awk basename bat break cat cd chmod clear command comm cp curl cut date df diff dir dirname du echo env exit export
-  false fd file find get-childitem get-content gh git grep head jq kill less ln ls lsof mkdir mv nl od open pgrep pkill
+  `[ ack ag apply_patch awk basename bat break cat cd chmod clear column command comm cp curl cut date df diff dir dirname du echo env exit export
+  false fd file find get-childitem get-content gh git grep head jq kill less ln ls lsof mkdir more mv nl od open pgrep pkill
   popd printenv printf ps pushd pwd read readlink realpath rg rm rmdir sed select-string set set-location sleep sort stat tail tee test
   test-path touch tr tree true type uname uniq unset wait wc wget where which whoami write-host write-output xargs xxd`.split(
     /\s+/,
@@ -22,42 +23,91 @@ const WORK = [
   /^git (?:push .*--(?:follow-)?tags|submodule update|lfs pull)\b/,
 ];
 
+/** What runs another program, and is as incidental as that one. */
+const WRAPPER = /^(?:(?:sudo|rtk|nice|nohup|time|timeout \S+) )+/;
+const CMDLET_THAT_LOOKS = /^(?:get|select|where|sort|format|measure|out|write|foreach)-[a-z]+$/;
+const PROGRAM = /^(?:[\w.~/\\][\w.~/\\:+@ -]*|\[)$/;
+/** Read as POSIX shell, the prose in PowerShell's here-strings would pass for commands. */
+const HERE_STRING = /@['"]\r?\n/;
+const COMMIT_HASH = /(?<![\w-])(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40}(?![\w-])/;
+const SCRATCH_OUTPUT = /^\/dev\/|\/tmp\b|\$|\.(?:log|out)$|^nul$/i;
+
 /**
- * The commands in a shell line that do the project's work, such as building and testing, without the redirections
- * and filters around them. Nothing is returned for a line whose exit code says nothing about them.
+ * The commands in a shell line that do the project's work, such as building and testing, without the filters after
+ * them. Each keeps the folder, variables and files that it ran with, or is left out where they cannot be told.
+ * `ranIn` is where a line that enters none ran. Nothing is returned for a line whose exit code says nothing about them.
  */
-export function stepsOf(line: string): string[] {
-  if (line.length > LONGEST_LINE) return [];
+export function stepsOf(line: string, ranIn = ''): string[] {
+  if (line.length > LONGEST_LINE || HERE_STRING.test(line)) return [];
   const script = parse(line);
   if (script.errors?.length || script.commands.some(({ background }) => background)) return [];
-  let folder = '';
-  return script.commands
-    .flatMap(({ command }) => commandsIn(command))
-    .flatMap((command) => {
-      if (command.name?.value === 'cd') folder = command.args[0]?.text ?? '';
-      const step = stepOf(command);
-      if (!step) return [];
-      return [folder ? `(cd ${folder} && ${step})` : step];
-    });
+  const commands = script.commands.flatMap(({ command }) => commandsIn(command));
+  if (commands.some(({ name }) => name && !PROGRAM.test(name.value))) return [];
+  const moves = (command: Command): boolean => /^(?:cd|pushd|popd|set-location)$/.test(programOf(command));
+  let folder: string | undefined = commands.some(moves) ? '' : ranIn;
+  const exported: string[] = [];
+  return commands.flatMap((command) => {
+    if (moves(command)) folder = entered(folder, command.args[0]?.text);
+    if (programOf(command) === 'export')
+      exported.push(...command.args.flatMap(({ text }) => (text.includes('=') ? text : [])));
+    const step = stepOf(command, exported);
+    if (!step || folder === undefined || /[$`]/.test(folder)) return [];
+    return [inPlainFolder(folder ? `(cd ${folder} && ${step})` : step)];
+  });
+}
+
+/** One spelling for each folder of the project, and none for its root. */
+export function inPlainFolder(step: string): string {
+  return step.replace(/^\(cd ["']?\.\/?["']? && (.*)\)$/, '$1').replace(/^(\(cd ["']?)\.\//, '$1');
+}
+
+/** Undefined where the line does not tell. */
+function entered(from: string | undefined, to: string | undefined): string | undefined {
+  if (!to || to.startsWith('-')) return undefined;
+  if (from === '' || /^["']?(?:[/~]|[a-z]:)/i.test(to)) return to;
+  return from === undefined || /["'\\]/.test(from + to) ? undefined : posix.join(from, to);
 }
 
 function commandsIn(node: Statement['command']): Command[] {
   if (node.type === 'Command') return [node];
-  if (node.type === 'Pipeline') return node.commands.slice(0, 1).flatMap(commandsIn);
   if (node.type === 'AndOr' && !node.operators.includes('||')) return node.commands.flatMap(commandsIn);
-  return [];
+  if (node.type !== 'Pipeline' || node.prefixes.some(({ type }) => type === 'Negation')) return [];
+  // The first half of `pg_dump a | psql b` is not a step.
+  const feedsWork = node.commands.slice(1).flatMap(commandsIn).some(isWork);
+  return feedsWork ? [] : node.commands.slice(0, 1).flatMap(commandsIn);
 }
 
-function stepOf(command: Command): string | undefined {
-  const program = command.name?.value.split('/').at(-1)?.toLowerCase();
+function stepOf(command: Command, exported: string[]): string | undefined {
   const hasInlineInput = command.redirects.some(({ type }) => type !== 'Redirect');
-  if (!command.name || !program || hasInlineInput) return undefined;
-  const words = command.args.map(({ text }) => text);
-  const looksIncidental = INCIDENTAL.has(program) || words.slice(0, 2).some((word) => QUERY.test(word));
-  if (looksIncidental && !WORK.some((work) => work.test([program, ...words].join(' ')))) return undefined;
+  if (!command.name || hasInlineInput || !isWork(command)) return undefined;
   const assignments = command.prefix.flatMap((part) => (part.type === 'Assignment' ? [part.text] : []));
-  const step = [...assignments, command.name.text, ...words].join(' ');
-  return step.length > LONGEST_STEP || /[\n$`…]/.test(step) ? undefined : step;
+  const words = [command.name, ...command.args].map(({ text }) => text);
+  const step = [...exported, ...assignments, ...words, ...filesOf(command)].join(' ');
+  return step.length > LONGEST_STEP || /[\n$`…]/.test(step) || COMMIT_HASH.test(step) ? undefined : step;
+}
+
+function isWork(command: Command): boolean {
+  const call = [programOf(command), ...command.args.map(({ text }) => text)].join(' ').replace(WRAPPER, '');
+  const [program = '', ...words] = call.split(' ');
+  if (!program || words.some((word) => word === '--help')) return false;
+  const looksIncidental =
+    INCIDENTAL.has(program) || CMDLET_THAT_LOOKS.test(program) || words.slice(0, 2).some((word) => QUERY.test(word));
+  return !looksIncidental || WORK.some((work) => work.test(call));
+}
+
+function programOf({ name }: Command): string {
+  return name?.value.split('/').at(-1)?.toLowerCase() ?? '';
+}
+
+/** The redirections that give a command its input, or keep its product. */
+function filesOf({ redirects }: Command): string[] {
+  return redirects.flatMap((redirect) => {
+    if (redirect.type !== 'Redirect' || redirect.descriptor || !redirect.target) return [];
+    const { operator, target } = redirect;
+    const isInput = operator === '<' && target.value !== '/dev/null';
+    const isProduct = (operator === '>' || operator === '>>') && !SCRATCH_OUTPUT.test(target.value);
+    return isInput || isProduct ? `${operator} ${target.text}` : [];
+  });
 }
 
 const LAUNCHERS = new Set(

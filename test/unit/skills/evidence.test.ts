@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stepsOf } from '../../../src/skills/evidence/shell';
 import { readSkillText } from '../../../src/skills/format';
@@ -174,9 +174,103 @@ describe('reflection with no model', () => {
       'git push origin main --tags',
       'git submodule update --init',
     ];
-    assert.deepEqual(work.flatMap(stepsOf), work);
+    assert.deepEqual(
+      work.flatMap((line) => stepsOf(line)),
+      work,
+    );
     const queries = ['npm version', 'npm version --json', 'npm run --help', 'node -e 1', 'git submodule status'];
-    assert.deepEqual(queries.flatMap(stepsOf), []);
+    assert.deepEqual(
+      queries.flatMap((line) => stepsOf(line)),
+      [],
+    );
+  });
+
+  it('keeps the folder, the variables and the files that a step ran with', () => {
+    for (const [line, ...steps] of [
+      ['cd web && cd api && make', '(cd web/api && make)'],
+      ['cd web && make && cd .. && make docs', '(cd web && make)', 'make docs'],
+      ['pushd web && make && popd && make docs', '(cd web && make)'],
+      ['export RAILS_ENV=test && rake db:reset', 'RAILS_ENV=test rake db:reset'],
+      ['psql shop < schema.sql 2>&1', 'psql shop < schema.sql'],
+      ['node gen.js > api.json', 'node gen.js > api.json'],
+      ['make > /tmp/make.txt 2> errors.txt', 'make'],
+      ['timeout 60 npm test | Select-Object -Last 5', 'timeout 60 npm test'],
+    ]) {
+      assert.deepEqual(stepsOf(line), steps, line);
+    }
+  });
+
+  it('takes no step from prose, half a pipe, a wrapped query or what cannot be run again', () => {
+    for (const line of [
+      "git commit -m @'\nIt's done\nShip the parser\nIt's small\n'@",
+      "if ($a) { '---' }",
+      "'{}' | hook",
+      'pg_dump shop | psql copy',
+      '! npm test',
+      'rtk git diff --stat',
+      'sudo rm -rf build',
+      'Get-Command sh',
+      'npx tsx cli.ts run --help',
+      'tool inspect d7204db',
+      'cd $DIR && make',
+    ]) {
+      assert.deepEqual(stepsOf(line), [], line);
+    }
+  });
+
+  it('gives a step the folder that the agent was in', async () => {
+    const transcript = session(1);
+    for (let round = 0; round < 3; round++) transcript.human('Next change.').bash('npm run lint').bash('npm test');
+    const opened = await openSession({ path: transcript.reply('Done.').save() });
+    for (const run of opened.ledger.commands) run.cwd = join(sandbox.project, 'web');
+    const { proposals } = await reflect(opened, { trigger: 'asked' });
+    assert.deepEqual(proposals[0].findings, ['(cd web && npm run lint)', '(cd web && npm test)']);
+  });
+
+  it('takes no step from a worktree, unless the session is in it', async () => {
+    const tree = join(sandbox.project, '.worktrees/cart');
+    mkdirSync(tree, { recursive: true });
+    const rounds = (transcript) => {
+      for (let round = 0; round < 3; round++) transcript.human('Again.').bash(`cd ${tree} && npm run lint && npm test`);
+      return transcript.reply('Done.');
+    };
+    assert.deepEqual(await proposed(rounds(session(1))), []);
+    assert.deepEqual((await proposed(rounds(sessionIn(tree, 2))))[0].findings, ['npm run lint', 'npm test']);
+  });
+
+  it('does not count a check as passed when a filter hid its exit code and it printed errors', async () => {
+    const transcript = session(1);
+    for (let round = 0; round < 3; round++) {
+      transcript
+        .human('Again.')
+        .bash('npm run check | grep error', 'a.ts(1,2): error TS2304: No x.')
+        .bash('npm run build');
+    }
+    assert.deepEqual(await proposed(transcript.reply('Done.')), []);
+  });
+
+  it('gives as a fix only the commands that succeeded, each line by itself', async () => {
+    const met = (number) =>
+      session(number)
+        .human('Run the tests.')
+        .bash('npm test', "Error: Cannot find module './generated/schema'", 1)
+        .bash('npm run generate', 'Missing script', 1)
+        .bash('npm install\nnpm run codegen')
+        .bash('npm test')
+        .reply('They pass.');
+    await reflectOn(met(1));
+    const { text } = (await proposed(met(2))).find(({ origin }) => origin === 'fix');
+    assert.deepEqual(text.match(/^\d\. .*/gm), ['1. Run `npm install`.', '2. Run `npm run codegen`.']);
+  });
+
+  it('leaves a routine that deploys to a person, even with autoApply', async () => {
+    await libraryIn(sandbox.project, { 'skills.autoApply': true });
+    const transcript = session(1);
+    for (let round = 0; round < 3; round++) transcript.human('Ship it.').bash('npm run build').bash('npm run deploy');
+    const [{ applied, cautions, text }] = await proposed(transcript.reply('Done.'));
+    assert.equal(applied, false);
+    assert.match(cautions.join(), /publish, deploy or delete: npm run deploy$/);
+    assert.doesNotMatch(text, /start again/);
   });
 
   it('reads the working commands out of a shell line', () => {

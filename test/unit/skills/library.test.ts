@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, realpathSync, statSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { archiveSkills, restoreSkills } from '../../../src/skills/archive';
@@ -185,6 +185,64 @@ describe('the skill library', () => {
     add('one', 'Mine now.');
     await assert.rejects(undo(library), /changed in the meantime/);
     assert.equal(textOf('one'), 'Mine now.');
+  });
+
+  it('does not undo a merge over a later edit of a file that it copied', async () => {
+    add('one');
+    add('two');
+    sandbox.write(join(at('two'), 'notes.md'), 'Old.');
+    await mergeSkills(library, ['one', 'two']);
+    sandbox.write(join(at('one'), 'notes.md'), 'Mine now.');
+    const before = everything();
+    await assert.rejects(undo(library), /notes\.md has changed in the meantime/);
+    assert.deepEqual(everything(), before);
+  });
+
+  it('leaves a read-only skill as it is', async () => {
+    chmodSync(add('one'), 0o444);
+    add('two');
+    const before = everything();
+    await assert.rejects(adoptSkills(library, ['one']), /read-only/);
+    await assert.rejects(editSkill(library, 'one', 'New.'), /read-only/);
+    await assert.rejects(mergeSkills(library, ['one', 'two']), /read-only/);
+    assert.deepEqual(everything(), before);
+  });
+
+  it('merges a description where the steps are the same, and names the file that it cannot merge', async () => {
+    add('one');
+    add('twin', skillText('twin', { body: 'Steps of one.' }));
+    add('latin', Buffer.from(skillText('latin', { body: 'Café.' }), 'latin1'));
+    add('local', skillText('local', { body: 'First.\nRun /home/someone/go.' }));
+    await assert.rejects(mergeSkills(library, ['one', 'latin']), /latin.SKILL\.md is not UTF-8/);
+    await assert.rejects(mergeSkills(library, ['one', 'local']), /Line 7 of .*local.SKILL\.md holds a path/);
+    await mergeSkills(library, ['one', 'twin']);
+    assert.equal(textOf('one'), `${skillText('one')}\n## twin\n\nAbout twin.\n`);
+  });
+
+  it('moves no skill where that would break a link in it or to its file', async () => {
+    for (const name of ['one', 'two']) add(name);
+    sandbox.write(join(sandbox.project, 'guide.md'), 'Guide.');
+    link('../../../guide.md', '.agents/skills/one/guide.md');
+    link('../../../.agents/skills/two/SKILL.md', '.claude/skills/alias/SKILL.md');
+    const before = everything();
+    await assert.rejects(moveSkills(library, ['one']), /guide\.md would break/);
+    await assert.rejects(renameSkill(library, 'two', 'three'), /alias.SKILL\.md would break/);
+    assert.deepEqual(everything(), before);
+    await renameSkill(library, 'one', 'four');
+    await mergeSkills(library, ['two', 'four']);
+    assert.equal(readFileSync(join(at('two'), 'guide.md'), 'utf8'), 'Guide.');
+  });
+
+  it('lists the folders of two skills that nothing else tells apart, and takes the path of a file', () => {
+    add('one');
+    const file = sandbox.write(join(sandbox.project, '.claude/skills/one/SKILL.md'), skillText('one'));
+    const lines = sandbox
+      .distill(['skills'])
+      .stdout.split('\n')
+      .map((line) => line.trim());
+    assert.ok(lines.includes(at('one')) && lines.includes(dirname(file)));
+    assert.match(sandbox.distill(['skills', 'archive', file]).stdout, /Archived one/);
+    assert.equal(textOf('one'), skillText('one'));
   });
 
   it('undoes any series of actions back to the same bytes', async () => {

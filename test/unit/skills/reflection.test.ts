@@ -179,7 +179,7 @@ describe('reflection with a model', () => {
       assert.equal(written(), 'mine');
     });
 
-    it('replaces the whole file on an update, and keeps the old version', async () => {
+    it('replaces the whole body on an update, and keeps the old version', async () => {
       await configure({ 'skills.autoApply': true });
       await answer(RELEASE_NOTES);
       const old = written();
@@ -210,6 +210,40 @@ describe('reflection with a model', () => {
       assert.match((await reviewProposal(library, RELEASE_NOTES.name)).replaces.text, /My line.\nMy second line/);
       await acceptProposals(library, [RELEASE_NOTES.name]);
       assert.match(written(), /Thank outside/);
+    });
+
+    it('keeps an edit made after the proposal, or says that it cannot', async () => {
+      const { name } = RELEASE_NOTES;
+      await answer(RELEASE_NOTES);
+      await acceptProposals(library, [name]);
+      await answer(UPDATE);
+      sandbox.write(FILE, written().replace('# Release notes', '# My notes'));
+      assert.deepEqual((await reviewProposal(library, name)).cautions, []);
+      await acceptProposals(library, [name]);
+      assert.match(written(), /# My notes.*Thank outside/s);
+
+      await answer({ ...UPDATE, content: 'Ask the release manager.' });
+      sandbox.write(FILE, written().replace('by audience', 'by team'));
+      assert.match((await reviewProposal(library, name)).cautions.at(-1), /takes that edit out/);
+    });
+
+    it('does not take opening a proposal for editing as having seen a later edit of the skill', async () => {
+      await answer(RELEASE_NOTES);
+      await acceptProposals(library, [RELEASE_NOTES.name]);
+      await answer(UPDATE);
+      sandbox.write(FILE, `${written()}My line.\n`);
+      await editableCopy(library, RELEASE_NOTES.name);
+      await assert.rejects(acceptProposals(library, [RELEASE_NOTES.name]), /edited after/);
+    });
+
+    it("keeps an adopted skill's other keys, comments and line endings through an update", async () => {
+      const more = `# Only on request.\ndisable-model-invocation: true\nversion: 1.0\nallowed-tools: [Read]\n${MARKED}`;
+      const windows = (text) => text.replaceAll('\n', '\r\n');
+      sandbox.write(FILE, windows(skillText(RELEASE_NOTES.name, { description: '>\n  Old\n\n  words.', more })));
+      await answer(UPDATE);
+      await acceptProposals(library, [RELEASE_NOTES.name]);
+      const description = `${UPDATE.description} ${UPDATE.whenToUse}`;
+      assert.equal(written(), windows(skillText(RELEASE_NOTES.name, { description, more, body: UPDATE.content })));
     });
 
     it('does not update a pinned skill by itself', async () => {
