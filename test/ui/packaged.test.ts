@@ -188,6 +188,13 @@ describe('the packaged extension, in a clean editor', () => {
     await editor.status('Distill');
     await editor.page.locator('.activitybar [aria-label^="Session Distiller"]').first().click();
     await eventually(async () => assert.deepEqual(await buttons(), ['Open Folder', 'Open a Transcript File']));
+    await editor.page.keyboard.press('F1');
+    await editor.page.keyboard.type('Distill: Doctor');
+    await editor.pick('Distill: Doctor');
+    const report = editor.page.locator('.editor-instance .view-lines');
+    await eventually(async () => assert.match(await report.innerText(), /Open.a.folder.to.have.its.sessions.checked/));
+    assert.doesNotMatch(await report.innerText(), /this.(?:project|folder)/);
+    await editor.screenshot('doctor-empty-window');
     await editor.reload();
   });
 

@@ -1,4 +1,3 @@
-import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import { diagnosisText } from '../../workflows/doctor/check';
 import type { Services } from '../services';
@@ -9,9 +8,7 @@ export function activate({ commands, documents, inWorker, workspace, addAction }
     // The worker reads the mirrored settings, which this waits for.
     await workspace.settings();
     const progress = { location: vscode.ProgressLocation.Window, title: 'Checking the set-up' };
-    const diagnosis = await vscode.window.withProgress(progress, () =>
-      inWorker('diagnose', windowFolders()[0] ?? homedir()),
-    );
+    const diagnosis = await vscode.window.withProgress(progress, () => inWorker('diagnose', windowFolders()[0]));
     if (!commands.isCall(argument)) await documents.show('Session Distiller Doctor.txt', diagnosisText(diagnosis));
     return diagnosis;
   });

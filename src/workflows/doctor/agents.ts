@@ -23,7 +23,7 @@ export async function checkAgents(scope: Scope, settings: Settings): Promise<Che
   const none = {
     severity: 'advice' as const,
     what: 'No agent was found.',
-    fix: 'Start one in this folder. If it keeps its files in an unusual place, set its home variable here too.',
+    fix: `${hasFolder(scope) ? 'Start one in this folder' : 'Open a folder and start one in it'}. If it keeps its files in an unusual place, set its home variable here too.`,
   };
   const rest = { subject: 'Agents not found', facts: [absent.join(', ')], problems: found.length > 0 ? [] : [none] };
   return absent.length > 0 ? [...found, rest] : found;
@@ -42,7 +42,11 @@ async function checkAgent(agent: Agent, scope: Scope, settings: Settings): Promi
     check.problems.push({ severity: 'error', what, fix: 'Make its folder readable.' });
     return [];
   });
-  check.facts.push(`${plural(sessions.length, 'session')} in this project.`);
+  check.facts.push(
+    hasFolder(scope)
+      ? `${plural(sessions.length, 'session')} in this project.`
+      : 'Open a folder to have its sessions checked.',
+  );
   await readNewest(sessions, check);
   const hasHooks = await checkHooks(agent, sessions.length > 0, check).catch((error: unknown) => {
     check.facts.push(`Hooks: cannot be checked (${messageOf(error)}).`);
@@ -52,6 +56,10 @@ async function checkAgent(agent: Agent, scope: Scope, settings: Settings): Promi
   if (limit && !hasHooks) check.problems.push({ severity: 'advice', ...limit });
   const isPresent = program || sessions.length > 0 || hasHooks || agent.roots(scope).some((root) => existsSync(root));
   return isPresent || check.problems.length > 0 ? check : undefined;
+}
+
+function hasFolder({ folders }: Scope): boolean {
+  return folders?.length !== 0;
 }
 
 async function readNewest(sessions: Found[], { facts, problems }: Check): Promise<void> {

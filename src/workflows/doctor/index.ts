@@ -1,6 +1,5 @@
 import { homedir } from 'node:os';
 import { version } from '../../../package.json';
-import type { Scope } from '../../agents/agent';
 import { messageOf } from '../../errors';
 import { oneLine } from '../../ledger/text';
 import { modelStatus } from '../../models/status';
@@ -11,17 +10,17 @@ import { checkAgents } from './agents';
 import type { Check, Diagnosis } from './check';
 import { checkStore } from './store';
 
-/** Looks at everything and changes nothing. The result names no project, session or user, and holds no secret. */
-export async function diagnose(
-  folder: string,
-  scope: Scope = { folders: [projectOf(folder).root] },
-): Promise<Diagnosis> {
-  const project = projectOf(folder);
+/**
+ * Looks at everything and changes nothing. The result names no project, session or user, and holds no secret.
+ * An empty window has no `folder`, and then no sessions or blocks are counted.
+ */
+export async function diagnose(folder: string | undefined): Promise<Diagnosis> {
+  const project = projectOf(folder ?? homedir());
   const loaded = await loadSettings(project).catch((error: unknown) => messageOf(error));
   const settings = typeof loaded === 'string' ? settingsFrom({}) : loaded;
   const checks = [
-    ...(await checkAgents(scope, settings)),
-    await checkStore(project, typeof loaded === 'string' ? undefined : loaded),
+    ...(await checkAgents({ folders: folder ? [project.root] : [] }, settings)),
+    await checkStore(project, typeof loaded === 'string' || !folder ? undefined : loaded),
     checkSettings(loaded),
     await checkModel(settings),
   ];

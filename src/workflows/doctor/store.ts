@@ -12,7 +12,7 @@ import type { Check, Problem } from './check';
 
 const OPEN_TO_OTHERS = 0o077;
 
-/** `settings` is absent when they are broken, since they say where a shared store is. */
+/** Without `settings`, which say where a shared store is, the project's blocks are not looked at. */
 export async function checkStore(project: Project, settings: Settings | undefined): Promise<Check> {
   const home = distillHome();
   const facts = [existsSync(home) ? `At ${home}.` : `It will be made at ${home}.`];
