@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { projectOf } from '../../src/store/project';
 import { settingsFile } from '../../src/store/settings';
 import { ClaudeTranscript } from '../harness/claude-transcript';
-import { until, useEditor } from '../harness/editor';
+import { eventually, until, useEditor } from '../harness/editor';
 import { filesBelow } from '../harness/exits';
+import { makeRepository } from '../harness/git';
 import { useModelServer } from '../harness/model-server';
 import { fixture } from '../harness/sandbox';
 
@@ -17,18 +18,43 @@ describe('models in the editor', () => {
   const editor = useEditor({
     extensions: [fixture('models/provider')],
     settings: { 'distill.agents.paths': { claude: '/bin/false' }, 'distill.skills.enabled': false },
-    prepare({ project }) {
+    prepare({ project, write }) {
+      makeRepository(project, { 'stock.js': 'old\n' });
+      write('stock.js', 'new\n');
       session = new ClaudeTranscript({ cwd: project }).human('Fix the stock count.').reply('Fixed it.');
       session.save();
     },
   });
   const save = async () => (await editor.execute('distill.saveSession', { transcript: session.path })).review.summary;
+  /** The progress of a save lingers for a moment. */
+  const isAlone = () => eventually(async () => assert.equal((await editor.notifications()).length, 1));
   const status = () => JSON.parse(editor.distill(['model', '--json']).stdout || '{}');
 
-  it("offers the session's own agent and memory pointers at the first save, without holding the save up", async () => {
-    assert.equal(await save(), 'checked by code only');
-    await editor.notification(/own agent review.*are sent/, 'Allow');
-    await editor.notification('project memory', 'Allow');
+  it('asks for nothing more after a save that did not go well', async () => {
+    await editor.palette('Distill: Wrap Up');
+    await editor.answer('An optional note', '');
+    await until('the preview', async () => (await editor.quickInput.innerText()).includes('what to sync'));
+    await editor.execute('workbench.action.closeQuickOpen');
+    await editor.notification('Not safe to clear');
+    await isAlone();
+    await editor.clearNotifications();
+    assert.equal(status().consent, 'not asked');
+  });
+
+  it("offers the next step, the session's own agent and memory pointers, one at a time", async () => {
+    const onlyNotification = async (words, button) => {
+      await editor.notification(words);
+      await isAlone();
+      await editor.notification(words, button);
+    };
+    await editor.configure('distill.save.sync', 'none');
+    await editor.palette('Distill: Save Session');
+    await editor.answer('An optional note', '');
+    await until('the report', async () => /^# Session saved[^]*checked by code only/.test(await editor.activeText()));
+    await editor.screenshot('first-save');
+    await onlyNotification('ready to compact', 'Copy the Sentence');
+    await onlyNotification(/own agent review.*are sent/, 'Allow');
+    await onlyNotification('project memory', 'Allow');
     await until('the consent', () => status().consent === 'allowed');
     await until('the pointer', () => existsSync(join(session.path, '../memory/project_project.md')));
     assert.match(await save(), /warning: No answer from Claude Code/);

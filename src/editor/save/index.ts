@@ -12,10 +12,16 @@ const TITLES = { save: 'Save Session', 'wrap-up': 'Wrap Up' };
 const GIVEN = { kind: 'given' } as const;
 const WITHHELD = { kind: 'none', reason: 'The call gave no consent, so git was left alone.', wasMeant: false } as const;
 
+interface Saves {
+  /** The keys of the sessions that are being saved. */
+  underWay: Set<string>;
+  newest?: Report;
+}
+
 export function activate(services: Services): void {
-  const underWay = new Set<string>();
-  services.commands.register('distill.saveSession', (argument?: unknown) => run(services, 'save', argument, underWay));
-  services.commands.register('distill.wrapUp', (argument?: unknown) => run(services, 'wrap-up', argument, underWay));
+  const saves: Saves = { underWay: new Set() };
+  services.commands.register('distill.saveSession', (argument?: unknown) => run(services, 'save', argument, saves));
+  services.commands.register('distill.wrapUp', (argument?: unknown) => run(services, 'wrap-up', argument, saves));
   services.addAction({
     label: `$(save) ${TITLES.save}`,
     detail: 'Before a compaction: commit, and write a resume block',
@@ -39,7 +45,7 @@ async function run(
   services: Services,
   kind: SaveJob['kind'],
   argument: unknown,
-  underWay: Set<string>,
+  saves: Saves,
 ): Promise<Report | undefined> {
   const options = services.commands.isCall(argument) ? argument : undefined;
   const text = (name: string): string | undefined =>
@@ -52,8 +58,8 @@ async function run(
   // The session may have gone on while the note was typed.
   const session = await services.sessions.resolve({ location });
   const settings = await services.workspace.settings();
-  if (underWay.has(key)) throw new DistillError('conflict', 'This session is being saved already.');
-  underWay.add(key);
+  if (saves.underWay.has(key)) throw new DistillError('conflict', 'This session is being saved already.');
+  saves.underWay.add(key);
   try {
     const where = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
     const stopping = new AbortController();
@@ -84,10 +90,16 @@ async function run(
         signal,
       );
     });
-    if (mayAsk) services.log.background('The offer after a save', () => offerNextStep(services, session, report));
+    saves.newest = report;
+    services.log.background('The offers after a save', async () => {
+      if (mayAsk) await offerNextStep(services, session, report);
+      // The offer can be left open past a later save, whose block is then the one to point at.
+      if (report === saves.newest && report.block && !report.failed)
+        await services.inWorker('offerExtras', session.address, settings, report.block);
+    });
     return report;
   } finally {
-    underWay.delete(key);
+    saves.underWay.delete(key);
   }
 }
 

@@ -1,11 +1,17 @@
 import type { Choice } from '../../git/plan';
 import type { Preview } from '../../git/preview';
 import { tryGit } from '../../git/run';
+import { chosenModel, modelFor } from '../../models/choose';
+import { consentTo } from '../../models/consent';
+import type { Settings } from '../../store/settings';
+import { pointMemories } from '../../workflows/point';
 import { saveSession } from '../../workflows/save';
+import type { SavedBlock } from '../../workflows/save-block';
 import type { Consent, SaveJob } from '../../workflows/save/job';
 import type { Report } from '../../workflows/save/report';
 import type { Address } from '../sessions/watched';
 import { openAt } from '../sessions/work';
+import { asking } from '../worker/asking';
 
 export type Ask = (preview: Preview, isAgain: boolean) => Promise<Choice[] | undefined>;
 
@@ -17,12 +23,21 @@ export async function save(
   progress: SaveJob['progress'],
   signal: AbortSignal,
 ): Promise<Report> {
-  return saveSession({
-    ...job,
-    session: await openAt(address),
-    consent: typeof consent === 'function' ? { kind: 'ask', ask: consent } : consent,
-    progress,
-    signal,
+  const session = await openAt(address);
+  const given: Consent = typeof consent === 'function' ? { kind: 'ask', ask: consent } : consent;
+  return asking.run('not', () => saveSession({ ...job, session, consent: given, progress, signal }));
+}
+
+/** Puts the questions that a save held back and that were never put, one after the other. */
+export async function offerExtras(address: Address, settings: Settings, block: SavedBlock): Promise<void> {
+  const answers = await Promise.all([consentTo('model'), consentTo('pointers')]);
+  if (!answers.includes('not asked')) return;
+  const session = await openAt(address);
+  const { anchor, workstream, file: path, state } = block;
+  await asking.run('waiting', async () => {
+    if (!chosenModel(settings)) await modelFor(session, settings);
+    if ((await consentTo('pointers')) === 'not asked')
+      await pointMemories(session, settings, { anchor, workstream, path, state });
   });
 }
 

@@ -13,6 +13,7 @@ import * as models from '../models/work';
 import * as save from '../save/work';
 import { sessionCalls } from '../sessions/work';
 import * as skills from '../skills/work';
+import { asking } from './asking';
 import { Channel } from './channel';
 import type { HostCalls } from './connection';
 
@@ -39,7 +40,12 @@ if (!parentPort) throw new Error('This file runs only as a worker thread.');
 const host: Channel<HostCalls> = new Channel(parentPort, calls);
 
 useFront({
-  ask: (question) => host.call('askConsent', question),
+  get ask() {
+    return asking.getStore() === 'not' ? undefined : (question: string) => host.call('askConsent', question);
+  },
+  get waitsForAnswer() {
+    return asking.getStore() === 'waiting';
+  },
   log: (line) => void host.call('log', line),
   endpointKey: () => host.call('endpointKey'),
   editorModel: (name) => ({ name, complete: (prompt, signal) => host.call('complete', name, prompt, signal) }),
