@@ -53,6 +53,25 @@ describe('the Skills view', () => {
     await editor.screenshot('skills-proposal');
   });
 
+  it("opens a turn from the proposal's evidence, or gives its words where the session is not found", async () => {
+    const citation = await editor.evaluate(async (vscode) => {
+      const document = vscode.workspace.textDocuments.find(({ uri }) => uri.path.endsWith('Evidence.md'));
+      const links = await vscode.commands.executeCommand('vscode.executeLinkProvider', document.uri);
+      const { target } = links.find(({ range }) => document.lineAt(range.start).text.includes('Put breaking'));
+      return JSON.parse(decodeURIComponent(target.query))[0];
+    });
+    const opened = async (cited) => {
+      await editor.execute('distill.showSource', cited);
+      const text = await editor.activeText();
+      await editor.execute('workbench.action.closeActiveEditor');
+      return text;
+    };
+    const [cwd, { source }] = [editor.project, citation];
+    assert.match(await opened(citation), /▶ L\d+ You\s+Put breaking changes first/);
+    assert.match(await opened({ cwd, source }), /▶ L\d+ You\s+Put breaking changes first/);
+    assert.match(await opened({ cwd, source: { ...source, session: 'gone' } }), /not found[^]*Put breaking changes/);
+  });
+
   it('writes the skill on Accept, and closes the proposal', async () => {
     await editor.rowAction(RELEASE_NOTES.name, 'Accept');
     await editor.row(/write-release-notes.*project/);

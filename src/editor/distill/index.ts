@@ -1,10 +1,9 @@
 import * as vscode from 'vscode';
-import type { Location } from '../../agents/agent';
 import { copyText } from '../clipboard';
 import type { Services } from '../services';
 import { askForMode, askForTask } from './questions';
 import { CheckpointDocuments } from './checkpoint-documents';
-import type { Cited } from './work';
+import type { Citation } from './work';
 
 interface Options {
   task?: string;
@@ -43,8 +42,8 @@ export function activate(services: Services): void {
     const { text, cwd } = checkpoints.at(uri);
     return agents.handOver(text, { cwd });
   });
-  commands.register('distill.showSource', async ({ location, source }: { location: Location; source: Cited }) => {
-    const { name, text } = await inWorker('sourceText', location, source);
+  commands.register('distill.showSource', async (citation: Citation) => {
+    const { name, text } = await inWorker('sourceText', citation);
     const row = text.slice(0, Math.max(0, text.search(/^▶/m))).split('\n').length - 1;
     await vscode.window.showTextDocument(documents.uri(`${name}.txt`, text), {
       viewColumn: vscode.ViewColumn.Beside,

@@ -6,6 +6,7 @@ import type { Library } from '../../skills/places';
 import { answered } from '../commands';
 import { plainText } from '../plain-text';
 import type { Services } from '../services';
+import type { EvidenceDocuments } from './evidence-documents';
 import { decide, editProposal, openProposal, skillEditor } from './review';
 import type { SkillRow } from './rows';
 import { type Chosen, choose, firstLibrary, type Wanted } from './targets';
@@ -44,7 +45,7 @@ const CHANGES = {
 } satisfies Record<string, Wanted>;
 
 /** The commands of the Skills view. */
-export function registerCuration(services: Services, view: SkillsView): void {
+export function registerCuration(services: Services, view: SkillsView, evidence: EvidenceDocuments): void {
   const { commands, documents, inWorker } = services;
   const editSkill = skillEditor(services);
   const register = (id: string, wanted: Wanted, run: (chosen: Chosen) => Promise<unknown>): void =>
@@ -81,7 +82,7 @@ export function registerCuration(services: Services, view: SkillsView): void {
     'open',
     { kinds: ['proposal', 'skill', 'archived'], prompt: 'Which one do you want to open?', isSingle: true },
     async ({ library, kind, names: [name = ''] }) => {
-      if (kind === 'proposal') return openProposal(services, library, name);
+      if (kind === 'proposal') return openProposal(services, evidence, library, name);
       if (kind === 'skill') return editSkill(library, name);
       const archived = await inWorker('findArchived', library, name);
       return documents.show(`archive/${archived.name}/SKILL.md`, archived.text);

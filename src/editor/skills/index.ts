@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Services, WatchedSession } from '../services';
 import { registerCuration } from './curation';
+import { EvidenceDocuments } from './evidence-documents';
 import { tellOf } from './outcome';
 import { reflectInBackground, reflectOn } from './reflection';
 import { editProposal, openProposal } from './review';
@@ -10,7 +11,8 @@ import { createView, libraryOf } from './view';
 export function activate(services: Services): void {
   const { commands, sessions, log, inWorker } = services;
   const view = createView(services);
-  registerCuration(services, view);
+  const evidence = new EvidenceDocuments(services);
+  registerCuration(services, view, evidence);
   reflectInBackground(services, view);
 
   /** Only the inboxes of the window's projects can be reviewed, so a session from elsewhere proposes to the first. */
@@ -41,7 +43,7 @@ export function activate(services: Services): void {
     );
     if (commands.isCall(argument)) return reflection;
     const waiting = reflection.proposals.find(({ applied }) => !applied);
-    if (waiting) await openProposal(services, await libraryOf(services, session.project), waiting.id);
+    if (waiting) await openProposal(services, evidence, await libraryOf(services, session.project), waiting.id);
     log.background('Telling of a reflection', () => tellOf(session, reflection, account));
     return reflection;
   });

@@ -1,14 +1,15 @@
 import * as vscode from 'vscode';
 import type { Change } from '../../skills/changes';
-import { explanationOf } from '../../skills/explain';
 import type { Proposal } from '../../skills/inbox';
 import type { Library } from '../../skills/places';
 import { readBytes } from '../../store/files';
 import type { Services } from '../services';
+import type { EvidenceDocuments } from './evidence-documents';
 
 /** The diff on the left, and beside it the turns that the proposal came from. */
 export async function openProposal(
   { documents, inWorker }: Services,
+  evidence: EvidenceDocuments,
   library: Library,
   name: string,
 ): Promise<Proposal> {
@@ -21,7 +22,7 @@ export async function openProposal(
   await vscode.commands.executeCommand('vscode.diff', before, after, `${proposal.name} (proposed)`, {
     viewColumn: vscode.ViewColumn.One,
   });
-  await vscode.window.showTextDocument(uri('Evidence.md', explanationOf(proposal)), {
+  await vscode.window.showTextDocument(evidence.uri(library, proposal), {
     viewColumn: vscode.ViewColumn.Two,
     preserveFocus: true,
   });
