@@ -41,7 +41,7 @@ describe('the Skills view', () => {
 
   it('has a proposal in the inbox after the third prompt, with a badge, a diff and its turns', async () => {
     await editor.status('Draft the release notes');
-    chat(transcript, 'Put breaking changes first.', 'Group them by audience.').save();
+    chat(transcript, 'Put breaking changes first, 100% of the time.', 'Group them by audience.').save();
     await editor.clickRow(/write-release-notes.*new/);
     await eventually(async () => assert.deepEqual(await tabs(), ['write-release-notes (proposed)', 'Evidence.md']));
     const texts = await editor.evaluate((vscode) =>
@@ -67,7 +67,13 @@ describe('the Skills view', () => {
       return text;
     };
     const [cwd, { source }] = [editor.project, citation];
-    assert.match(await opened(citation), /▶ L\d+ You\s+Put breaking changes first/);
+    await editor.page
+      .locator('.detected-link', { hasText: `L${source.line}` })
+      .first()
+      .click({ modifiers: ['Control'] });
+    await eventually(async () => assert.match(await editor.activeText(), /▶ L\d+ You\s+Put breaking changes first/));
+    await editor.screenshot('skills-evidence');
+    await editor.execute('workbench.action.closeActiveEditor');
     assert.match(await opened({ cwd, source }), /▶ L\d+ You\s+Put breaking changes first/);
     assert.match(await opened({ cwd, source: { ...source, session: 'gone' } }), /not found[^]*Put breaking changes/);
   });
