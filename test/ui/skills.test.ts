@@ -41,7 +41,7 @@ describe('the Skills view', () => {
 
   it('has a proposal in the inbox after the third prompt, with a badge, a diff and its turns', async () => {
     await editor.status('Draft the release notes');
-    chat(transcript, 'Put breaking changes first.', 'Group them by audience.').save();
+    chat(transcript, 'Put breaking changes first, 100% of the time.', 'Group them by audience.').save();
     await editor.clickRow(/write-release-notes.*new/);
     await eventually(async () => assert.deepEqual(await tabs(), ['write-release-notes (proposed)', 'Evidence.md']));
     const texts = await editor.evaluate((vscode) =>
@@ -51,6 +51,31 @@ describe('the Skills view', () => {
     await until('the badge', () => editor.page.locator('.activitybar [aria-label*="1 proposed skill"]').count());
     assert.deepEqual([model.requests.length, existsSync(file(RELEASE_NOTES.name))], [1, false]);
     await editor.screenshot('skills-proposal');
+  });
+
+  it("opens a turn from the proposal's evidence, or gives its words where the session is not found", async () => {
+    const citation = await editor.evaluate(async (vscode) => {
+      const document = vscode.workspace.textDocuments.find(({ uri }) => uri.path.endsWith('Evidence.md'));
+      const links = await vscode.commands.executeCommand('vscode.executeLinkProvider', document.uri);
+      const { target } = links.find(({ range }) => document.lineAt(range.start).text.includes('Put breaking'));
+      return JSON.parse(decodeURIComponent(target.query))[0];
+    });
+    const opened = async (cited) => {
+      await editor.execute('distill.showSource', cited);
+      const text = await editor.activeText();
+      await editor.execute('workbench.action.closeActiveEditor');
+      return text;
+    };
+    const [cwd, { source }] = [editor.project, citation];
+    await editor.page
+      .locator('.detected-link', { hasText: `L${source.line}` })
+      .first()
+      .click({ modifiers: ['Control'] });
+    await eventually(async () => assert.match(await editor.activeText(), /▶ L\d+ You\s+Put breaking changes first/));
+    await editor.screenshot('skills-evidence');
+    await editor.execute('workbench.action.closeActiveEditor');
+    assert.match(await opened({ cwd, source }), /▶ L\d+ You\s+Put breaking changes first/);
+    assert.match(await opened({ cwd, source: { ...source, session: 'gone' } }), /not found[^]*Put breaking changes/);
   });
 
   it('writes the skill on Accept, and closes the proposal', async () => {
