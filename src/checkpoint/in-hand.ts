@@ -1,4 +1,5 @@
 // What is still in hand and what has been left behind, for checkpoints and blocks alike.
+import { announcesWork } from '../ledger/language/claims';
 import { lastOfferIn } from '../ledger/language/offers';
 import type { Failure, Item, Ledger } from '../ledger/ledger';
 import { itemOf } from '../ledger/view/item';
@@ -10,6 +11,13 @@ export function goesOn(ledger: Ledger): boolean {
   const answered = requests.at(-1)?.outcome?.source.line ?? Infinity;
   const isBusy = session.activity === 'busy' || jobsInHand(ledger).some((it) => lineOf(it) > answered);
   return lineOf(lastSaid) > answered && isBusy;
+}
+
+/** True where the agent was woken after its answer, but its last words leave nothing in hand. */
+export function hasComeToRest(ledger: Ledger): boolean {
+  const { lastSaid, files, steps = [] } = ledger;
+  const isLast = [...files, ...steps].every((it) => lineOf(it) < lineOf(lastSaid));
+  return isLast && !announcesWork(lastSaid?.source.quote ?? '') && jobsInHand(ledger).length === 0;
 }
 
 /** The processes and subagents that were started for the last request, and have not been seen to end. */

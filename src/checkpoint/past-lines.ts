@@ -4,7 +4,7 @@ import { runOf, type Exchange, type Exchanges } from './exchanges';
 import type { Entry, Line } from './line';
 import { inline } from './markdown';
 import { PASSING_STATE, type RankedFact } from './ranking';
-import { isQuestion, ON_THE_WAY } from './reports';
+import { isQuestion, ON_THE_WAY, proposesNext } from './reports';
 
 const LESSON_KINDS = new Set<Fact['kind']>(['decision', 'dead-end', 'gotcha']);
 const AS_LESSON = { section: 'distillation', group: 'lessons', label: undefined } as const;
@@ -52,7 +52,7 @@ function leaningReplyOf(fact: RankedFact, exchange: Exchange): Line {
 /** A lesson goes among the findings, unless it is part of a list, or of an answer whose request is shown. */
 function standingReplyOf(fact: RankedFact, exchange: Exchange): Line {
   const { kind, disputed, text, setting, lead } = fact;
-  const isListed = !!lead && setting === 'answer';
+  const isListed = (!!lead && setting === 'answer') || proposesNext(fact);
   if (!LESSON_KINDS.has(kind) || disputed || isListed || text.length < SHORTEST_LESSON) return replyOf(fact, exchange);
   return setting === 'answer' && exchange.head
     ? { ...replyOf(fact, exchange), alone: AS_LESSON }

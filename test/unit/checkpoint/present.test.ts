@@ -45,6 +45,18 @@ describe('what a checkpoint gives as the present', () => {
     assert.doesNotMatch(subtaskOf(story().turn('But they are in main already')), /Offered/);
   });
 
+  it('is no task where the agent was woken only to remark on a result', () => {
+    const woken = (text) =>
+      new Story()
+        .turn(GOAL, 'The export quotes commas now.')
+        .add({ kind: 'subagent-ended', id: 'a', findings: '' })
+        .add({ kind: 'activity', state: 'busy' })
+        .add({ kind: 'reply', text });
+    assert.match(subtaskOf(woken('That was the last of the samples.')), /No request is pending/);
+    assert.match(subtaskOf(woken('One sample differs. Let me fix that.')), /Do now: pick up/);
+    assert.match(subtaskOf(woken('One sample differs.').file('a.ts')), /Do now: pick up/);
+  });
+
   it('says that work has followed the last words', () => {
     const story = new Story().human(GOAL).add({ kind: 'reply', text: 'I am about to change the writer.' });
     assert.match(subtaskOf(story.file('a.ts')), /The agent said: I am about/);
