@@ -4,7 +4,7 @@ import type { Line } from './line';
 const COUNTED = new Map([
   ['files', 'more changed'],
   ['commits', 'more'],
-  ['todos', 'more'],
+  ['todos', 'more unticked'],
   ['running', 'more'],
 ]);
 
