@@ -1,6 +1,6 @@
-import type { FileAction, Happening } from '../ledger/events';
+import type { FileAction, HappeningOf } from '../ledger/events';
 
-export type FileEvent = Extract<Happening, { kind: 'file' }>;
+export type FileEvent = HappeningOf<'file'>;
 
 const ACTIONS: Record<string, FileAction> = { Add: 'created', Update: 'edited', Delete: 'deleted' };
 const ADDED_LIMIT = 6000;

@@ -2,7 +2,7 @@ import type { Commit, Ledger } from '../ledger/ledger';
 import { pathWithin } from '../ledger/paths';
 import { clip } from '../ledger/text';
 import { nameOf, placesOf, type Place } from './file-tree';
-import { lineOf, type Entry } from './line';
+import { byAge, lineOf, type Entry } from './line';
 import { code, inline } from './markdown';
 
 /** The bytes of a budget that go to what was said, before files and commits have a claim to any. */
@@ -25,7 +25,7 @@ export function changeLines(ledger: Ledger, bytes: number): Entry[] {
   const room = (bytes - WORDS_FIRST) * 0.4;
   const labels = new Set<string>();
   let used = 0;
-  for (const line of claimants.sort((a, b) => (b.source?.line ?? 0) - (a.source?.line ?? 0))) {
+  for (const line of claimants.sort((one, other) => byAge(other, one))) {
     const { text, label = '', lead = '' } = line;
     used += text.length + (labels.has(label) ? 2 : label.length + 12) + (labels.has(label + lead) ? 0 : lead.length);
     labels.add(label).add(label + lead);
@@ -106,7 +106,7 @@ function commitLines(ledger: Ledger, brief: boolean): Entry[] {
 
 /** Gives the label of a commit. A hash from before a rebase or an amend may no longer be on the branch. */
 function commitLabels({ commands, commits }: Ledger): (commit: Commit) => string {
-  const rewrites = new Map<Commit | undefined, string>();
+  const rewrites = new Map<Commit, string>();
   for (const run of commands) {
     const step = run.exitCode ? undefined : REWRITES.exec(run.source.quote)?.[1];
     if (!step) continue;

@@ -65,12 +65,11 @@ export function failureText(failure: Run, ledger: Ledger): string {
 /** One-off commands that failed for lack of something here, and would again. */
 function stumbles(ledger: Ledger): Entry[] {
   const listed = new Set(ledger.failures.filter((it) => isCurrentFailure(it, ledger)).map(({ text }) => text));
+  const lacking = ledger.commands.filter((it) => LACKING.test(it.error ?? '') && !it.check && !listed.has(it.text));
+  if (lacking.length === 0) return [];
   const opening = ({ source }: Run): string => coreOf(source.quote).core.split(' ', 3).join(' ');
   const workedAt = new Map(ledger.commands.flatMap((it, index) => (it.exitCode === 0 ? [[opening(it), index]] : [])));
-  const failed = ledger.commands.filter(
-    (it, index) =>
-      LACKING.test(it.error ?? '') && !it.check && !listed.has(it.text) && (workedAt.get(opening(it)) ?? -1) < index,
-  );
+  const failed = lacking.filter((it) => (workedAt.get(opening(it)) ?? -1) < ledger.commands.indexOf(it));
   return [...new Map(failed.map((it) => [it.error, it])).values()]
     .slice(-4)
     .map((it) => ({ label: 'Did not work then', text: failureText(it, ledger), source: it.source, weight: 1 }));

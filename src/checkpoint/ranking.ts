@@ -21,8 +21,6 @@ const CHEER =
   /\b(?:production.ready|this gives (?:you|us)|ready (?:for|to)|should (?:now )?(?:pass|work|be)|successfully|completely|systematic|comprehensive|robust)/i;
 export const PASSING_STATE = /\b(?:still|so far|pending|waiting|in progress|remain(?:s|ing)?)\b/i;
 const PASSING_RESULT = /\b(?:green|complete|pass(?:es|ed)?)\b/i;
-/** This many of the last requests hold what is believed now. */
-export const LATEST_REQUESTS = 4;
 
 /** The ledger's facts in their order, each with its use to a successor. */
 export function rankedFacts(ledger: Ledger): RankedFact[] {

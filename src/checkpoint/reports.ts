@@ -5,7 +5,7 @@ import { splitSentences } from '../ledger/language/sentences';
 import type { Fact, Ledger, Request } from '../ledger/ledger';
 import { wordsIn } from '../ledger/words';
 import { lineOf } from './line';
-import { ageIn, LATEST_REQUESTS, PASSING_STATE } from './ranking';
+import { ageIn, PASSING_STATE } from './ranking';
 
 const DID = new Set(
   `added built changed committed completed converted created deleted deployed documented extracted filed finished fixed
@@ -30,6 +30,8 @@ export const ON_THE_WAY = /\bI(?:['’]ve| have) got\b|\bI['’](?:ll|m \w+ing)\
 const AWAITS =
   /\b(?:once|when|after)\b.{0,80}\b(?:passes|lands?|finish(?:es)?|completes?|comes? back|green|reports?)\b/i;
 const SHORTEST_DIAGNOSIS = 60;
+/** This many of the last requests hold what is believed now. */
+const LATEST_REQUESTS = 4;
 
 /** Of each answer that reports finished work, the first sentence that says what was done. */
 export function headlinesOf<Said extends Fact>(facts: Said[], ledger: Ledger): Said[] {
@@ -46,7 +48,7 @@ export function headlinesOf<Said extends Fact>(facts: Said[], ledger: Ledger): S
     const own = lead ? text.slice(lead.length + 2) : text;
     if (!isOwnWork || looksAhead(fact)) continue;
     if (!splitSentences(own).some((it, place) => saysDone(it, opens && place === 0 && !!request.worked))) continue;
-    // It is shown apart from its request, so it has to name what it is about.
+    // It may be shown without its request, so it has to name what it is about.
     if (wordsIn(fact).size >= (pointsBack(own) ? 6 : 3)) headlines.push(fact);
   }
   return headlines;

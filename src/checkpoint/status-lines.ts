@@ -45,7 +45,7 @@ function openTodos(ledger: Ledger, named: boolean): Entry[] {
 
 /** Agents often stop ticking a list, so a step that the work has passed is not given as one to do. */
 function todoLabel(todo: Todo, ledger: Ledger): string {
-  const precedes = (item: Item | undefined): boolean => !!item && lineOf(todo) < lineOf(item);
+  const precedes = (item: Item | undefined): boolean => lineOf(todo) < lineOf(item);
   if (isLeftBehind(todo, ledger)) return 'Unticked on an old todo list';
   if (precedes(ledger.requests.at(-1)?.outcome) && !goesOn(ledger)) return 'Unticked when the agent answered';
   if (precedes(ledger.commits.at(-1))) return 'Unticked since before the last commit';

@@ -95,7 +95,7 @@ export function taskLines(ledger: Ledger, task: string | undefined, bytes: numbe
         ];
   }
   const moves = [ledger.lastSaid, ledger.commands.at(-1), ledger.steps?.at(-1), ledger.files.at(-1)];
-  const begun = moves.some((it) => it && lineOf(it) > lineOf(open[0]));
+  const begun = moves.some((it) => lineOf(it) > lineOf(open[0]));
   const planned = ledger.plan?.approved && lineOf(ledger.plan) > lineOf(open[0]);
   const aim = planned ? aimOfPlan(ledger) : begun ? 'finish what the user asked' : "act on the user's last message";
   return open.map((request, index) => {

@@ -1,14 +1,14 @@
-import { existsSync, readlinkSync, statSync } from 'node:fs';
+import { readlinkSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { DistillError, hasCode } from '../errors';
-import { writeAtomic } from '../store/files';
+import { isReadOnly, writeAtomic } from '../store/files';
 import { realPathOf } from '../store/project';
 
 const MOST_LINKS = 40;
 
 /** Writes a file that is the user's. A bare atomic write would replace a read-only file, or a link to a missing one. */
 export async function writeUserFile(path: string, text: string): Promise<void> {
-  if (existsSync(path) && (statSync(path).mode & 0o222) === 0) {
+  if (isReadOnly(path)) {
     throw new DistillError('failed', `${path} is read-only, so it was left alone.`);
   }
   await writeAtomic(targetOf(path), text);

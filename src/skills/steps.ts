@@ -1,8 +1,8 @@
-import { lstatSync, statSync } from 'node:fs';
+import { lstatSync } from 'node:fs';
 import { cp, mkdir, readFile, readlink, rename, rm, rmdir, symlink, unlink } from 'node:fs/promises';
 import { dirname, relative, resolve } from 'node:path';
 import { DistillError, hasCode } from '../errors';
-import { isInside, namesIn, readBytes, writeAtomic, writePrivate } from '../store/files';
+import { isInside, isReadOnly, namesIn, readBytes, writeAtomic, writePrivate } from '../store/files';
 import { distillHome } from '../store/home';
 import { realPathOf } from '../store/project';
 
@@ -79,8 +79,7 @@ export async function areAlike(one: string, other: string): Promise<boolean> {
 
 async function write({ path, before, after }: Extract<Step, { kind: 'write' }>): Promise<void> {
   if ((await readBytes(path))?.toString('base64') !== before) throw changedSince(path);
-  // An atomic write replaces the file, which its own mode does not prevent.
-  if (before !== undefined && (statSync(path).mode & 0o222) === 0) {
+  if (isReadOnly(path)) {
     throw new DistillError('conflict', `${path} is read-only, so it was left as it is.`);
   }
   if (after !== undefined) return (isPrivate(path) ? writePrivate : writeAtomic)(path, Buffer.from(after, 'base64'));

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { existsSync, statSync } from 'node:fs';
 import { mkdir, readdir, readFile, stat } from 'node:fs/promises';
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { DistillError, hasCode, messageOf } from '../errors';
@@ -138,4 +139,9 @@ function causeOf(error: unknown): string {
   if (hasCode(error, 'EISDIR')) return 'it is a folder';
   if (hasCode(error, 'ENOTDIR', 'EEXIST')) return 'a file stands where its folder should be';
   return messageOf(error);
+}
+
+/** An atomic write replaces a file, which its own mode does not prevent. */
+export function isReadOnly(path: string): boolean {
+  return existsSync(path) && (statSync(path).mode & 0o222) === 0;
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { SyncOutcome } from '../../git/outcome';
-import type { RepositoryState } from '../../git/state';
+import type { CommitSummary, RepositoryState } from '../../git/state';
 import type { Ledger } from '../../ledger/ledger';
 import { plural } from '../../ledger/text';
 import type { Asset, Inventory } from '../../workflows/inventory';
@@ -145,39 +145,28 @@ function repositoryLines(state: RepositoryState, outcome?: SyncOutcome): BlockLi
   const line = (text: string, under?: string[]): BlockLine =>
     plainLine('repository', SECTION.pending, WORTH.unsynced, text, under);
   const reasons = new Map(outcome?.leftOut.map(({ path, reason }) => [path, `; ${inline(reason)}`]));
-  const changes = uncommitted
-    .slice(0, LISTED_CHANGES)
-    .map(({ path, kind }) => `- ${code(join(root, path))} ${kind}${reasons.get(path) ?? ''}`);
-  const commits = unpushed.map(({ hash, subject }) => `- ${code(hash.slice(0, 7))} ${inline(subject)}`);
-  const more = (count: number): string[] => (count > 0 ? [`- and ${count} more`] : []);
+  const changes = uncommitted.map(({ path, kind }) => `${code(join(root, path))} ${kind}${reasons.get(path) ?? ''}`);
+  const named = ({ hash, subject }: CommitSummary): string => `${code(hash.slice(0, 7))} ${inline(subject)}`;
   const { commits: elsewhere = [], stranded = [], stashes = [], ignored = [] } = state.aside ?? {};
-  const listed = (entries: string[]): string[] => [
-    ...entries.slice(0, LISTED_CHANGES).map((entry) => `- ${entry}`),
-    ...more(entries.length - LISTED_CHANGES),
-  ];
   const destination = target ? ` to ${code(`${target.remote}/${target.branch}`)}` : '';
   return [
     operation && line(`A ${operation} is under way in ${code(root)}`),
     !branch && !operation && line(`HEAD is detached in ${code(root)}`),
-    changes.length > 0 &&
-      line(`Uncommitted in ${code(root)}: ${plural(uncommitted.length, 'file')}`, [
-        ...changes,
-        ...more(uncommitted.length - changes.length),
-      ]),
+    changes.length > 0 && line(`Uncommitted in ${code(root)}: ${plural(changes.length, 'file')}`, listed(changes)),
     ahead > 0 &&
-      line(`Not pushed from ${code(root)}${destination}: ${plural(ahead, 'commit')}`, [
-        ...commits,
-        ...more(ahead - commits.length),
-      ]),
+      line(
+        `Not pushed from ${code(root)}${destination}: ${plural(ahead, 'commit')}`,
+        listed(unpushed.map(named), ahead),
+      ),
     elsewhere.length > 0 &&
       line(
         `Not pushed from other branches of ${code(root)}: ${plural(elsewhere.length, 'commit')}`,
-        listed(elsewhere.map((one) => `${code(one.hash.slice(0, 7))} ${inline(one.subject)} (${code(one.branch)})`)),
+        listed(elsewhere.map((one) => `${named(one)} (${code(one.branch)})`)),
       ),
     stranded.length > 0 &&
       line(
         `Not pushed from ${code(root)}, and on no branch: ${plural(stranded.length, 'commit')}`,
-        listed(stranded.map(({ hash, subject }) => `${code(hash.slice(0, 7))} ${inline(subject)}`)),
+        listed(stranded.map(named)),
       ),
     stashes.length > 0 &&
       line(`Stashed in ${code(root)}:`, listed(stashes.map(({ name, subject }) => `${code(name)} ${inline(subject)}`))),
@@ -187,6 +176,13 @@ function repositoryLines(state: RepositoryState, outcome?: SyncOutcome): BlockLi
         listed(ignored.map((path) => code(join(root, path)))),
       ),
   ].flatMap((found) => found || []);
+}
+
+/** The first entries as bullets, and a count of the rest of `total`. */
+function listed(entries: string[], total = entries.length): string[] {
+  const shown = entries.slice(0, LISTED_CHANGES);
+  const rest = total - shown.length;
+  return [...shown, ...(rest > 0 ? [`and ${rest} more`] : [])].map((entry) => `- ${entry}`);
 }
 
 function assetLine(asset: Asset): BlockLine {

@@ -49,6 +49,11 @@ export function asReplyTo(words: string, about: string): string {
   return `${words} (in reply to: ${about})`;
 }
 
+/** The agent's words in a text that `asReplyTo` made. */
+export function repliedToIn(text: string): string | undefined {
+  return / \(in reply to: (.*)/.exec(text)?.[1]?.slice(0, -1);
+}
+
 /** The human's own part of a request or a rule, without what it is said to reply to or to refuse. */
 export function ownWordsOf(text: string): string {
   return text.replace(/ \((?:in reply to|refusing): .*/s, '');

@@ -1,19 +1,17 @@
 import { isResumeText, RESUMPTION } from '../fold/our-texts';
 import type { Journal } from '../journal';
-import { asReplyTo, ownWordsOf } from '../language/offers';
+import { asReplyTo, ownWordsOf, repliedToIn } from '../language/offers';
 import { pattern } from '../language/patterns';
 import { shortReplyKind } from '../language/prompt';
 import type { Inheritance, Item, Request, Rule } from '../ledger';
-import { overlap, wordsIn } from '../words';
 import { requestsOf } from './requests';
+import { isFollowedByOtherWork } from './rules';
 
 const CARRIES_ON = pattern`^(?:also|and|but|btw)\b|^[^.?!]{0,30}\b(?:continue|resume|carry on|pick (?:it |this )?up|keep going|go on|
   proceed|finish)(?:[\s,.!?]{0,4}$| (?:it|this|that|up|from|where|what|with (?:it|that)|(?:with )?the (?:work|task|plan|rest))\b)`;
 const OFFERS_TO = /\b(?:continue|resume|carry on|pick (?:it |this )?up|proceed|finish)\b/i;
 /** An open request gives way to this many others. */
 const OTHER_REQUESTS = 3;
-/** A rule that was given for one task outlasts at most this many others. */
-const LONGEST_TASK = 5;
 
 /**
  * The earlier sessions' requests, then this one's. One that was left open is done once the agent, told to carry on, has
@@ -31,8 +29,7 @@ export function requestsAcross(inherited: Inheritance, journal: Journal): Reques
     ({ source }) => source.session === id && source.line === journal.turns[0]?.line,
   );
   const seeded = journal.seeds.find(({ marks }) => marks.length > 0)?.line ?? 0;
-  const question =
-    inherited.questions?.at(-1)?.text ?? / \(in reply to: (.*)/.exec(saved?.text ?? '')?.[1]?.slice(0, -1);
+  const question = inherited.questions?.at(-1)?.text ?? repliedToIn(saved?.text ?? '');
   const own = requestsOf(question ? withQuestionAnswered(journal, question, seeded) : journal);
   const work = [...journal.touches.filter(({ action }) => action !== 'read'), ...journal.commits];
   const isWorkedOn = ({ source, outcome, worked }: Request): boolean =>
@@ -82,8 +79,7 @@ export function withTasksEnded(rules: Rule[], requests: Request[], session: stri
     const task = requests[at];
     if (task?.status !== 'done') return false;
     const later = requests.slice(at + 1).filter(({ text }) => text !== RESUMPTION && !carriesOn(text));
-    const isOther = (it: Request): boolean => it.text.length > 12 && overlap(wordsIn(it), wordsIn(task)) < 0.25;
-    return later.length > LONGEST_TASK || later.some(isOther);
+    return isFollowedByOtherWork(task, later);
   };
   return rules.map((rule) =>
     rule.scope === 'task' && rule.status === 'active' && rule.source.session !== session && isOver(rule)

@@ -3,7 +3,7 @@ import { asReplyTo } from '../language/offers';
 import { pointsBack } from '../language/prompt';
 import type { Rule, RuleEdits } from '../ledger';
 import type { Rulebook } from '../rulebook';
-import { overlap, wordsOf } from '../words';
+import { overlap, wordsIn, wordsOf } from '../words';
 import { itemOf } from './item';
 import { askedIn, type Asked } from './requests';
 import { withEdits } from './rule-edits';
@@ -14,6 +14,8 @@ const FORBIDS = /\b(?:not|never|no|avoid|stop|without)\b|n['’]t\b|\bdont\b/i;
 const FRAMING =
   wordsOf(`always never avoid stop longer anymore forget ignore rule fine okay allowed feel free go ahead said
   earlier actually must ever yet going forward mind changed scratch instead rather keep make sure every`);
+/** A rule that was given for one task outlasts at most this many others. */
+const LONGEST_TASK = 5;
 const LANGUAGE = /\b(?:answer|reply|respond|speak|talk)\b.{0,30}\bin (?:\w+(?:ish|ese|ian|ean)|french|german|dutch)\b/i;
 
 /** The rules in the order given, each with what later messages and the user's edits made of it. */
@@ -97,8 +99,10 @@ function overturns(said: Said, topic: Set<string>, rule: Rule, ruleTopic: Set<st
 function taskIsOver(line: number, requests: Asked[]): boolean {
   const at = requests.findLastIndex(({ turn }) => turn.line <= line);
   const task = requests[at];
-  if (!task || task.status === 'open') return false;
-  const words = wordsOf(task.text);
-  const later = requests.slice(at + 1);
-  return later.length > 5 || later.some(({ text }) => text.length > 12 && overlap(wordsOf(text), words) < 0.25);
+  return !!task && task.status !== 'open' && isFollowedByOtherWork(task, requests.slice(at + 1));
+}
+
+export function isFollowedByOtherWork(task: { text: string }, later: { text: string }[]): boolean {
+  const isOther = (it: { text: string }): boolean => it.text.length > 12 && overlap(wordsIn(it), wordsIn(task)) < 0.25;
+  return later.length > LONGEST_TASK || later.some(isOther);
 }
