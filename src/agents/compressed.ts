@@ -26,7 +26,7 @@ export function compressed(format: LineFormat<unknown>): WholeFormat {
         throw new DistillError('too-large', `${path} is past the limit for zstd (${limit}); decompress it first.`);
       }
       const { rows, skipped } = recordsOf(bytes, path);
-      const state = format.start();
+      const state = format.start(path);
       for (const { line, record } of rows) countUnknown(skipped, format.read(state, record, line, at(line)));
       if (end === 'damaged') skipped.damaged += 1;
       return skipped;

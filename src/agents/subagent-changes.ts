@@ -1,19 +1,22 @@
-import { commitsIn, pullRequestsIn } from '../ledger/language/git';
+import type { Happening } from '../ledger/events';
 import type { Emit } from './agent';
 
-/** The words without which a command leaves nothing that `changesOnly` passes on. */
-export const LASTING_WORDS = /commit|cherry-pick|revert|merge|r create/;
-
-/** Passes on what a subagent left in the project: its edits, commits and pull requests. Its words and runs are its own. */
+/** Passes on what a subagent left in the project: its edits, and what its commands did. Its words and runs are its own. */
 export function changesOnly(emit: Emit): Emit {
   return (happening) => {
-    if (happening.kind === 'file' && happening.action !== 'read') emit({ ...happening, by: 'subagent' });
-    if (happening.kind === 'commit') emit(happening);
-    if (happening.kind !== 'command') return;
-    const { command, output } = happening;
-    // A subject or a title can repeat a secret that only the rest of the command names.
-    emit({ kind: 'shown', output: command });
-    for (const commit of commitsIn(command, output)) emit({ kind: 'commit', ...commit });
-    for (const request of pullRequestsIn(command, output)) emit({ kind: 'pull-request', ...request });
+    const { kind } = happening;
+    if (kind === 'file' && happening.action !== 'read') emit({ ...happening, by: 'subagent' });
+    else if (kind === 'command') emit({ ...happening, kind: 'subagent-command' });
+    else if (kind === 'commit' || kind === 'shown' || kind === 'subagent-command') emit(happening);
   };
+}
+
+/** The changes in a subagent's own session, which `read` reads, that were made after `since` and not withdrawn. */
+export function changesIn(read: (at: (line: number) => Emit) => void, since = -Infinity): Happening[] {
+  let changes: { line: number; happening: Happening }[] = [];
+  read((line) => (happening, time = Infinity) => {
+    if (happening.kind === 'retraction') changes = changes.filter((it) => it.line < happening.from);
+    else if (time > since) changesOnly((change) => changes.push({ line, happening: change }))(happening);
+  });
+  return changes.map(({ happening }) => happening);
 }

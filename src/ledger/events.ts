@@ -21,25 +21,15 @@ export type Happening =
   | { kind: 'reply'; text: string }
   /** The turn was broken off, so that its last reply is not the agent's answer. */
   | { kind: 'interruption' }
-  /**
-   * A finished shell command. The end of `output` is enough. `exitCode` is null where the transcript has none, and
-   * `failed` then says that the agent marked it as an error, or that a check printed a failure before its end.
-   */
-  | {
-      kind: 'command';
-      command: string;
-      exitCode: number | null;
-      failed?: boolean;
-      output: string;
-      cwd?: string;
-      by?: 'user';
-    }
+  | ({ kind: 'command'; by?: 'user' } & FinishedCommand)
+  /** Only its commits, pull requests and changed files are kept. */
+  | ({ kind: 'subagent-command' } & FinishedCommand)
   /**
    * A file tool that succeeded. `added` is the new text, of which the first few kilobytes are enough, and
    * `replaced` the text that stood in its place, where the two may share lines.
    */
   | { kind: 'file'; path: string; action: FileAction; added?: string; replaced?: string; by?: 'subagent' }
-  /** What a read, a search or a subagent's command showed that may name secrets. It is searched for them, and never kept. */
+  /** What a read or a search showed that may name secrets. It is searched for them, and never kept. */
   | { kind: 'shown'; output: string }
   /** A call of any tool that has no event of its own. */
   | { kind: 'tool'; name: string }
@@ -77,6 +67,18 @@ export type Happening =
   | { kind: 'activity'; state: Activity }
   /** A rewind: every event from line `from` on is withdrawn. */
   | { kind: 'retraction'; from: number };
+
+/**
+ * A finished shell command. The end of `output` is enough. `exitCode` is null where the transcript has none, and
+ * `failed` then says that the agent marked it as an error, or that a check printed a failure before its end.
+ */
+export interface FinishedCommand {
+  command: string;
+  exitCode: number | null;
+  failed?: boolean;
+  output: string;
+  cwd?: string;
+}
 
 export interface Particulars {
   id?: string;

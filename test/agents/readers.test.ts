@@ -1,13 +1,10 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { text } from 'node:stream/consumers';
 import { agentById } from '../../src/agents/list';
 import { exportFolder } from '../../src/agents/opencode/find';
-import { prepareAgent } from '../harness/agents';
 import { eventsOf, only } from '../harness/events';
 import { useSandbox } from '../harness/sandbox';
 import { startScriptedModel } from '../harness/scripted-model';
+import { runnerOf } from './runner';
 
 const PROMPT = 'Add notes.txt and run the check.';
 const FAILING = 'echo broken; exit 3';
@@ -54,18 +51,7 @@ describe('reading what the real agents write', () => {
         const [tool, input] = (tools.length > 0 && calls.shift()) || [];
         return { ...(tool ? { tool, input } : { text: 'The check fails.' }), tokens: 4000 };
       });
-      const { program, env } = prepareAgent(id, { ...sandbox, url: model.url });
-      const run = async (args) => {
-        const options = { cwd: sandbox.project, env: { ...process.env, ...env, PWD: sandbox.project } };
-        const child = spawn(program, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
-        const [output, errors, [code]] = await Promise.all([
-          text(child.stdout),
-          text(child.stderr),
-          once(child, 'exit'),
-        ]);
-        assert.equal(code, 0, errors);
-        return output;
-      };
+      const run = runnerOf(id, sandbox, model);
       await run(profile.args).finally(model.close);
       if (id === 'opencode') {
         const [session] = /ses_\w+/.exec(await run(['session', 'list']));

@@ -9,16 +9,21 @@ export class CodexTranscript {
 
   /** `header` adds to the first record. */
   constructor({ cwd = '/work/shop', id = 'thread-1', legacy = false, header = {} } = {}) {
-    Object.assign(this, { cwd, id, legacy });
+    Object.assign(this, { cwd, id, legacy, minute: 0 });
     const version = legacy ? { cli_version: '0.118.0' } : { cli_version: '0.177.3', history_mode: 'paginated' };
     this.add('session_meta', { id, cwd, git: { branch: 'main' }, ...version, ...header });
   }
 
   add(type, payload) {
     const ordinal = this.records.length;
-    const timestamp = new Date(Date.UTC(2026, 2, 3, 9, 0, ordinal)).toISOString();
+    const timestamp = new Date(Date.UTC(2026, 2, 3, 9, this.minute, ordinal)).toISOString();
     this.records.push({ timestamp, ...(!this.legacy && { ordinal }), type, payload });
     return this;
+  }
+
+  /** Dates the records that follow. */
+  at(minute) {
+    return Object.assign(this, { minute });
   }
 
   event(type, fields) {

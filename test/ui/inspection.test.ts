@@ -138,6 +138,13 @@ describe('the audit, doctor, @distill and a database, in the editor', () => {
     assert.match(await checkpoint(), /Never use floats/);
     await run(prompt(3, 'ses_one', 'Always round down.'));
     assert.match(await checkpoint(), /Always round down/);
+    const tool = (number, session, tool, state) => `
+      INSERT INTO message VALUES ('m${number}', '${session}', ${number}, ${number}, '{"role":"assistant","time":{"created":${number}}}');
+      INSERT INTO part VALUES ('p${number}', 'm${number}', '${session}', ${number},
+        '${JSON.stringify({ type: 'tool', tool, state: { status: 'completed', ...state } })}');`;
+    await run(`${tool(5, 'ses_child', 'edit', { input: { filePath: 'tax.ts' } })}
+      ${tool(4, 'ses_one', 'task', { metadata: { sessionId: 'ses_child' }, time: { start: 4, end: 6 } })}`);
+    assert.match(await checkpoint(), /tax\.ts/);
     assert.doesNotMatch(await checkpoint(), /tabs/);
   });
 });

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Activity, Particulars, TodoStatus } from '../../ledger/events';
 import type { Emit } from '../agent';
+import type { End } from '../subagent-file';
 
 /** What the reader remembers between rows. Every list in it is bounded. */
 export interface State {
@@ -22,11 +23,8 @@ export interface State {
   /** Marks of the subagents' reports that have been seen once. */
   reports: string[];
   forks: Fork[];
-  /**
-   * The folder of the subagents' own transcripts, and up to when the changes in each have been reported. `size` is the
-   * file's, where those were all that it held.
-   */
-  subagents?: { folder: string; reported: { id: string; time: number; size?: number }[] };
+  /** The folder of the subagents' own transcripts, and how far each has been read. */
+  subagents?: { folder: string; ends: End[] };
   lastReply?: string;
   /** Whether the agent's last step was a message, after which its turn may be over. */
   hasJustReplied?: boolean;
@@ -88,7 +86,7 @@ export interface Fork {
 export function startState(path?: string): State {
   return {
     subagents: path?.endsWith('.jsonl')
-      ? { folder: join(path.slice(0, -'.jsonl'.length), 'subagents'), reported: [] }
+      ? { folder: join(path.slice(0, -'.jsonl'.length), 'subagents'), ends: [] }
       : undefined,
     particulars: {},
     activity: 'idle',

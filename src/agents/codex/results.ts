@@ -7,9 +7,11 @@ import { readPrompt, readReply } from './messages';
 import { isRefusal } from './refusals';
 import { commandOf, runningAs } from './shell';
 import type { State } from './state';
+import { noteThread } from './subagents';
 
 export function readItem(state: State, item: JsonObject, line: number, emit: Emit): void {
   if (item.type === 'Plan') emit({ kind: 'plan', text: stringOf(item.text) ?? '', approved: false });
+  if (item.type === 'SubAgentActivity') noteThread(state, item);
   if (!state.hasItems) return;
   switch (item.type) {
     case 'UserMessage':

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import type { Emit, JsonObject, LineFormat } from '../agent';
 import { isObject, numberOf, objectOf, stringOf, timeOf } from '../json';
 import { nothingWaiting, shareSecrets } from '../waiting';
@@ -6,6 +7,7 @@ import { baseOf, parentOf } from './find';
 import { readAgentMail, readContextMessage, readPrompt, readReply } from './messages';
 import { readCommandEnd, readChanges, readItem } from './results';
 import type { State } from './state';
+import { noteThread, readSubagentChanges } from './subagents';
 
 export const rollout: LineFormat<State> = {
   kind: 'lines',
@@ -14,7 +16,8 @@ export const rollout: LineFormat<State> = {
     records.some(
       ({ type, payload }) => isObject(payload) && /^(session_meta|response_item|event_msg)$/.test(stringOf(type) ?? ''),
     ),
-  start: () => ({
+  start: (path) => ({
+    subagents: path ? { folder: dirname(path), generation: 0, threads: [], ends: [] } : undefined,
     hasHeader: false,
     hasItems: false,
     marksTurns: false,
@@ -32,7 +35,7 @@ export const rollout: LineFormat<State> = {
 const PASSED_OVER = new Set(
   `world_state token_usage_record inter_agent_communication_metadata reasoning agent_reasoning
   agent_reasoning_raw_content context_compacted thread_settings_applied web_search_end dynamic_tool_call_request
-  dynamic_tool_call_response sub_agent_activity ghost_snapshot item_started entered_review_mode exited_review_mode
+  dynamic_tool_call_response ghost_snapshot item_started entered_review_mode exited_review_mode
   view_image_tool_call tool_search_call tool_search_output image_generation_call image_generation_end error warning
   compaction collab_agent_spawn_end collab_agent_interaction_end collab_waiting_end collab_close_end turn_diff
   guardian_assessment thread_goal_updated undo_completed`.split(/\s+/),
@@ -40,7 +43,11 @@ const PASSED_OVER = new Set(
 
 function read(state: State, record: JsonObject, line: number, emitAt: Emit): string | undefined {
   if ((numberOf(record.ordinal) ?? Infinity) < state.firstOwnOrdinal) return undefined;
-  const emit: Emit = (happening) => emitAt(happening, timeOf(record.timestamp));
+  const time = timeOf(record.timestamp);
+  const emit: Emit = (happening) => {
+    emitAt(happening, time);
+    if (happening.kind === 'subagent-ended') readSubagentChanges(rollout, state, { name: happening.id, time }, emit);
+  };
   const payload = objectOf(record.payload);
   const type = stringOf(record.type) ?? 'untyped';
   switch (type) {
@@ -78,6 +85,7 @@ function unknown(type: string, payload: JsonObject): string | undefined {
 function readHeader(state: State, meta: JsonObject, emit: Emit): void {
   if (state.hasHeader && !isObject(meta.history_base)) return;
   state.hasHeader = true;
+  state.thread = stringOf(meta.id)?.slice(0, 100);
   state.hasItems = meta.history_mode === 'paginated';
   state.prompted = false;
   state.firstOwnOrdinal = numberOf(meta.subagent_history_start_ordinal) ?? 0;
@@ -126,6 +134,9 @@ function readEvent(state: State, event: JsonObject, line: number, emit: Emit): b
       return true;
     case 'item_completed':
       readItem(state, objectOf(event.item), line, emit);
+      return true;
+    case 'sub_agent_activity':
+      noteThread(state, event);
       return true;
     case 'exec_command_end':
       readCommandEnd(state, event, emit);

@@ -1,4 +1,5 @@
 import type { FileEvent } from '../patch';
+import type { End } from '../subagent-file';
 import type { Waiting } from '../waiting';
 
 export interface State {
@@ -14,7 +15,10 @@ export interface State {
   prompted: boolean;
   /** The lines at which the newest turns began, for a rollback. */
   turnLines: number[];
+  thread?: string;
   model?: string;
+  /** This rollout's folder, how many subagents lie between it and the session, and what is known of its own. */
+  subagents?: { folder: string; generation: number; threads: { name: string; id: string }[]; ends: End[] };
   /** A shell stays here after its call returns, for as long as its process runs. */
   waiting: Waiting<Call>;
 }

@@ -1,7 +1,7 @@
 import type { Emit, JsonObject } from '../agent';
 import { numberOf, objectOf, stringOf, stringsOf } from '../json';
 import { filesOfPatch } from '../patch';
-import { changesOnly, LASTING_WORDS } from '../subagent-changes';
+import { changesOnly } from '../subagent-changes';
 import {
   fileUse,
   keptUse,
@@ -108,12 +108,12 @@ export function readSubagentTool(state: State, type: string, data: JsonObject, e
   const id = `subagent ${stringOf(data.toolCallId)}`;
   if (type === 'tool.execution_start') {
     const use = useOf(stringOf(data.toolName) ?? '', objectOf(data.arguments), stringOf(data.arguments));
-    const mayChange =
-      use.kind === 'shell' ? LASTING_WORDS.test(use.command) : use.kind === 'files' && data.toolName !== 'view';
+    const mayChange = use.kind === 'shell' || (use.kind === 'files' && data.toolName !== 'view');
     if (mayChange) wait(state.waiting, id, keptUse(state.waiting, use));
   } else if (type === 'tool.execution_complete') {
     const call = take(state.waiting, id);
-    const result = { id, succeeded: data.success !== false, output: stringOf(objectOf(data.result).content) ?? '' };
+    const output = stringOf(objectOf(data.result).content) ?? '';
+    const result = { id, succeeded: data.success !== false, output, exitCode: lastNumberIn(output, EXIT_NOTE) };
     if (call?.kind === 'shell' || call?.kind === 'files') reportUse(call, result, changesOnly(emit));
   }
 }

@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
-import { resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import type { Emit, JsonObject, LineFormat, WholeFormat } from '../agent';
-import { isObject, numberOf, objectOf, objectsOf, stringOf, stringsOf, timeOf } from '../json';
+import { isObject, numberOf, objectOf, objectsOf, parseObject, stringOf, stringsOf, timeOf } from '../json';
+import { changesIn } from '../subagent-changes';
+import { isPlainId, subagentFile } from '../subagent-file';
 import { countUnknown, nothingSkipped, opensWithKeys, readDocument } from '../whole';
 import { projectRootOf } from './find';
 import { readToolCall } from './tools';
@@ -12,6 +14,9 @@ interface State {
   /** When a compaction's summary was written, while the messages that it kept follow again under new ids. */
   copyingSince?: number;
   hasPrompt: boolean;
+  /** The log's folder, and the folder in it that is named after the session and holds its subagents' logs. */
+  folder?: string;
+  session?: string;
 }
 
 interface Seen {
@@ -27,11 +32,12 @@ const MESSAGES_REMEMBERED = 1000;
 /** The copies come at once. A `$patch` ends them, but not every version writes one. */
 const COPYING_TIME = 30_000;
 const SUMMARY = '<state_snapshot>';
+const ENDED = new Set<unknown>(['success', 'cancelled', 'error']);
 
 export const chatLog: LineFormat<State> = {
   kind: 'lines',
   recognises: ([first]) => first !== undefined && 'sessionId' in first && 'projectHash' in first && !first.messages,
-  start: () => ({ seen: [], hasPrompt: false }),
+  start: (path) => ({ seen: [], hasPrompt: false, folder: path && dirname(path) }),
   read,
 };
 
@@ -53,6 +59,7 @@ export const chatDocument: WholeFormat = {
 
 function read(state: State, record: JsonObject, line: number, emit: Emit): string | undefined {
   if ('projectHash' in record) {
+    state.session = stringOf(record.sessionId)?.slice(0, 100);
     const parent = record.kind === 'subagent' ? 'unknown' : undefined;
     emit({ kind: 'session', id: stringOf(record.sessionId), parent }, timeOf(record.startTime));
   } else if ('$rewindTo' in record) {
@@ -100,18 +107,19 @@ function readMessage(state: State, message: JsonObject, line: number, emitAt: Em
   }
   state.copyingSince = undefined;
   seen.words = words;
-  if (type === 'gemini') readReply(message, seen, isNew ? text : '', emit);
+  if (type === 'gemini') readReply(state, message, seen, isNew ? text : '', emit);
   else if (isNew) readUserText(state, message, text, emit);
   return undefined;
 }
 
-function readReply(message: JsonObject, seen: Seen, newText: string, emit: Emit): void {
+function readReply(state: State, message: JsonObject, seen: Seen, newText: string, emit: Emit): void {
   if (newText) emit({ kind: 'reply', text: newText });
   const calls = objectsOf(message.toolCalls);
   for (const [place, call] of calls.entries()) {
-    if ((call.status !== 'success' && call.status !== 'cancelled') || seen.tools.includes(place)) continue;
+    if (!ENDED.has(call.status) || seen.tools.includes(place)) continue;
     seen.tools.push(place);
-    readToolCall(call, emit);
+    if (call.status !== 'error') readToolCall(call, emit);
+    readSubagentChanges(state, stringOf(call.agentId), emit);
   }
   const [input, output = 0] = ['input', 'output'].map((key) => numberOf(objectOf(message.tokens)[key]));
   if (input) {
@@ -119,6 +127,14 @@ function readReply(message: JsonObject, seen: Seen, newText: string, emit: Emit)
     emit({ kind: 'usage', used: input + output });
   }
   emit({ kind: 'activity', state: seen.words && calls.length === 0 ? 'idle' : 'busy' });
+}
+
+function readSubagentChanges({ folder, session }: State, id: string | undefined, emit: Emit): void {
+  if (!folder || !isPlainId(session) || !isPlainId(id)) return;
+  const lines = subagentFile(join(folder, session, `${id}.jsonl`)).text.split('\n');
+  const own = chatLog.start();
+  const changes = changesIn((at) => lines.forEach((text, line) => read(own, parseObject(text) ?? {}, line, at(line))));
+  for (const change of changes) emit(change);
 }
 
 function readUserText(state: State, message: JsonObject, text: string, emit: Emit): void {

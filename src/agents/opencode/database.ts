@@ -17,7 +17,10 @@ interface Sqlite {
 export const database: WholeFormat = {
   kind: 'whole',
   recognises: (head) => head.toString('latin1', 0, 15) === 'SQLite format 3',
-  read: async (location, at) => readSession(exportOf(location), at),
+  read: async (location, at) =>
+    withDatabase(location.path, (query) =>
+      readSession(exportOf(query, sessionRow(query, location)), at, (id) => exportOf(query, { id })),
+    ),
   // Writes go to a second file first, so the database's own size and time say nothing.
   stamp: async (location) =>
     withDatabase(location.path, (query) => {
@@ -45,23 +48,20 @@ export function sessionsIn(path: string): Found[] {
 }
 
 /** The session in the shape that `opencode export` gives. */
-function exportOf(location: Location): JsonObject {
-  return withDatabase(location.path, (query) => {
-    const session = sessionRow(query, location);
-    const id = stringOf(session.id) ?? '';
-    const dataOf = (text: unknown): JsonObject | undefined => parseObject(stringOf(text) ?? '');
-    const messages = new Map(
-      query('SELECT id, data FROM message WHERE session_id = ? ORDER BY time_created, id', id).map((row) => [
-        row.id,
-        { info: { ...dataOf(row.data), id: row.id }, parts: new Array<unknown>() },
-      ]),
-    );
-    for (const part of query('SELECT message_id, data FROM part WHERE session_id = ? ORDER BY id', id)) {
-      messages.get(part.message_id)?.parts.push(dataOf(part.data));
-    }
-    const info = { ...session, parentID: session.parent_id, revert: dataOf(session.revert) };
-    return { info, messages: [...messages.values()] };
-  });
+function exportOf(query: Query, session: JsonObject): JsonObject {
+  const id = stringOf(session.id) ?? '';
+  const dataOf = (text: unknown): JsonObject | undefined => parseObject(stringOf(text) ?? '');
+  const messages = new Map(
+    query('SELECT id, data FROM message WHERE session_id = ? ORDER BY time_created, id', id).map((row) => [
+      row.id,
+      { info: { ...dataOf(row.data), id: row.id }, parts: new Array<unknown>() },
+    ]),
+  );
+  for (const part of query('SELECT message_id, data FROM part WHERE session_id = ? ORDER BY id', id)) {
+    messages.get(part.message_id)?.parts.push(dataOf(part.data));
+  }
+  const info = { ...session, parentID: session.parent_id, revert: dataOf(session.revert) };
+  return { info, messages: [...messages.values()] };
 }
 
 /** Without a key, the session that changed last. */

@@ -1,6 +1,9 @@
+import { dirname, join } from 'node:path';
 import type { Emit, JsonObject, Skipped, WholeFormat } from '../agent';
-import { arrayOf, numberOf, objectOf, objectsOf, stringOf, stringsOf, textOf, timeOf } from '../json';
+import { arrayOf, numberOf, objectOf, objectsOf, parseObject, stringOf, stringsOf, textOf, timeOf } from '../json';
 import { filesOfPatch } from '../patch';
+import { changesIn } from '../subagent-changes';
+import { isPlainId, subagentFile } from '../subagent-file';
 import { todosOf } from '../todos';
 import { fileUse, reportRefusal, reportUse, shellUse, subagentUse, type ToolUse } from '../tool-use';
 import { countUnknown, nothingSkipped, opensWithKeys, readDocument } from '../whole';
@@ -12,11 +15,18 @@ export const exportedSession: WholeFormat = {
   kind: 'whole',
   recognises: (head) =>
     /^\s*\{\s*"info"\s*:/.test(head.toString('utf8', 0, 100)) && opensWithKeys(head, 'id', 'directory'),
-  read: async ({ path }, at) => readSession(await readDocument(path), at),
+  // The plugin stores a subagent's session beside its parent's.
+  read: async ({ path }, at) =>
+    readSession(await readDocument(path), at, (id) =>
+      parseObject(subagentFile(join(dirname(path), `${id}.json`)).text),
+    ),
 };
 
+/** Gives a subagent's own session, where that can be had. */
+type Subagents = (id: string) => JsonObject | undefined;
+
 /** The session is record 1, and each message one more. */
-export function readSession(session: JsonObject, at: (line: number) => Emit): Skipped {
+export function readSession(session: JsonObject, at: (line: number) => Emit, subagents: Subagents): Skipped {
   const about = objectOf(session.info);
   const [id, cwd, title, version, parent] = ['id', 'directory', 'title', 'version', 'parentID'].map((key) =>
     stringOf(about[key]),
@@ -44,7 +54,10 @@ export function readSession(session: JsonObject, at: (line: number) => Emit): Sk
         emit({ kind: 'compaction', trigger: isAutomatic ? 'auto' : 'manual', before: used, summary: text });
       }
     } else {
-      for (const part of parts) countUnknown(skipped, readPart(part, emit));
+      for (const part of parts) {
+        countUnknown(skipped, readPart(part, emit));
+        if (part.tool === 'task') readSubagentChanges(objectOf(part.state), subagents, emit);
+      }
       if (info.error && text) emit({ kind: 'interruption' });
       const tokens = tokensOf(objectOf(info.tokens));
       if (tokens) {
@@ -56,6 +69,19 @@ export function readSession(session: JsonObject, at: (line: number) => Emit): Sk
     emit({ kind: 'activity', state: isComplete && info.finish !== 'tool-calls' ? 'idle' : 'busy' });
   }
   return skipped;
+}
+
+/** A later task can go on in the same session, so only the messages of this one's time are read. */
+function readSubagentChanges({ metadata, time }: JsonObject, subagents: Subagents, emit: Emit): void {
+  const id = stringOf(objectOf(metadata).sessionId);
+  const [start = 0, end = 0] = [timeOf(objectOf(time).start), timeOf(objectOf(time).end)];
+  const session = end > 0 && isPlainId(id) ? subagents(id) : undefined;
+  if (!session) return;
+  const messages = objectsOf(session.messages).filter(({ info }) => {
+    const created = timeOf(objectOf(objectOf(info).time).created) ?? NaN;
+    return created >= start && created <= end;
+  });
+  for (const change of changesIn((at) => readSession({ ...session, messages }, at, () => undefined))) emit(change);
 }
 
 function tokensOf({ total, input, output, cache }: JsonObject): number {

@@ -1,4 +1,4 @@
-import type { HappeningOf } from '../events';
+import type { FinishedCommand, HappeningOf } from '../events';
 import type { At, Journal, RunEntry } from '../journal';
 import { commitsIn, pullRequestsIn } from '../language/git';
 import {
@@ -27,17 +27,7 @@ export function foldCommand(journal: Journal, event: HappeningOf<'command'>, at:
       logsIn(it.core) ? Infinity : it.turn - newest + (it.purpose === 'check' ? 20 : 0),
     );
   }
-  if (event.command.includes('git')) {
-    for (const commit of commitsIn(event.command, event.output)) foldCommit(journal, commit, at);
-  }
-  for (const request of pullRequestsIn(event.command, event.output)) foldPullRequest(journal, request, at);
-  const wasStopped = event.exitCode === null && /\b(?:aborted|interrupted)\b/i.test(event.output.slice(0, 200));
-  if (event.exitCode || event.failed || wasStopped) return;
-  for (const { path, action } of changesMadeBy(run.command, folderOf(journal, event))) {
-    const last = action === 'made' ? journal.touches.findLast((it) => it.path === path) : undefined;
-    if (action !== 'made') touch(journal, path, action, at);
-    else if (last?.action === 'deleted' && last.line < at.line) touch(journal, path, 'edited', at);
-  }
+  if (!foldEffects(journal, event, run.command, at)) return;
   // An agent without a skill tool loads one by printing its file.
   if (!run.command.includes('SKILL.md') || !/\b(?:cat|sed|head|type|Get-Content) /.test(run.command)) return;
   for (const word of run.command.split(/[\s"';&|]+/)) {
@@ -45,10 +35,34 @@ export function foldCommand(journal: Journal, event: HappeningOf<'command'>, at:
   }
 }
 
+export function foldSubagentCommand(journal: Journal, event: FinishedCommand, at: At): void {
+  foldEffects(journal, event, keptCommand(journal, event), at);
+}
+
+/** Keeps the commits, pull requests and files that a command made. False where it failed or was stopped. */
+function foldEffects(journal: Journal, event: FinishedCommand, command: string, at: At): boolean {
+  if (event.command.includes('git')) {
+    for (const commit of commitsIn(event.command, event.output)) foldCommit(journal, commit, at);
+  }
+  for (const request of pullRequestsIn(event.command, event.output)) foldPullRequest(journal, request, at);
+  const wasStopped = event.exitCode === null && /\b(?:aborted|interrupted)\b/i.test(event.output.slice(0, 200));
+  if (event.exitCode || event.failed || wasStopped) return false;
+  for (const { path, action } of changesMadeBy(command, folderOf(journal, event))) {
+    if (action !== 'made') touch(journal, path, action, at);
+    else if (journal.touches.findLast((it) => it.path === path)?.action === 'deleted')
+      touch(journal, path, 'edited', at);
+  }
+  return true;
+}
+
+function keptCommand(journal: Journal, { command, output }: FinishedCommand): string {
+  learnFrom(journal, output);
+  if (command.length > 1000) learnFrom(journal, command);
+  return kept(journal, command, 1000);
+}
+
 export function runOf(journal: Journal, event: HappeningOf<'command'>, at: At): RunEntry {
-  learnFrom(journal, event.output);
-  if (event.command.length > 1000) learnFrom(journal, event.command);
-  const command = kept(journal, event.command, 1000);
+  const command = keptCommand(journal, event);
   const { core, purpose } = coreOf(command);
   const totals = purpose === 'check' ? totalsIn(event.output.slice(-1200)) : undefined;
   const exitCode = purpose === 'check' && hidesResult(command, event.exitCode, event.output) ? null : event.exitCode;
@@ -78,7 +92,7 @@ export function runOf(journal: Journal, event: HappeningOf<'command'>, at: At): 
   };
 }
 
-function folderOf(journal: Journal, { cwd }: HappeningOf<'command'>): string | undefined {
+function folderOf(journal: Journal, { cwd }: FinishedCommand): string | undefined {
   return cwd ? keptLine(journal, cwd, 500) : journal.session.cwd;
 }
 

@@ -1,7 +1,7 @@
 import { learnSecrets } from '../../secrets/redact';
 import type { Happening, Particulars, SessionEvent } from '../events';
 import { cutAt, type At, type Journal } from '../journal';
-import { foldCommand, foldCommit, foldPullRequest } from './commands';
+import { foldCommand, foldCommit, foldPullRequest, foldSubagentCommand } from './commands';
 import { foldFile } from './files';
 import { endJob, foldProcessEnd, resumeSubagent, startJob } from './jobs';
 import { append, kept, keptLine } from './keep';
@@ -53,6 +53,8 @@ export function fold(journal: Journal, event: SessionEvent): void {
       return foldPlan(journal, event, at);
     case 'command':
       return foldCommand(journal, event, at);
+    case 'subagent-command':
+      return foldSubagentCommand(journal, event, at);
     case 'file':
       return foldFile(journal, event, at);
     case 'shown':

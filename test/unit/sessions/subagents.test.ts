@@ -56,6 +56,20 @@ describe("A Claude Code subagent's edits", () => {
     assert.match(stdout, /`1a2b3c4` Rename the cart/);
   });
 
+  it('include what its commands wrote and removed, but not what a failed one would have', async () => {
+    const path = delegate(new ClaudeTranscript({ start: '2026-03-02T09:05:00Z' }).human('Rename it.')).save();
+    const own = new ClaudeTranscript()
+      .bash("cd /other && sed -i 's/a/b/' cart.ts && rm old.ts", '')
+      .bash('echo x > locked.ts', 'Permission denied', 1)
+      .bash('rm till.ts && cp spare.txt till.ts', '');
+    sandbox.write(path.replace('.jsonl', '/subagents/agent-a1.jsonl'), own.text());
+    assert.deepEqual(changes(await readSession({ path })), [
+      ['/other/cart.ts', 'edited', 1],
+      ['/other/old.ts', 'deleted', 1],
+      ['/repo/till.ts', 'edited', 2],
+    ]);
+  });
+
   it("are never read from outside the session's folder", async () => {
     const path = delegate(new ClaudeTranscript({ start: '2026-03-02T09:05:00Z' }).human('Go.'), '/../../other').save();
     sandbox.write(path.replace('.jsonl', '/other.jsonl'), new ClaudeTranscript().edit('a.ts').text());
