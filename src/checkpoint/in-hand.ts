@@ -5,19 +5,15 @@ import type { Failure, Item, Ledger } from '../ledger/ledger';
 import { itemOf } from '../ledger/view/item';
 import { lineOf } from './line';
 
-/** True while the agent works on after its answer, as it does when a background job wakes it. */
+/** True while the agent works on after its answer. One that a job woke only to remark on a result has come to rest. */
 export function goesOn(ledger: Ledger): boolean {
-  const { requests, lastSaid, session } = ledger;
+  const { requests, lastSaid, session, files, reads, steps = [] } = ledger;
   const answered = requests.at(-1)?.outcome?.source.line ?? Infinity;
-  const isBusy = session.activity === 'busy' || jobsInHand(ledger).some((it) => lineOf(it) > answered);
-  return lineOf(lastSaid) > answered && isBusy;
-}
-
-/** True where the agent was woken after its answer, but its last words leave nothing in hand. */
-export function hasComeToRest(ledger: Ledger): boolean {
-  const { lastSaid, files, steps = [] } = ledger;
-  const isLast = [...files, ...steps].every((it) => lineOf(it) < lineOf(lastSaid));
-  return isLast && !announcesWork(lastSaid?.source.quote ?? '') && jobsInHand(ledger).length === 0;
+  if (!lastSaid || lineOf(lastSaid) <= answered) return false;
+  const jobs = jobsInHand(ledger);
+  if (session.activity !== 'busy') return jobs.some((it) => lineOf(it) > answered);
+  const hasActed = [...files, ...reads, ...steps].some((it) => lineOf(it) >= lineOf(lastSaid));
+  return hasActed || jobs.length > 0 || announcesWork(lastSaid.source.quote);
 }
 
 /** The processes and subagents that were started for the last request, and have not been seen to end. */
@@ -49,8 +45,9 @@ export function isCurrentFailure(failure: Failure, ledger: Ledger): boolean {
 
 /** True once the opening request no longer says what the session is about. */
 export function hasMovedOn({ goal, plan, requests }: Ledger): boolean {
-  const isInherited = lineOf(goal) < 0 && lineOf(requests.at(-1)) > 0;
-  return (requests.length > 3 || isInherited) && goal?.text !== plan?.text;
+  const newest = requests.at(-1);
+  if (!goal || !newest || requests.some(({ status, text }) => status === 'open' && text === goal.text)) return false;
+  return newest.source.session !== goal.source.session || (requests.length > 3 && goal.text !== plan?.text);
 }
 
 /** A recent offer that the user's later messages have passed over, so that it still needs their consent. */

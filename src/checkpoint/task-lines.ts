@@ -4,7 +4,7 @@ import type { Ledger, Request } from '../ledger/ledger';
 import { clip, oneLine } from '../ledger/text';
 import { wordsIn } from '../ledger/words';
 import { LONGEST_REQUEST, mayNeedContext } from './exchanges';
-import { goesOn, hasComeToRest, hasMovedOn, jobsInHand } from './in-hand';
+import { goesOn, hasMovedOn, jobsInHand } from './in-hand';
 import { lineOf, type Line } from './line';
 import { inline } from './markdown';
 
@@ -83,7 +83,7 @@ export function taskLines(ledger: Ledger, task: string | undefined, bytes: numbe
   const last = ledger.requests.at(-1);
   if (open.length === 0 && last?.status === 'done') {
     const lead = 'pick up from "Where it stands". The agent has kept working since it answered this';
-    return goesOn(ledger) && !hasComeToRest(ledger)
+    return goesOn(ledger)
       ? [{ ...first, label: 'Do now', lead, text: inline(abridged(last.text, 200)), source: last.source, tier: 1 }]
       : [
           {

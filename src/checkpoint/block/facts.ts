@@ -1,3 +1,4 @@
+import { takesOffer } from '../../ledger/language/offers';
 import type { Fact, FactKind, Ledger } from '../../ledger/ledger';
 import { fitToBudget } from '../budget';
 import { possibleConstraints } from '../constraints';
@@ -23,7 +24,7 @@ const COMMENTARY = /^(?:now |::|if you)|\bI(?:['’]m|['’]ll| will)\b/i;
 export function factLines(ledger: Ledger): BlockLine[] {
   const isInHand = inHandIn(ledger);
   const overturned = overturnedAmong(ledger.facts.filter(({ kind }) => kind === 'decision'));
-  const ranked = rankedFacts(ledger).map(asMeasurement);
+  const ranked = rankedFacts(ledger);
   const overtaken = overtakenAmong(ranked.filter(({ kind }) => kind === 'number'));
   const isQuoted = quotedIn(ledger);
   const binding = possibleConstraints(ledger);
@@ -54,12 +55,6 @@ function inHandIn(ledger: Ledger): (fact: Fact) => boolean {
 /** A plan's list of decisions says what they are in its heading alone. */
 function underItsHeading(fact: RankedFact): RankedFact {
   return fact.setting === 'plan' && /\bdecisions?\b/i.test(fact.lead ?? '') ? { ...fact, kind: 'decision' } : fact;
-}
-
-/** The ledger reads "now takes 90 ms" as a change of behaviour, and it is the very figure that replaces an older one. */
-function asMeasurement(fact: RankedFact): RankedFact {
-  const isNewFigure = fact.kind === 'decision' && !isLasting(fact) && /\bnow \w{1,20}s \D{0,20}\d/i.test(fact.text);
-  return isNewFigure && LASTING.number?.cue.test(fact.text) ? { ...fact, kind: 'number' } : fact;
 }
 
 function isWorthTelling(fact: RankedFact): boolean {
@@ -123,9 +118,6 @@ const THINKING_ALOUD =
   /\b(?:let me|let['’]s|maybe|might|probably|likely|i (?:think|bet|guess)|could be|suspect|suspicion|wait,|need to confirm|I['’]m (?:watching|waiting|checking))|^if\b/i;
 /** In the middle of a turn, these words give the guess of the moment, which the next command often overturns. */
 const WORKING_GUESS = /^(?!.*\b(?:because|root cause|caused by)\b).*\b(?:issue|problem)(?: is|:)/i;
-/** A yes to an offer of work is a request, and settles nothing for good. */
-const TAKEN_OFFER =
-  /^(?:if you|(?:do you )?want me to|would you like me to)\b(?!.* or .* → | .* → (?:no|don['’]t)\b).* → /i;
 const CHOICE =
   /\b(?:decided|decision|chosen?|(?:go|going|went) with|switch(?:ed|ing)|(?:I|we) (?:changed|replaced|kept)|on purpose|by design|intentionally|deliberately)\b|方針|決定/i;
 const REASON = /\b(?:because|since|so)\b/i;
@@ -139,7 +131,8 @@ const LONGEST_HEADING = 40;
 function isLasting(fact: Fact): boolean {
   const { kind, text, lead = '', setting, disputed, source } = fact;
   const cue = LASTING[kind]?.cue;
-  if (!cue || disputed || (!source.origin && TAKEN_OFFER.test(text))) return false;
+  // A yes to an offer of work is a request, and settles nothing for good.
+  if (!cue || disputed || (!source.origin && takesOffer(text))) return false;
   if (isVouchedFor(fact)) return true;
   if (THINKING_ALOUD.test(text) || (kind === 'cause' && setting === 'aside' && WORKING_GUESS.test(text))) return false;
   if (kind === 'decision' && isNarration(fact)) return false;

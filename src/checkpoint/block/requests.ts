@@ -47,9 +47,7 @@ export function requestLines(ledger: Ledger, facts: BlockLine[]): BlockLine[] {
   // The agent's last words are this session's, so they are not the answer that an earlier one gave.
   const earlierAnswer = latest?.outcome && latest.outcome.source.line < 0 ? inline(latest.outcome.text) : '';
   const underLatest = earlierAnswer && !isShown(earlierAnswer) ? [`- Agent said: ${earlierAnswer}`] : [];
-  const newest = requests.at(-1);
-  const isEarlierWork = newest?.source.session !== goal?.source.session && open[0]?.text !== goal?.text;
-  const aim = `${hasMovedOn(ledger) || (newest && isEarlierWork) ? 'The work began with: ' : ''}${inline(goal?.text ?? '')}`;
+  const aim = `${hasMovedOn(ledger) ? 'The work began with: ' : ''}${inline(goal?.text ?? '')}`;
   return [
     ...(goal ? [itemLine(ledger, goal, { section: SECTION.goal, text: aim, worth: WORTH.task })] : []),
     ...past.map(answered),

@@ -67,6 +67,9 @@ const cues = compiledOnce<FactKind>([
   ],
 ]);
 
+/** "Now takes 90 ms instead of 340" reports a measurement, in the words of a change of behaviour. */
+const NEW_FIGURE =
+  /\bnow \w{1,20}s (\D{0,20}\d[\d,.]{0,12} ?(?:%|(?:ms|[kmg]i?b|x|seconds|minutes|rows)\b))(?:,? (?:instead of|rather than))?/;
 const WAY_ROUND =
   /^(?:let me|i['’](?:ll|m)|i will|i need to) (?:\w+ )?(?:us(?:e|ing)|switch|fall|fix|updat|re-?run|retry|work)/i;
 const REASON = /\b(?:because|since|so that|so (?:the|it|i|we)|otherwise|which means)\b/i;
@@ -148,7 +151,7 @@ function claimOf(passage: Passage, place: Reading['place']): Claim | undefined {
 }
 
 function cueIn(text: string): FactKind | undefined {
-  const lower = text.toLowerCase();
+  const lower = text.toLowerCase().replace(NEW_FIGURE, '$1');
   return cues().find(([, it]) => it.test(lower))?.[0];
 }
 

@@ -5,7 +5,8 @@ import { SMALL_TALK } from './claims';
 import { pointsBack } from './prompt';
 import { sentencesOf } from './sentences';
 
-const ASKS_LEAVE = /\b(?:want me to|would you like me to|shall I|should I)\b(?!.* or )/i;
+const WANT_ME_TO = /\b(?:want|would you like) me to\b/i;
+const ASKS_LEAVE = new RegExp(`(?:${WANT_ME_TO.source}|\\b(?:shall|should) I\\b)(?!.* or )`, 'i');
 const CHOOSES =
   /^(?:no|both|neither|either|option \w|(?:the )?(?:first|second|third|last|former|latter)|[\dA-D](?=[.,)]|$))\b/i;
 const TAKES_A_SIDE = /^\W*(?:y|yes|yeah|yep|ok|okay|sure|go|do|please|let['’]?s|no|nope|not|don['’]?t|skip|\d)\b/i;
@@ -42,6 +43,13 @@ export function questionAnsweredBy(words: string, message: string): string | und
   // Words in common with an offer do not say that it was taken: a different request on its subject has them too.
   const namesChoice = !OFFER.test(question.text) && overlap(wordsOf(words), wordsOf(whole)) >= 0.5;
   return CHOOSES.test(words) || namesChoice ? clip(whole, 320) : undefined;
+}
+
+/** True for a `question → answer` that accepts an offer of work. "Should I…?" and a choice of two settle a matter instead. */
+export function takesOffer(text: string): boolean {
+  const [question = '', answer] = text.split(' → ');
+  const isOffer = (OFFER.test(question) || WANT_ME_TO.test(question)) && !question.includes(' or ');
+  return isOffer && answer !== undefined && !/^(?:no|don['’]t)\b/i.test(answer);
 }
 
 /** The human's words, with those of the agent that they cannot be understood without. */

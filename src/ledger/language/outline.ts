@@ -2,12 +2,16 @@ import { oneLine, openingOf } from '../text';
 
 /** One line of a Markdown message, or one code block. `text` has no markers, and keeps its emphasis. */
 export type Block =
-  | { kind: 'heading' | 'paragraph'; text: string; depth: number }
-  | { kind: 'item'; text: string; depth: number; numbered: boolean }
+  | ProseLine
   | { kind: 'row'; cells: string[]; columns: string[]; depth: number }
   | { kind: 'code'; lines: string[]; depth: number };
 
-const BULLET = /^(?:[-*+•]|(\d{1,3})[.)])\s+(?:\[[ xX]\]\s+)?/;
+export type ProseLine =
+  | { kind: 'heading' | 'paragraph'; text: string; depth: number }
+  | { kind: 'item'; text: string; depth: number; numbered: boolean };
+
+const BULLET = /^(?:[-*+•]|(\d{1,3})[.)])\s+/;
+const CHECKBOX = /^\[[ xX]\]\s+/;
 const HEADING = /^(?:#{1,6}\s+(\S.*)|\*\*([^*]{2,80}[^*.!?])\*\*:?)$/;
 const FENCE = /^(?:```|~~~)/;
 
@@ -31,7 +35,10 @@ export function blocksOf(message: string): Block[] {
       columns ??= cells;
     } else {
       columns = undefined;
-      if (!/^(?:>|::)/.test(line) && /\p{L}/u.test(line)) blocks.push(proseBlock(line, depth));
+      if (/^(?:>|::)/.test(line) || !/\p{L}/u.test(line)) continue;
+      const block = proseLineOf(line, depth);
+      if (block.kind !== 'paragraph') block.text = block.text.replace(CHECKBOX, '');
+      blocks.push(block);
     }
   }
   return blocks;
@@ -45,7 +52,8 @@ export function endsOf(message: string, length: number): string {
   return `${opening}…\n${fence(opening)}${fence(skipped)}${message.slice(-length)}`;
 }
 
-function proseBlock(line: string, depth: number): Block {
+/** A trimmed line that is neither code, a table's row nor a quotation. An item keeps its checkbox. */
+export function proseLineOf(line: string, depth: number): ProseLine {
   const title = HEADING.exec(line);
   if (title) return { kind: 'heading', text: (title[1] ?? title[2] ?? '').replace(BULLET, ''), depth };
   const bullet = BULLET.exec(line);

@@ -1,3 +1,4 @@
+import { proseLineOf, type ProseLine } from '../../ledger/language/outline';
 import { splitSentences } from '../../ledger/language/sentences';
 import { oneLine } from '../../ledger/text';
 
@@ -7,16 +8,9 @@ export interface Prose {
   leads: string[];
 }
 
-interface Line {
-  text: string;
-  kind: 'heading' | 'item' | 'plain';
-  indent: number;
-  followsGap: boolean;
-}
+type Line = ProseLine & { followsGap: boolean };
 
 const NOT_OWN_WORDS = /`{3,}|~{3,}|<\/?pasted_content[^>\n]{0,80}>/;
-const HEADING = /^#{1,6} |^\*\*[^*]{1,80}[^*.!?]\*\*:?$/;
-const BULLET = /^(?:[-*+•]|\d{1,3}[.)]) /;
 const LEAD_END = /[:：]\**$/;
 const LINE_END = /[.!?。！？:：]["')”*]*$/;
 
@@ -28,7 +22,7 @@ export function proseOf(message: string): Prose[] {
   for (const line of linesOf(message)) {
     open = open.filter((outer) => governs(outer.line, line, previous));
     prose.push({ text: line.text, leads: open.map(({ lead }) => lead) });
-    if (line.kind !== 'plain' || LEAD_END.test(line.text)) open.push({ line, lead: leadOf(line) });
+    if (line.kind !== 'paragraph' || LEAD_END.test(line.text)) open.push({ line, lead: leadOf(line) });
     previous = line;
   }
   return prose;
@@ -40,9 +34,9 @@ function governs(lead: Line, line: Line, previous: Line | undefined): boolean {
     case 'heading':
       return true;
     case 'item':
-      return line.indent > lead.indent;
-    case 'plain':
-      if (line.kind === 'item' || line.indent > lead.indent) return true;
+      return line.depth > lead.depth;
+    case 'paragraph':
+      if (line.kind === 'item' || line.depth > lead.depth) return true;
       return !LEAD_END.test(line.text) && (!line.followsGap || previous === lead);
   }
 }
@@ -64,17 +58,11 @@ function linesOf(message: string): Line[] {
       followsGap = true;
       continue;
     }
-    const kind = HEADING.test(text) ? 'heading' : BULLET.test(text) ? 'item' : 'plain';
+    const line = { ...proseLineOf(text, raw.search(/\S/)), followsGap };
     const last = lines.at(-1);
-    const goesOn = last && kind === 'plain' && !followsGap && last.kind !== 'heading' && !LINE_END.test(last.text);
-    if (goesOn) last.text += ` ${text}`;
-    else
-      lines.push({
-        text: text.replace(/^#{1,6} /, '').replace(BULLET, ''),
-        kind,
-        indent: raw.search(/\S/),
-        followsGap,
-      });
+    const isWrapped = line.kind === 'paragraph' && !followsGap && last?.kind !== 'heading';
+    if (last && isWrapped && !LINE_END.test(last.text)) last.text += ` ${text}`;
+    else lines.push(line);
     followsGap = false;
   }
   return lines;

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { blockLines } from '../../../src/checkpoint/block/lines';
 import { checkpointOf } from '../../../src/checkpoint/checkpoint';
 import { Story } from '../../harness/story';
 
@@ -81,5 +82,21 @@ describe('what a checkpoint gives as the present', () => {
     story.add({ kind: 'subagent-ended', id: 'a', findings }).reply('The writer in `io.ts` is correct as it stands.');
     assert.match(textOf(story), /unverified report/);
     assert.doesNotMatch(textOf(story.turn('Are you sure?', 'No, it is called twice.')), /unverified report/);
+  });
+
+  it('is the same in a block and a checkpoint once a woken agent has come to rest', () => {
+    const story = new Story().turn(GOAL, 'The export quotes commas now.');
+    story.add({ kind: 'subagent-ended', id: 'a', findings: '' }).add({ kind: 'activity', state: 'busy' });
+    const block = () => JSON.stringify(blockLines(story.ledger(), {}));
+    story.add({ kind: 'reply', text: 'That was the last of the samples.' });
+    assert.doesNotMatch(block(), /kept working/);
+    story.file('a.ts', 'read');
+    assert.match(block(), /kept working/);
+  });
+
+  it('is the opening request for as long as that is open, whatever was added to it', () => {
+    const story = new Story().human(GOAL);
+    for (const part of ['header', 'footer', 'totals']) story.human(`Also look at the ${part}.`, 'queued');
+    assert.doesNotMatch(textOf(story) + JSON.stringify(blockLines(story.ledger(), {})), /began with/);
   });
 });
