@@ -1,7 +1,7 @@
 import { subjectIn } from '../ledger/language/git';
 import { coreOf } from '../ledger/language/shell';
 import type { Item, Ledger, Run } from '../ledger/ledger';
-import { clip, oneLine } from '../ledger/text';
+import { clip, codeLine } from '../ledger/text';
 import { distinct } from '../ledger/view/item';
 import { isCurrentFailure } from './in-hand';
 import { byAge, lineOf, type Entry } from './line';
@@ -50,7 +50,7 @@ export function commandOf({ source: { quote } }: Item, { session }: Ledger): str
   const nearer = quote.startsWith(below) ? `cd ./${quote.slice(below.length)}` : quote;
   const own = moves.includes(first) && rest.length > 0 ? rest.slice(1).join('') : nearer;
   // Lines that are commands of their own must not run together.
-  return oneLine(/<<|\\\n|["'][^"']*\n/.test(own) ? own : own.trim().replace(/(?<![&|;{(\s])\s*\n\s*/g, '; '));
+  return codeLine(/<<|\\\n|["'][^"']*\n/.test(own) ? own : own.trim().replace(/(?<![&|;{(\s])\s*\n\s*/g, '; '));
 }
 
 export function commandText(command: Item, ledger: Ledger): string {

@@ -10,7 +10,9 @@ const REASONED = /, (?:so|which|since|as)\b|\bbecause\b/i;
 const NARRATES =
   /\.\.\.|^(?:(?:and|but|so|ok|oh),? )*(?:i|we) (?:just )?(?:did|had|was|put|ran|made|got|see|mean|think|\w+ed)\b|^(?:it|this|that)\b/i;
 const ONE_JOB =
-  /^(?:(?:please|now|and|also|ok|then|can you|can we|let['’]?s),? )*(?:pick up|continue|add|fix|implement|remove|update|find|look|check|explain|review|summari[sz]e|investigate|why|what|how|where|(?:are|do|did) you)\b/i;
+  /^(?:(?:please|now|and|also|ok|so|alright|then|can you|can we|let['’]?s|i want to),? )*(?:pick up|continue|add|fix|implement|remove|update|create|find|search|look|check|explain|review|summari[sz]e|investigate|why|what|how|where|(?:are|do|did) (?:you|we))\b/i;
+const PRAISE =
+  /^[^.]{0,30}\b(?:thanks?|(?:excellent|great|good|nice) (?:work|job)|(?:everything|it) works)\b[^.]{0,24}$/i;
 
 /**
  * The ids of the user's remarks that are not shown as rules, and are the likeliest to be conditions on the work all
@@ -19,7 +21,7 @@ const ONE_JOB =
  */
 export function possibleConstraints({ facts, requests }: Ledger): Set<string> {
   const remarks = facts.filter(
-    ({ kind, text }) => kind === 'remark' && text.length <= 220 && /\S\s+\S|[^ -~]/.test(text),
+    ({ kind, text }) => kind === 'remark' && text.length <= 220 && /\S\s+\S|[^ -~]/.test(text) && !PRAISE.test(text),
   );
   const prompts = new Map([...new Set(remarks.map(({ source }) => source.line))].map((line, place) => [line, place]));
   const worked = new Set(
@@ -33,6 +35,13 @@ export function possibleConstraints({ facts, requests }: Ledger): Set<string> {
   const unworked = new Set(requests.filter((it) => it.acknowledged).map(({ source }) => source.line));
   const carriedOut = new Set(
     requests.filter((it) => it.worked && it.status === 'done').map(({ source }) => source.line),
+  );
+
+  // A message of one sentence, whose words the report of the work takes up, was the job and no condition on it.
+  const fulfilled = new Set(
+    requests
+      .filter((it) => it.worked && it.outcome && overlap(wordsIn(it), wordsIn(it.outcome)) >= 0.5)
+      .map(({ text }) => text),
   );
 
   const likelihood = (remark: Fact): number => {
@@ -50,7 +59,7 @@ export function possibleConstraints({ facts, requests }: Ledger): Set<string> {
       (Number(GENERAL.test(text)) + Number(REASONED.test(text))) * 0.25 -
       Number(place >= EARLY_PROMPTS && carriedOut.has(source.line)) * 0.4 -
       (Number(NARRATES.test(text)) + Number(words.size < 2)) * 0.5 -
-      Number(ONE_JOB.test(text) || isPlainRequest) * 1.1 -
+      Number(ONE_JOB.test(text) || isPlainRequest || fulfilled.has(text)) * 1.1 -
       Number(/[?？]$/.test(text) && !GENERAL.test(text)) * 0.3
     );
   };

@@ -37,6 +37,12 @@ export function isLeftBehind({ source }: Item, { requests }: Ledger): boolean {
   return !source.origin && source.line < lineOf(requests.at(-3));
 }
 
+/** True for a step that was unticked when the agent gave an answer, since agents often finish without ticking. */
+export function isPassedOver(todo: Item, ledger: Ledger): boolean {
+  const answered = goesOn(ledger) ? ledger.requests.slice(0, -1) : ledger.requests;
+  return answered.some(({ outcome }) => lineOf(todo) < lineOf(outcome));
+}
+
 /** A check's failure stays current for three requests, and a one-off command's until the agent has spoken again. */
 export function isCurrentFailure(failure: Failure, ledger: Ledger): boolean {
   const { source, check } = failure;

@@ -1,4 +1,4 @@
-import { oneLine, openingOf } from '../ledger/text';
+import { codeLine, oneLine, openingOf } from '../ledger/text';
 
 /**
  * Text as part of one Markdown line. Code spans and emphasis stay; nothing in it can start a block, or become a
@@ -20,7 +20,7 @@ function escape(prose: string): string {
 
 /** Text as one code span, whatever backticks it holds. */
 export function code(text: string): string {
-  const line = oneLine(text);
+  const line = codeLine(text);
   const longest = (line.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
   const fence = '`'.repeat(longest + 1);
   return longest === 0 ? `\`${line}\`` : `${fence} ${line} ${fence}`;

@@ -22,7 +22,7 @@ const CHEER =
 export const PASSING_STATE = /\b(?:still|so far|pending|waiting|in progress|remain(?:s|ing)?)\b/i;
 const PASSING_RESULT = /\b(?:green|complete|pass(?:es|ed)?)\b/i;
 
-/** The ledger's facts in their order, each with its use to a successor. */
+/** The ledger's facts that were not taken back, in their order, each with its use to a successor. */
 export function rankedFacts(ledger: Ledger): RankedFact[] {
   const age = ageIn(ledger);
   const sizes = new Map<number, number>();
@@ -70,7 +70,7 @@ export function rankedFacts(ledger: Ledger): RankedFact[] {
       )
     );
   };
-  return ledger.facts.map((fact) => ({ ...fact, weight: weigh(fact) }));
+  return ledger.facts.filter((it) => !it.withdrawn).map((fact) => ({ ...fact, weight: weigh(fact) }));
 }
 
 /** The files that are gone and have no namesake left. What was said of one before its deletion is likely stale. */

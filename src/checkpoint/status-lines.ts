@@ -1,7 +1,7 @@
 import type { Item, Ledger, Todo } from '../ledger/ledger';
 import { clip } from '../ledger/text';
 import { failureLines } from './failure-lines';
-import { goesOn, isLeftBehind, standingOffer } from './in-hand';
+import { isLeftBehind, isPassedOver, standingOffer } from './in-hand';
 import { lineOf, type Entry, type Line } from './line';
 import { inline } from './markdown';
 import { lastMoves } from './move-lines';
@@ -47,7 +47,8 @@ function openTodos(ledger: Ledger, named: boolean): Entry[] {
 function todoLabel(todo: Todo, ledger: Ledger): string {
   const precedes = (item: Item | undefined): boolean => lineOf(todo) < lineOf(item);
   if (isLeftBehind(todo, ledger)) return 'Unticked on an old todo list';
-  if (precedes(ledger.requests.at(-1)?.outcome) && !goesOn(ledger)) return 'Unticked when the agent answered';
+  if (isPassedOver(todo, ledger)) return 'Unticked when the agent answered';
   if (precedes(ledger.commits.at(-1))) return 'Unticked since before the last commit';
+  if (precedes(ledger.requests.find(({ status }) => status === 'open'))) return 'Unticked from before this request';
   return todo.status === 'in-progress' ? 'In progress' : 'To do';
 }

@@ -65,7 +65,7 @@ export interface SessionFacts extends Particulars {
 export interface Item {
   /** Made from the item's kind and words, so it is the same in every read and in every session. */
   id: string;
-  /** One line, with no control characters. It may hold Markdown, so escape it where it is shown. */
+  /** One line, with no control characters but tabs in code. It may hold Markdown, so escape it where it is shown. */
   text: string;
   source: Source;
 }
@@ -133,6 +133,8 @@ export interface Fact extends Item {
   announces?: true;
   /** The user's next message doubted the answer that it is part of, or made the agent give way. */
   disputed?: true;
+  /** The agent later took it back. */
+  withdrawn?: true;
 }
 
 /** `text` is the path, absolute where the session's folder is known. */

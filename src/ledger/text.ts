@@ -6,10 +6,23 @@ export function withoutControls(text: string): string {
   return text.search(CONTROLS) < 0 ? text : text.replace(ESCAPES, '').replace(CONTROLS, '');
 }
 
+/** A tab between two characters of a code span stays, since it may be a separator that the code depends on. */
 export function oneLine(text: string): string {
-  return withoutControls(text)
-    .replace(/\s{2,}|[^\S ]/g, ' ')
+  const bare = withoutControls(text);
+  const spaced = (part: string): string => part.replace(/\s{2,}|[^\S ]/g, ' ');
+  if (!bare.includes('\t')) return spaced(bare).trim();
+  const parts = bare.split(/(`[^`\n]{1,400}`)/);
+  return parts
+    .map((part, index) => (index % 2 === 1 ? codeLine(part) : spaced(part)))
+    .join('')
     .trim();
+}
+
+/** Code on one line, with the tabs that stand between two of its characters. */
+export function codeLine(code: string): string {
+  return withoutControls(code)
+    .trim()
+    .replace(/\s+/g, (gap) => (/^\t+$/.test(gap) ? gap : ' '));
 }
 
 /** At most `length` characters, cut between words where there are any and marked with an ellipsis. */

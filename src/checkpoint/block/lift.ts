@@ -1,3 +1,4 @@
+import { oneLine } from '../../ledger/text';
 import { overlap, wordsOf } from '../../ledger/words';
 import { plainText, SECTION, SOURCE_MARK, type BlockLine } from './format';
 
@@ -15,9 +16,7 @@ const DEADLINE =
 export function liftable(lines: BlockLine[]): LiftedFact[] {
   return lines.flatMap((line) => {
     const kind = kindOf(line);
-    const text = line.text
-      .replace(SOURCE_MARK, '')
-      .replace(/\s+/g, ' ')
+    const text = oneLine(line.text.replace(SOURCE_MARK, ''))
       .replace(/^[-*+] (?:\[[ xX]\] )?/, '')
       .trim();
     return kind && text && !line.unconfirmed && !line.text.includes('```') ? [{ id: line.id, kind, text }] : [];

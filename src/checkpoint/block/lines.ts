@@ -6,8 +6,7 @@ import { redact } from '../../secrets/redact';
 import type { Note } from '../../store/records';
 import type { Inventory } from '../../workflows/inventory';
 import { laterEditsNote } from '../command-lines';
-import { goesOn, isLeftBehind } from '../in-hand';
-import { lineOf } from '../line';
+import { goesOn, isLeftBehind, isPassedOver } from '../in-hand';
 import { code, inline } from '../markdown';
 import { ageIn } from '../ranking';
 import { onOneTimeline } from '../timeline';
@@ -101,7 +100,7 @@ function ruleLines(ledger: Ledger): BlockLine[] {
 }
 
 function progressLines(ledger: Ledger): BlockLine[] {
-  const { plan, todos, requests } = ledger;
+  const { plan, todos } = ledger;
   const section = SECTION.progress;
   const live = todos.filter((todo) => !isLeftBehind(todo, ledger));
   const current =
@@ -121,9 +120,7 @@ function progressLines(ledger: Ledger): BlockLine[] {
   }
   if (current) {
     const order = `${current.status === 'pending' ? 'Start' : 'Finish'} the current step`;
-    // Agents often finish the work without ticking it off.
-    const isPassed = current.source.line < lineOf(requests.at(-1)?.outcome);
-    const doubt = isPassed && !goesOn(ledger) ? ', unless the last answer covers it' : '';
+    const doubt = isPassedOver(current, ledger) ? ', unless the last answer covers it' : '';
     const text = `${order}${doubt}: ${inline(current.text)}`;
     lines.push(plainLine('step', SECTION.next, WORTH.useful, text));
   }

@@ -1,3 +1,4 @@
+import { pattern } from '../../ledger/language/patterns';
 import { wordsOf } from '../../ledger/words';
 
 const UNITS = {
@@ -6,16 +7,23 @@ const UNITS = {
 };
 const FIGURE = /(?<![\w.,])\d[\d.,]{0,20} ?(%|(?:ms|s|seconds|minutes|[kmg]i?b|x|rows)\b)/gi;
 /** The words in which two reports of one quantity may differ. */
-const WORDING =
-  /\bfrom \d[\d.,]{0,20} ?[a-z%]{0,7}|\b(?:down|up|went|fell|dropped|rose|roughly|around|took|takes?)\b/gi;
+const WORDING = new RegExp(
+  pattern`\b(?:from|was|instead of) \d[\d.,]{0,20} ?[a-z%]{0,7}|
+  \b(?:down|up|went|fell|dropped|rose|roughly|around|currently|took|takes?|needs?|lasts?|(?:runs?|ran|finish\w{0,2}|complete[sd]?) in)\b`,
+  'gi',
+);
+/** The figure that a sentence says it replaces. */
+const FORMER = /\b(?:from|was|instead of) (\d[\d.,]{0,20} ?(?:%|[a-z]{1,7}))/gi;
+/** What brought a new figure about. Two figures that each have such a clause may compare two ways. */
+const MEANS = /^(?:with|after|thanks to) [^,]{1,60},/i;
 const CHANGE = /\b(?:now|after|down|dropped|fell|rose|went)\b/i;
 const BASELINE = /\b(?:before|baseline|originally|previously|budget|limit|target)\b/i;
 /** Worded anew with each run. One that names code may be of a part of the suite. */
 const SUITE_TOTALS = /\d tests\b.{0,40}\d% (?:\w{1,12} )?coverage/i;
 
 /**
- * The places of the sentences whose figure a later one measured again: it has the same words, or it begins with them and
- * tells of a change. "Listing refunds takes 12 ms" says nothing of listing invoices.
+ * The places of the sentences whose figure a later one measured again: it has the same words, begins with them and
+ * tells of a change, or has one of them and names the figure as the one before. "Listing refunds takes 12 ms" says nothing of listing invoices.
  */
 export function overtakenIn(sentences: string[]): Set<number> {
   const overtaken = new Set<number>();
@@ -23,16 +31,20 @@ export function overtakenIn(sentences: string[]): Set<number> {
   for (const [place, text] of [...sentences.entries()].reverse()) {
     const measure = BASELINE.test(text) ? undefined : measureOf(text);
     if (!measure) continue;
-    if (measuredLater.has(measure.whole)) overtaken.add(place);
+    const subject = [...wordsOf(text.replace(WORDING, '').replace(FIGURE, ''))];
+    const keysOf = (figure: string): string[] => subject.map((word) => `${figure.replace(' ', '')} of ${word}`);
+    if ([measure.whole, ...keysOf(measure.figure)].some((key) => measuredLater.has(key))) overtaken.add(place);
+    for (const [, former = ''] of text.matchAll(FORMER)) for (const key of keysOf(former)) measuredLater.add(key);
     measuredLater.add(measure.whole);
+    if (MEANS.test(text)) measuredLater.add(measureOf(text.replace(MEANS, ''))?.whole ?? '');
     if (CHANGE.test(text)) measuredLater.add(measure.opening);
   }
   return overtaken;
 }
 
 /** What a sentence's last figure is of, by all its other words and by those before the figure. */
-function measureOf(sentence: string): { whole: string; opening: string } | undefined {
-  if (SUITE_TOTALS.test(sentence) && !sentence.includes('`')) return { whole: 'suite', opening: 'suite' };
+function measureOf(sentence: string): { whole: string; opening: string; figure: string } | undefined {
+  if (SUITE_TOTALS.test(sentence) && !sentence.includes('`')) return { whole: 'suite', opening: 'suite', figure: '' };
   const text = sentence.replace(WORDING, '');
   const figure = [...text.matchAll(FIGURE)].at(-1);
   if (!figure) return undefined;
@@ -42,5 +54,5 @@ function measureOf(sentence: string): { whole: string; opening: string } | undef
   const keyOf = (words: string): string =>
     [dimension, ...[...wordsOf(words)].sort(), ...(words.match(/\d+/g) ?? [])].join(' ');
   const whole = keyOf(`${before} ${text.slice(figure.index + written.length)}`);
-  return whole === dimension ? undefined : { whole, opening: keyOf(before) };
+  return whole === dimension ? undefined : { whole, opening: keyOf(before), figure: written };
 }

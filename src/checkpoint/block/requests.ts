@@ -18,6 +18,7 @@ export function requestLines(ledger: Ledger, facts: BlockLine[]): BlockLine[] {
   const past = requests.filter(({ status, text }) => status !== 'open' && !isResumeText(text));
   const latest = open.length === 0 && past.at(-1)?.status === 'done' ? past.pop() : undefined;
   const disputed = ledger.facts.filter((fact) => fact.disputed).map(({ source }) => runOf(source));
+  const withdrawn = ledger.facts.filter((fact) => fact.withdrawn);
   const asked = ({ text }: Request): string => {
     if (text === RESUMPTION || isResumeText(text)) return 'carry on from the resume block';
     return text === goal?.text ? 'the goal above' : `"${inline(text)}"`;
@@ -29,7 +30,8 @@ export function requestLines(ledger: Ledger, facts: BlockLine[]): BlockLine[] {
     const answer = request.outcome && runOf(request.outcome.source);
     const next = (past[index + 1] ?? latest)?.outcome;
     // One answer may close several requests, and its opening speaks to the last of them.
-    const outcome = next && runOf(next.source) === answer ? '' : inline(request.outcome?.text ?? '');
+    const isWithdrawn = withdrawn.some(({ text }) => text.endsWith(request.outcome?.text ?? ''));
+    const outcome = isWithdrawn || (next && runOf(next.source) === answer) ? '' : inline(request.outcome?.text ?? '');
     const speaker = `Agent said${answer && disputed.includes(answer) ? OBJECTED : ''}`;
     const matters = index >= past.length - RECENT_REQUESTS || mayBind.has(request.source.line);
     return itemLine(ledger, request, {

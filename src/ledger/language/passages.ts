@@ -1,4 +1,4 @@
-import { clip, oneLine } from '../text';
+import { clip, codeLine } from '../text';
 import { blocksOf, plain, rowText, type Block } from './outline';
 import { asLead, LONGEST_QUOTE, splitSentences } from './sentences';
 
@@ -134,6 +134,6 @@ function textOf(block: Block): string {
 /** A command or a small piece of data finishes the sentence that introduces it. Longer code is not quoted. */
 function codeText(lines: string[]): string {
   if (lines.length > (lines[0] === '{' ? 16 : 4)) return '';
-  const code = oneLine(lines.join(' ; ').replace(/([,{[(]) ;|; ([}\])])/g, '$1$2'));
+  const code = codeLine(lines.join(' ; ').replace(/([,{[(]) ;|; ([}\])])/g, '$1$2'));
   return code && code.length <= 300 && !code.includes('`') ? `\`${code}\`` : '';
 }

@@ -1,6 +1,7 @@
 import type { Journal } from '../journal';
 import type { Fact } from '../ledger';
 import { distinct, itemOf } from './item';
+import { withdrawnAmong } from './withdrawn';
 
 const REPORT_LENGTH = 700;
 /** A longer message brings a matter of its own, such as a review's comment. */
@@ -30,6 +31,7 @@ export function factsOf(journal: Journal): Fact[] {
     const disputed = (setting === 'answer' && objected.has(claim.turn)) || undefined;
     return { id, text, source, kind, by: 'agent', worth, lead, setting, leans, announces, disputed };
   });
+  for (const fact of withdrawnAmong(claims)) fact.withdrawn = true;
   const byTool = journal.turns.filter(({ via }) => via === 'answer');
   const toolLines = new Set(byTool.map(({ line }) => line));
   const inPrompts = journal.statements.filter(({ about, force, line }) => about && force < 1 && !toolLines.has(line));

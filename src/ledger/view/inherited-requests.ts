@@ -1,15 +1,21 @@
 import { isResumeText, RESUMPTION } from '../fold/our-texts';
-import type { Journal } from '../journal';
+import type { At, Journal } from '../journal';
 import { asReplyTo, ownWordsOf, repliedToIn } from '../language/offers';
 import { pattern } from '../language/patterns';
 import { shortReplyKind } from '../language/prompt';
 import type { Inheritance, Item, Request, Rule } from '../ledger';
+import { overlap, wordsOf } from '../words';
 import { requestsOf } from './requests';
 import { isFollowedByOtherWork } from './rules';
 
 const CARRIES_ON = pattern`^(?:also|and|but|btw)\b|^[^.?!]{0,30}\b(?:continue|resume|carry on|pick (?:it |this )?up|keep going|go on|
   proceed|finish)(?:[\s,.!?]{0,4}$| (?:it|this|that|up|from|where|what|with (?:it|that)|(?:with )?the (?:work|task|plan|rest))\b)`;
 const OFFERS_TO = /\b(?:continue|resume|carry on|pick (?:it |this )?up|proceed|finish)\b/i;
+const NEEDS_NO_EDIT = pattern`^(?:(?:please|now|ok|can you|could you),? ){0,3}(?:why|what|which|where|who|how|is|are|does|review|explain|
+  find|check|investigate|compare|list|summari[sz]e|tell|measure|profile|analy[sz]e|run|push|deploy)\b`;
+const NEEDS_EDIT = /\b(?:fix|add|implement|write|update|change|remove|delete|rename|make|refactor|commit)\b/i;
+const RECAPS = pattern`\b(?:resum\w{1,5}|block|record|checkpoint|left off|(?:earlier|previous|last) session|caught up|ready|request|task|
+  you asked|next|not yet|still|I(?:['’]ll| will| can|['’]ve read| have read)|let me)\b|[?？]\s{0,4}$`;
 /** An open request gives way to this many others. */
 const OTHER_REQUESTS = 3;
 
@@ -32,11 +38,14 @@ export function requestsAcross(inherited: Inheritance, journal: Journal): Reques
   const question = inherited.questions?.at(-1)?.text ?? repliedToIn(saved?.text ?? '');
   const own = requestsOf(question ? withQuestionAnswered(journal, question, seeded) : journal);
   const work = [...journal.touches.filter(({ action }) => action !== 'read'), ...journal.commits];
-  const isWorkedOn = ({ source, outcome, worked }: Request): boolean =>
-    outcome ? work.some(({ line }) => line > source.line && line <= outcome.source.line) : !!worked;
+  const left = earlier.filter(({ status }) => status === 'open');
+  const isWorkedOn = (request: Request): boolean =>
+    request.outcome
+      ? work.some((it) => isDuring(it, request)) || answersWithoutEdits(request, left, journal)
+      : !!request.worked;
   const kept: Request[] = [];
   let fate: Partial<Request> = {};
-  let isOpen = earlier.some(({ status }) => status === 'open');
+  let isOpen = left.length > 0;
   const since = earlier.slice(earlier.findLastIndex(({ status }) => status === 'open') + 1);
   let others = since.filter(({ text }) => !carriesOn(text)).length;
   for (const request of own) {
@@ -59,6 +68,27 @@ export function requestsAcross(inherited: Inheritance, journal: Journal): Reques
   }
   if (fate.status) fate.settledIn = id;
   return [...earlier.map((it) => (it.status === 'open' ? { ...it, ...fate } : it)), ...kept];
+}
+
+function isDuring({ line }: At, { source, outcome }: Request): boolean {
+  return line > source.line && line <= (outcome?.source.line ?? Infinity);
+}
+
+/**
+ * True where all that was left open asks for no edit, and the agent used its tools and then spoke of that matter. A
+ * recap of the block speaks of it too, so any word of the block, or of work to come, leaves the request open.
+ */
+function answersWithoutEdits(request: Request, left: Request[], journal: Journal): boolean {
+  const { touches, runs, steps, claims, messages } = journal;
+  const line = request.outcome?.source.line;
+  const answer =
+    messages.find((it) => it.line === line)?.text ??
+    claims.flatMap((it) => (it.line === line ? it.text : [])).join('\n');
+  const words = wordsOf(answer);
+  const isAnswered = ({ text, worked }: Request): boolean =>
+    !worked && NEEDS_NO_EDIT.test(text) && !NEEDS_EDIT.test(text) && overlap(wordsOf(text), words) >= 0.3;
+  const hasLooked = [...touches, ...runs, ...steps].some((it) => isDuring(it, request));
+  return left.length > 0 && left.every(isAnswered) && hasLooked && !RECAPS.test(answer) && !OFFERS_TO.test(answer);
 }
 
 /** It says so, agrees to the agent's offer to, or answers the question at which the work had stopped. */

@@ -7,6 +7,8 @@ import { wordsOf } from '../words';
 import { conceded } from './facts';
 import { itemOf } from './item';
 
+const LONGEST_ACKNOWLEDGEMENT = 400;
+
 /** A turn that asks for work, and what became of it. */
 export interface Asked extends Pick<Request, 'text' | 'status'> {
   turn: Turn;
@@ -59,8 +61,10 @@ function asksLast(message: Message | undefined, { answer }: Turn): boolean {
   return !!message && message.line === answer?.line && /[?？]\s*$/.test(message.text);
 }
 
-function isAcknowledged({ text, answer, line }: Turn, { runs, touches }: Journal): boolean {
+function isAcknowledged({ text, answer, line }: Turn, { runs, touches, replies }: Journal): boolean {
   if (!answer || answer.text.length > 120 || /[?？]/.test(text)) return false;
+  // The answer's text is only how it began.
+  if (replies.some((it) => it.line === answer.line && it.length > LONGEST_ACKNOWLEDGEMENT)) return false;
   const between = (it: At): boolean => it.line > line && it.line < answer.line;
   return answer.line - line <= 6 && !runs.some(between) && !touches.some(between);
 }

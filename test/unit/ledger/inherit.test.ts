@@ -73,6 +73,17 @@ describe('a request that was left open', () => {
     });
   }
 
+  it('is done without an edit where it asked for none, unless the agent only recaps it', () => {
+    const statusAfter = (asked, answer) =>
+      chain(new Story({ id: 'monday' }).human(asked), tuesday().human(PASTED).file('a.ts', 'read').reply(answer))
+        .requests[0].status;
+    const [asked, answer] = ['Find out why the export is slow.', 'The export is slow because it sorts in memory.'];
+    assert.equal(statusAfter(asked, answer), 'done');
+    assert.equal(statusAfter('Find out why the export is slow, and fix it.', answer), 'open');
+    for (const recap of ['I have read it.', 'We left off at why the export is slow.', 'The export is slow. Go on?'])
+      assert.equal(statusAfter(asked, recap), 'open', recap);
+  });
+
   it('outlasts a question, gives way to other work, and is not given its answer', () => {
     const asked = () => tuesday().turn(PASTED, 'Ready.').turn('Which branch is this?', 'It is `main`.');
     assert.equal(chain(monday(), asked()).requests[0].status, 'open');
