@@ -35,7 +35,7 @@ function messagesOf(runs: Run[]): [Run, ...Run[]][] {
   const messages: [Run, ...Run[]][] = [];
   for (const run of runs) {
     const last = messages.at(-1);
-    if (last && run[0].group === 'story' && areNeighbours(last[0][0], run[0])) last.push(run);
+    if (last && run[0].label && !run[0].joint && areNeighbours(last[0][0], run[0])) last.push(run);
     else messages.push([run]);
   }
   return messages;

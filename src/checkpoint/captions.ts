@@ -14,6 +14,8 @@ export const CAPTIONS = {
   progress: "The agent's progress on it",
   afterwards: 'What the agent has said since',
   standing: 'Where it stands',
+  next: 'Next',
+  latest: 'The last exchange',
 } as const;
 
 export type Group = keyof typeof CAPTIONS;

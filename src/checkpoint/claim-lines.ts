@@ -1,7 +1,8 @@
 import type { Ledger } from '../ledger/ledger';
 import { runOf, type Exchanges } from './exchanges';
-import { goesOn, lastWords } from './in-hand';
+import { isBegun, lastWords } from './in-hand';
 import { lineOf, type Line } from './line';
+import { outlastsPlan, replacedAmong } from './overtaken';
 import { pastLines, quotationOf } from './past-lines';
 import type { RankedFact } from './ranking';
 import { isOfTheMoment, openDiagnosis, proposesNext, stillStands } from './reports';
@@ -26,15 +27,16 @@ export function claimLines(
   const isPlanOver = headlines.some(({ source }) => source.line > lineOf(ledger.plan));
   const planGroup = !ledger.plan?.approved ? 'proposal' : isPlanOver ? 'finishedPlan' : 'plan';
   const firstInHand = facts.find(({ by, source }) => by === 'agent' && exchanges.at(source)?.request.status === 'open');
-  const resumedAfter = goesOn(ledger) ? (ledger.requests.at(-1)?.outcome?.source.line ?? 0) : Infinity;
+  const resumedAfter = ledger.requests.at(-1)?.outcome?.source.line ?? Infinity;
   const proposal = facts.findLast(proposesNext);
   const isProposalOpen = !named && proposal && stillStands(proposal, ledger);
+  const replaced = replacedAmong(facts);
   const diagnosis = named ? undefined : openDiagnosis(facts, headlines, ledger);
 
   const recentFrom = [...new Set(facts.map(({ source }) => source.line))].at(-RECENT_MESSAGES) ?? 0;
 
   const past: RankedFact[] = [];
-  const lines = facts.flatMap((fact): Line | [] => {
+  const lines = facts.flatMap((fact, index): Line | [] => {
     const { by, text, source, weight, setting, worth } = fact;
     if (by !== 'agent' || (quotedWhole && runOf(source) === runOf(quotedWhole))) return [];
     if (fact === aim) {
@@ -50,12 +52,18 @@ export function claimLines(
     }
     if (setting === 'plan') {
       const group = planned.includes(fact) ? planGroup : 'earlierPlan';
-      return { ...quotationOf(fact), section: 'distillation', group };
+      const isOver = group === 'earlierPlan' || group === 'finishedPlan';
+      const opens = facts[index - 1]?.source.line !== source.line;
+      return isOver && !opens && !outlastsPlan(fact)
+        ? []
+        : { ...quotationOf(fact), section: 'distillation', group, weight: weight * (isOver ? 1 : 1.5) };
     }
 
-    const proposes = proposal && proposesNext(fact);
-    const isReplaced = proposes && runOf(source) !== runOf(proposal.source);
-    if (proposes && !isReplaced && isProposalOpen) return standingLine(fact, "The agent's last proposal");
+    if (replaced.has(fact) && !headlines.includes(fact)) return [];
+    if (isProposalOpen && proposesNext(fact)) {
+      // Work on another request has passed it over.
+      return { ...standingLine(fact, "The agent's last proposal"), group: isBegun(ledger) ? 'standing' : 'next' };
+    }
 
     const exchange = exchanges.at(source);
     const inHand = exchange && (exchange.request.status === 'open' || source.line > resumedAfter);
@@ -70,7 +78,8 @@ export function claimLines(
       return { ...quotationOf(fact), section: 'subtask', group, weight: weight * factor };
     }
     if (fact === diagnosis) return standingLine(fact, "The agent's last diagnosis");
-    if (isReplaced) fact.weight /= 2;
+    // The plan has settled the talk that led up to it.
+    if (ledger.plan?.approved && source.line < lineOf(ledger.plan) && !exchange?.request.worked) fact.weight /= 2;
     past.push(fact);
     return [];
   });
@@ -78,5 +87,5 @@ export function claimLines(
 }
 
 function standingLine(fact: RankedFact, label: string): Line {
-  return { ...quotationOf(fact), section: 'subtask', group: 'standing', label, weight: fact.weight * 2 };
+  return { ...quotationOf(fact), section: 'subtask', group: 'standing', label, weight: fact.weight * 3 };
 }

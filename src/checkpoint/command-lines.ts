@@ -3,7 +3,7 @@ import { coreOf } from '../ledger/language/shell';
 import type { Item, Ledger, Run } from '../ledger/ledger';
 import { clip, codeLine } from '../ledger/text';
 import { distinct } from '../ledger/view/item';
-import { isCurrentFailure } from './in-hand';
+import { isCurrentFailure, isLeftBehind } from './in-hand';
 import { byAge, lineOf, type Entry } from './line';
 import { code } from './markdown';
 import { ageIn } from './ranking';
@@ -17,17 +17,7 @@ const LASTING =
 /** What was run, and with what result. */
 export function commandLines(ledger: Ledger): Entry[] {
   return [
-    ...lastChecks(ledger).map((run, index, all) => ({
-      label: isPiped(run) ? 'Ran, with its exit code hidden by a pipe' : 'Passed',
-      text: checkText(run, ledger),
-      source: run.source,
-      weight: index === all.length - 1 && !isPiped(run) ? 3 : 0.6,
-      whole: true,
-    })),
-    ...ledger.failures
-      .filter(({ status, check }) => status === 'fixed' && check)
-      .slice(-2)
-      .map((it) => ({ label: 'Failed, then passed', text: failureText(it, ledger), source: it.source, weight: 0.7 })),
+    ...checkLines(ledger),
     ...actionLines(ledger),
     ...stumbles(ledger),
     ...(ledger.refusals ?? []).slice(-3).map((refusal) => ({
@@ -40,6 +30,19 @@ export function commandLines(ledger: Ledger): Entry[] {
       whole: true,
     })),
   ];
+}
+
+/** The checks that hold for the files as they are. Where edits have followed them all, the newest says enough. */
+function checkLines(ledger: Ledger): Entry[] {
+  const checks = lastChecks(ledger);
+  const shown = checks.filter((run) => run === checks.at(-1) || !laterEditsNote(run, ledger));
+  return shown.map((run) => ({
+    label: isPiped(run) ? 'Ran, with its exit code hidden by a pipe' : 'Passed',
+    text: checkText(run, ledger),
+    source: run.source,
+    weight: run === shown.at(-1) && !isPiped(run) ? 3 : 0.6,
+    whole: true,
+  }));
 }
 
 /** A command on one line, as it is run from the folder that the checkpoint names. */
@@ -75,8 +78,9 @@ function stumbles(ledger: Ledger): Entry[] {
     .map((it) => ({ label: 'Did not work then', text: failureText(it, ledger), source: it.source, weight: 1 }));
 }
 
-/** Commands whose effect lasts beyond the working tree, and where there is room the other short ones. */
-function actionLines({ commands, commits }: Ledger): Entry[] {
+/** Commands whose effect lasts beyond the working tree, and where there is room the other short ones of late. */
+function actionLines(ledger: Ledger): Entry[] {
+  const { commands, commits } = ledger;
   const succeeded = commands.filter(({ exitCode }) => exitCode === 0);
   const committedAt = new Set(commits.map(lineOf));
   const lasting = new Map<string, Entry>();
@@ -94,7 +98,10 @@ function actionLines({ commands, commits }: Ledger): Entry[] {
   const others = distinct(
     succeeded.filter(({ check, text }) => !check && text.length < 120 && !/\bg(?:it|h) /.test(text)),
   );
-  const minor = others.slice(-8).map(({ text, source }) => ({ text: code(text), source, weight: 0.5 }));
+  const minor = others
+    .filter((it) => !isLeftBehind(it, ledger))
+    .slice(-8)
+    .map(({ text, source }) => ({ text: code(text), source, weight: 0.5 }));
   return [...[...lasting.values()].slice(-8), ...minor]
     .sort(byAge)
     .map((it) => ({ ...it, label: 'Ran', run: 'ran', joint: ', ' }));

@@ -3,6 +3,7 @@ import { pointsBack } from '../ledger/language/prompt';
 import { abridged } from '../ledger/language/sentences';
 import type { Fact, Ledger, Request, Source } from '../ledger/ledger';
 import { wordsIn } from '../ledger/words';
+import { goesOn, isBegun } from './in-hand';
 import type { Line } from './line';
 import { inline } from './markdown';
 import { ageIn, requestWeight } from './ranking';
@@ -16,6 +17,8 @@ export interface Exchange {
   head?: Line;
   /** The line of the request before, where this one cannot be understood without it. */
   before?: Line;
+  /** It is the last one, and the agent has begun nothing since: its answer is where the work stands. */
+  isLatest?: boolean;
 }
 
 export interface Exchanges {
@@ -24,7 +27,11 @@ export interface Exchanges {
   at(source: Source): Exchange | undefined;
 }
 
-export function exchangesOf(ledger: Ledger, facts: Fact[], headlines: Fact[]): Exchanges {
+export function exchangesOf(ledger: Ledger, facts: Fact[], headlines: Fact[], named: boolean): Exchanges {
+  const latest =
+    named || isBegun(ledger) || goesOn(ledger)
+      ? undefined
+      : ledger.requests.findLast(({ status }) => status !== 'open');
   const reported = new Set<number | undefined>(headlines.map(({ source }) => source.line));
   const age = ageIn(ledger);
   const answered = new Set<string>();
@@ -36,9 +43,9 @@ export function exchangesOf(ledger: Ledger, facts: Fact[], headlines: Fact[]): E
     const previous = all.at(-1);
     // A bare "what next?" explains nothing.
     const before = leans && previous && wordsIn(previous.request).size >= 3 ? previous.head : undefined;
+    const isLatest = request === latest;
     const head: Line = {
-      section: 'state',
-      group: 'story',
+      ...placeOf({ isLatest }),
       label: labelOf(request, reported.has(request.outcome?.source.line)),
       text: inline(abridged(text, LONGEST_REQUEST)),
       run: runOf(source),
@@ -49,7 +56,9 @@ export function exchangesOf(ledger: Ledger, facts: Fact[], headlines: Fact[]): E
     };
     // A nudge such as "you have not read it" leaves the task to be understood from the request that it broke into.
     if (status === 'open' && previous?.head && wasBrokenOff(previous.request)) previous.head.weight += 4;
-    all.push(status === 'open' || text === ledger.goal?.text ? { request } : { request, head, before });
+    all.push(
+      status === 'open' || text === ledger.goal?.text ? { request, isLatest } : { request, head, before, isLatest },
+    );
   }
   return {
     all,
@@ -58,6 +67,10 @@ export function exchangesOf(ledger: Ledger, facts: Fact[], headlines: Fact[]): E
       return exchange?.request.source.session === source.session ? exchange : undefined;
     },
   };
+}
+
+export function placeOf({ isLatest }: Partial<Exchange>): Pick<Line, 'section' | 'group'> {
+  return isLatest ? { section: 'subtask', group: 'latest' } : { section: 'state', group: 'story' };
 }
 
 /** True for a short request that does not quote what it replies to. */

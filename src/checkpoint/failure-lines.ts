@@ -5,6 +5,7 @@ import { commandOf, failureText, lastChecks, laterEditsNote } from './command-li
 import { isCurrentFailure } from './in-hand';
 import { lineOf, type Entry } from './line';
 import { code } from './markdown';
+import { looseEdits } from './move-lines';
 
 /** The failures that are still open, and how to tell that the work is done. */
 export function failureLines(ledger: Ledger, named: boolean): Entry[] {
@@ -40,6 +41,8 @@ function wayToCheck(failing: Failure | undefined, ledger: Ledger, named: boolean
   const command = code(
     commandOf(check, ledger).replace(/(?: 2>&1)?(?: \| (?:tail|head|grep|Select-\w+) [^|&;]*){0,4}$/, ''),
   );
-  const words = failing ? { label: 'Done when', text: `${command} passes.` } : { label: 'Test with', text: command };
-  return [{ ...words, source: check.source, weight: 4, general: true }];
+  const line = { text: command, source: check.source, weight: 4, general: true };
+  if (failing) return [{ ...line, group: 'next', label: 'Done when', text: `${command} passes.` }];
+  const isDue = !named && looseEdits(ledger)?.unchecked.length;
+  return [isDue ? { ...line, group: 'next', label: 'Test the last edits with' } : { ...line, label: 'Test with' }];
 }

@@ -16,6 +16,12 @@ export function goesOn(ledger: Ledger): boolean {
   return hasActed || jobs.length > 0 || announcesWork(lastSaid.source.quote);
 }
 
+/** True once the agent has said or done anything on the open request. */
+export function isBegun({ requests, lastSaid, commands, steps, files }: Ledger): boolean {
+  const open = requests.find(({ status }) => status === 'open');
+  return !!open && [lastSaid, commands.at(-1), steps?.at(-1), files.at(-1)].some((it) => lineOf(it) > lineOf(open));
+}
+
 /** The processes and subagents that were started for the last request, and have not been seen to end. */
 export function jobsInHand({ requests, processes, subagents }: Ledger): Item[] {
   return [...processes, ...subagents.filter((it) => it.running)].filter((it) => lineOf(it) > lineOf(requests.at(-1)));

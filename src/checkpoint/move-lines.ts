@@ -63,9 +63,9 @@ function lastReads(ledger: Ledger): Entry[] {
   }));
 }
 
-/** The newest edits, where no commit of the session has followed them. */
-function lastEdits(ledger: Ledger): Entry[] {
-  const { files, commands, commits, session, requests, lastEdit } = ledger;
+/** The newest edits where no commit of the session has followed them, and those that no check has followed either. */
+export function looseEdits(ledger: Ledger): { last: Item; unchecked: Item[] } | undefined {
+  const { files, commands, commits, session, requests } = ledger;
   const own = ({ source }: Item): boolean => source.session === session.id && !source.origin;
   // Saying that nothing was tested or committed is a claim, so whatever may have done either counts.
   const lastThat = (did: RegExp): number => lineOf(commands.findLast((it) => own(it) && did.test(it.source.quote)));
@@ -78,8 +78,14 @@ function lastEdits(ledger: Ledger): Entry[] {
   const last = recent.at(-1);
   // A commit that Save Session made has no line, only its time.
   if (!last || commits.some(({ source }) => source.origin && (source.time ?? 0) >= (last.source.time ?? Infinity)))
-    return [];
-  const unchecked = recent.filter((it) => lineOf(it) > checked);
+    return undefined;
+  return { last, unchecked: recent.filter((it) => lineOf(it) > checked) };
+}
+
+function lastEdits(ledger: Ledger): Entry[] {
+  const { last, unchecked = [] } = looseEdits(ledger) ?? {};
+  if (!last) return [];
+  const { lastEdit } = ledger;
   const others = unchecked.slice(-3, -1).map(({ text }) => code(nameOf(text)));
   const unseen = unchecked.length > 0 ? 'No test, build, lint or commit' : 'No commit';
   const text = `${[...others, code(shortPath(last.text, ledger))].join(', ')}. ${unseen} has been seen since.`;

@@ -1,10 +1,10 @@
-import { IF_WANTED } from '../ledger/language/offers';
 import type { Fact, Request } from '../ledger/ledger';
-import { runOf, type Exchange, type Exchanges } from './exchanges';
+import { placeOf, runOf, type Exchange, type Exchanges } from './exchanges';
 import type { Entry, Line } from './line';
 import { inline } from './markdown';
-import { PASSING_STATE, type RankedFact } from './ranking';
-import { isQuestion, ON_THE_WAY, proposesNext } from './reports';
+import { isSettledByAnswer, REASON, waitedForUser } from './overtaken';
+import type { RankedFact } from './ranking';
+import { isQuestion, proposesNext } from './reports';
 
 const LESSON_KINDS = new Set<Fact['kind']>(['decision', 'dead-end', 'gotcha']);
 const AS_LESSON = { section: 'distillation', group: 'lessons', label: undefined } as const;
@@ -15,14 +15,14 @@ const YES_OR_NO = /^(?:yes|no)[,. ]/i;
 /** What the agent said on requests that are not in hand: in its place in the conversation, or among the findings. */
 export function pastLines(facts: RankedFact[], headlines: RankedFact[], exchanges: Exchanges): Line[] {
   const verdicts = new Set<Line>();
-  const lines = facts.flatMap((fact, index): Line | [] => {
-    const { text, setting, disputed } = fact;
+  const lineFor = (fact: RankedFact, index: number): Line | undefined => {
+    const { setting, disputed } = fact;
     const exchange = exchanges.at(fact.source);
     if (!exchange) return { ...quotationOf(fact), ...AS_LESSON, label: disputed && DISPUTED, chat: disputed };
     const isVerdict = givesVerdict(fact, exchange.request, facts[index - 1]);
     const isOver = exchange.request.status !== 'open';
-    if (isOver && exchange !== exchanges.all.at(-1) && IF_WANTED.test(text)) return [];
-    if (isOver && setting === 'aside' && !isVerdict && isOvertaken(fact, exchange.request)) return [];
+    if (isOver && exchange !== exchanges.all.at(-1) && waitedForUser(fact)) return undefined;
+    if (isOver && setting === 'aside' && !isVerdict && isSettledByAnswer(fact, exchange.request)) return undefined;
 
     if (headlines.includes(fact)) {
       // Work stays done, so its report fades only so far with age.
@@ -31,17 +31,32 @@ export function pastLines(facts: RankedFact[], headlines: RankedFact[], exchange
     const line = isVerdict || fact.leans ? leaningReplyOf(fact, exchange) : standingReplyOf(fact, exchange);
     if (isVerdict) verdicts.add(line);
     return line;
-  });
+  };
+  const lines: Line[] = [];
+  let previous: Line | undefined;
+  for (const [index, fact] of facts.entries()) {
+    const line = lineFor(fact, index);
+    // "This…" in the middle of a message is understood only after what came before it.
+    if (line && fact.leans && previous?.source?.line === fact.source.line)
+      line.needs = [...(line.needs ?? []), previous];
+    if (line) lines.push(line);
+    previous = line;
+  }
   answerQuestions(lines, verdicts, exchanges);
   return lines;
 }
 
-function replyOf(fact: RankedFact, { head }: Exchange): Line {
-  const line: Line = { ...quotationOf(fact), section: 'state', group: 'story', answers: head };
+function replyOf(fact: RankedFact, exchange: Exchange): Line {
+  const { request, head, isLatest } = exchange;
+  const needs = isLatest && head ? [head] : undefined;
+  const line: Line = { ...quotationOf(fact), ...placeOf(exchange), answers: head, needs };
   // Without its request, a reply must not read as the answer to the one above it.
-  return fact.disputed
-    ? { ...line, label: DISPUTED, chat: true }
-    : { ...line, label: 'Agent', alone: { label: 'Agent, later' } };
+  if (fact.disputed) return { ...line, label: DISPUTED, chat: true };
+  // It is told in the present tense, of code that has changed since.
+  if (fact.setting === 'aside' && request.worked && request.outcome) {
+    return { ...line, label: 'Agent, midway', alone: { label: 'Agent, midway through later work' } };
+  }
+  return { ...line, label: 'Agent', alone: { label: 'Agent, later' } };
 }
 
 /** A reply that is understood only under its request. */
@@ -53,7 +68,9 @@ function leaningReplyOf(fact: RankedFact, exchange: Exchange): Line {
 function standingReplyOf(fact: RankedFact, exchange: Exchange): Line {
   const { kind, disputed, text, setting, lead } = fact;
   const isListed = (!!lead && setting === 'answer') || proposesNext(fact);
-  if (!LESSON_KINDS.has(kind) || disputed || isListed || text.length < SHORTEST_LESSON) return replyOf(fact, exchange);
+  const isLesson = LESSON_KINDS.has(kind) && !/^if\b/i.test(text) && (kind !== 'decision' || REASON.test(text));
+  if (!isLesson || disputed || isListed || text.length < SHORTEST_LESSON) return replyOf(fact, exchange);
+  if (setting === 'answer' && exchange.isLatest) return replyOf(fact, exchange);
   return setting === 'answer' && exchange.head
     ? { ...replyOf(fact, exchange), alone: AS_LESSON }
     : { ...quotationOf(fact), ...AS_LESSON };
@@ -62,13 +79,6 @@ function standingReplyOf(fact: RankedFact, exchange: Exchange): Line {
 export function quotationOf({ lead, text, source, weight }: RankedFact): Entry & { run: string } {
   const own = lead ? text.slice(lead.length + 2) : text;
   return { lead: lead && inline(lead), text: inline(own), run: runOf(source), source, weight };
-}
-
-/** The agent's answer replaces what it announced on its way, and what it said of a passing state or of unfinished code. */
-function isOvertaken({ kind, text, worth, announces }: Fact, { worked, status }: Request): boolean {
-  if (LESSON_KINDS.has(kind) || kind === 'cause' || kind === 'link') return false;
-  if ((worked && status === 'done') || worth < 2 || announces) return true;
-  return PASSING_STATE.test(text) || ON_THE_WAY.test(text);
 }
 
 /** True for the opening of the answer to a question, and for a yes or no that came at once. */

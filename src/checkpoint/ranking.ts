@@ -19,6 +19,8 @@ const HEDGED = /\b(?:would|could|might|maybe|probably|likely|if)\b|['’]d\b/i;
 /** Praise and promises, which tell a successor nothing. */
 const CHEER =
   /\b(?:production.ready|this gives (?:you|us)|ready (?:for|to)|should (?:now )?(?:pass|work|be)|successfully|completely|systematic|comprehensive|robust)/i;
+/** Lines of a code block on one line, which are hard to read and soon out of date. */
+const FOLDED_CODE = / ; /;
 export const PASSING_STATE = /\b(?:still|so far|pending|waiting|in progress|remain(?:s|ing)?)\b/i;
 const PASSING_RESULT = /\b(?:green|complete|pass(?:es|ed)?)\b/i;
 
@@ -61,6 +63,7 @@ export function rankedFacts(ledger: Ledger): RankedFact[] {
         [deleted.some(({ name, line }) => line > source.line && text.includes(name)), 0.3],
         [HEDGED.test(text), 0.7],
         [CHEER.test(text), 0.5],
+        [turns > 1 && FOLDED_CODE.test(text), 0.4],
         [kind === 'cause' && request?.text === ledger.goal?.text, 1.8],
         [turns > 2 && kind === 'next', 0.5],
         [turns > 2 && !request?.worked && /^(?:what|how|is|does)\b/i.test(request?.text ?? ''), 0.6],

@@ -2,7 +2,7 @@ import { pointsBack } from '../ledger/language/prompt';
 import { abridged } from '../ledger/language/sentences';
 import type { Item, Ledger } from '../ledger/ledger';
 import { possibleConstraints } from './constraints';
-import { LONGEST_REQUEST, runOf, type Exchanges } from './exchanges';
+import { LONGEST_REQUEST, placeOf, runOf, type Exchanges } from './exchanges';
 import { isLeftBehind } from './in-hand';
 import type { Line } from './line';
 import { inline } from './markdown';
@@ -15,14 +15,14 @@ export function remarkLines(ledger: Ledger, facts: RankedFact[], exchanges: Exch
   return facts.flatMap((fact): Line | [] => {
     const { id, by, kind, source, weight, worth } = fact;
     if (by !== 'user') return [];
-    const words = { text: inline(fact.text), source, weight };
+    const words = { text: inline(withoutEcho(fact.text)), source, weight };
     const binds = constraints.has(id);
     // A line that was typed into a block answers no question, and belongs to no exchange.
     if (source.origin === 'edit') {
       const rank = { weight: Math.max(weight, 2.6), tier: binds ? 1 : 2, general: kind === 'remark', whole: true };
       return { ...words, ...rank, section: 'distillation', group: 'remarks' };
     }
-    const { request, head, before } = exchanges.at(source) ?? {};
+    const { request, head, before, isLatest } = exchanges.at(source) ?? {};
     if (kind !== 'remark') {
       const steers = !named && fact === newest && request?.status === 'open' && source.line > request.source.line;
       return steers
@@ -55,11 +55,19 @@ export function remarkLines(ledger: Ledger, facts: RankedFact[], exchanges: Exch
       ? { ...line, section: 'distillation', group: 'remarks' }
       : {
           ...line,
-          section: 'state',
-          group: 'story',
+          ...placeOf({ isLatest }),
           label: head?.label ?? 'User',
           needs: before && [before],
           chat: request?.status !== 'open',
         };
   });
+}
+
+/** An answer comes after the option that it picks, as in `Which? (A: the old way) → A`. Once is enough. */
+function withoutEcho(text: string): string {
+  const [question = '', answer] = text.split(') → ');
+  const [asked, meaning] = question.split(` (${answer}: `);
+  return answer && meaning && text === `${asked} (${answer}: ${meaning}) → ${answer}`
+    ? `${asked} → ${answer} (offered as: ${meaning})`
+    : text;
 }

@@ -15,25 +15,37 @@ export function statusLines(ledger: Ledger, named: boolean): Line[] {
     ...openTodos(ledger, named),
     ...ledger.questions.map(({ text, options, source }) => {
       const listed = options.length > 0 ? ` Options: ${options.map((it) => inline(clip(it, 140))).join('; ')}` : '';
-      return { label: 'Waiting for the user', text: inline(text) + listed, source, weight: 10, general: !named };
+      return {
+        group: 'next' as const,
+        label: 'Waiting for the user',
+        text: inline(text) + listed,
+        source,
+        weight: 10,
+        general: !named,
+      };
     }),
     ...failureLines(ledger, named),
   ];
   // A line here tells by its label, so it is no repeat of another with the same words. `needs` goes by identity.
-  return steps.map((step) => Object.assign(step, { whole: true, section: 'subtask', group: 'standing' } as const));
+  return steps.map((step) =>
+    Object.assign(step, { whole: true, section: 'subtask', group: step.group ?? 'standing' } as const),
+  );
 }
 
 function offerLines(ledger: Ledger): Entry[] {
   const offer = standingOffer(ledger);
   const label = 'Offered, with no yes or no seen';
-  return offer ? [{ label, text: inline(offer.text), source: offer.source, weight: 9, general: true }] : [];
+  return offer
+    ? [{ group: 'next', label, text: inline(offer.text), source: offer.source, weight: 9, general: true }]
+    : [];
 }
 
 function openTodos(ledger: Ledger, named: boolean): Entry[] {
   return ledger.todos
     .filter(({ status }) => status !== 'done')
     .map((todo) => ({
-      label: todoLabel(todo, ledger),
+      group: doubtAbout(todo, ledger) ? 'standing' : 'next',
+      label: doubtAbout(todo, ledger) ?? (todo.status === 'in-progress' ? 'In progress' : 'To do'),
       text: inline(todo.text),
       source: todo.source,
       run: 'todos',
@@ -44,11 +56,11 @@ function openTodos(ledger: Ledger, named: boolean): Entry[] {
 }
 
 /** Agents often stop ticking a list, so a step that the work has passed is not given as one to do. */
-function todoLabel(todo: Todo, ledger: Ledger): string {
+function doubtAbout(todo: Todo, ledger: Ledger): string | undefined {
   const precedes = (item: Item | undefined): boolean => lineOf(todo) < lineOf(item);
   if (isLeftBehind(todo, ledger)) return 'Unticked on an old todo list';
   if (isPassedOver(todo, ledger)) return 'Unticked when the agent answered';
   if (precedes(ledger.commits.at(-1))) return 'Unticked since before the last commit';
   if (precedes(ledger.requests.find(({ status }) => status === 'open'))) return 'Unticked from before this request';
-  return todo.status === 'in-progress' ? 'In progress' : 'To do';
+  return undefined;
 }

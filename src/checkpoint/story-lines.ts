@@ -13,7 +13,7 @@ import { headlinesOf } from './reports';
 export function storyLines(ledger: Ledger, named: boolean): Line[] {
   const facts = rankedFacts(ledger);
   const headlines = headlinesOf(facts, ledger);
-  const exchanges = exchangesOf(ledger, facts, headlines);
+  const exchanges = exchangesOf(ledger, facts, headlines, named);
   const lines = [
     ...exchanges.all.flatMap(({ head }) => head ?? []),
     ...remarkLines(ledger, facts, exchanges, named),

@@ -4,7 +4,7 @@ import type { Ledger, Request } from '../ledger/ledger';
 import { clip, oneLine } from '../ledger/text';
 import { wordsIn } from '../ledger/words';
 import { LONGEST_REQUEST, mayNeedContext } from './exchanges';
-import { goesOn, hasMovedOn, jobsInHand } from './in-hand';
+import { goesOn, hasMovedOn, isBegun, jobsInHand } from './in-hand';
 import { lineOf, type Line } from './line';
 import { inline } from './markdown';
 
@@ -88,14 +88,13 @@ export function taskLines(ledger: Ledger, task: string | undefined, bytes: numbe
       : [
           {
             ...first,
-            text: `No request is pending: the agent has answered the last one${jobsInHand(ledger).length > 0 ? ', but what it started for that may still be running' : ''}.`,
+            text: `No request is pending: the agent has answered the last one${jobsInHand(ledger).length > 0 ? ', but what it started for that may still be running' : ", so the next move is the user's"}.`,
             source: last.outcome?.source,
             tier: 1,
           },
         ];
   }
-  const moves = [ledger.lastSaid, ledger.commands.at(-1), ledger.steps?.at(-1), ledger.files.at(-1)];
-  const begun = moves.some((it) => lineOf(it) > lineOf(open[0]));
+  const begun = isBegun(ledger);
   const planned = ledger.plan?.approved && lineOf(ledger.plan) > lineOf(open[0]);
   const aim = planned ? aimOfPlan(ledger) : begun ? 'finish what the user asked' : "act on the user's last message";
   return open.map((request, index) => {
@@ -111,8 +110,8 @@ export function taskLines(ledger: Ledger, task: string | undefined, bytes: numbe
 }
 
 function aimOfPlan(ledger: Ledger): string {
-  const isBegun = lineOf(ledger.files.at(-1)) > lineOf(ledger.plan);
-  return isBegun ? 'finish the approved plan, whose edits have begun' : 'carry out the approved plan';
+  const isEdited = lineOf(ledger.files.at(-1)) > lineOf(ledger.plan);
+  return isEdited ? 'finish the approved plan, whose edits have begun' : 'carry out the approved plan';
 }
 
 /** A short message such as "that was long ago" cannot be answered without the words that it follows. */

@@ -1,9 +1,9 @@
 import type { Ledger } from '../ledger/ledger';
 import { clip } from '../ledger/text';
 import { changeLines, shortPath } from './change-lines';
-import { commandLines, commandText } from './command-lines';
-import { jobsInHand } from './in-hand';
-import type { Entry, Line } from './line';
+import { commandLines, commandText, laterEditsNote } from './command-lines';
+import { isPassedOver, jobsInHand } from './in-hand';
+import { lineOf, type Entry, type Line } from './line';
 import { code, inline } from './markdown';
 import { readsInHand } from './move-lines';
 import { ageIn } from './ranking';
@@ -14,12 +14,14 @@ export function workLines(ledger: Ledger, bytes: number, named: boolean): Line[]
   const age = ageIn(ledger);
   // The agent's answer rests on its subagents' reports, so an objection to it is one to them.
   const doubted = new Set(ledger.facts.filter(({ disputed }) => disputed).map(({ source }) => age(source)));
+  // A report from before this is of code that has changed since, if any has.
+  const newWork = Math.max(lineOf(ledger.requests.at(-1)), lineOf(ledger.plan));
   const inHand = new Set(named ? [] : readsInHand(ledger));
   const lines: Entry[] = [
     ...changeLines(ledger, bytes),
     ...commandLines(ledger),
     ...ledger.todos
-      .filter(({ status }) => status === 'done')
+      .filter((it) => it.status === 'done' && !isPassedOver(it, ledger))
       .map(({ text, source }) => ({
         label: 'Todos ticked off',
         text: inline(text),
@@ -59,11 +61,12 @@ export function workLines(ledger: Ledger, bytes: number, named: boolean): Line[]
     })),
     ...ledger.subagents
       .filter((it) => it.findings && !doubted.has(age(it.source)))
+      .filter((it) => lineOf(it) > newWork || !laterEditsNote(it, ledger))
       .slice(-6)
-      .map(({ text, findings, source }) => ({
+      .map((it) => ({
         label: 'Subagent',
-        text: inline(`${text}. Its unverified report: ${findings}`),
-        source,
+        text: inline(`${it.text}${laterEditsNote(it, ledger)}. Its unverified report: ${it.findings}`),
+        source: it.source,
         weight: 1,
       })),
     ...ledger.skills.map(({ name }, index, all) => ({
@@ -75,7 +78,7 @@ export function workLines(ledger: Ledger, bytes: number, named: boolean): Line[]
       whole: true,
     })),
     ...ledger.reads
-      .filter((it) => !inHand.has(it))
+      .filter((it) => !inHand.has(it) && (named || ledger.files.length === 0))
       .slice(-12)
       .map(({ text, source }) => ({
         label: 'Read',

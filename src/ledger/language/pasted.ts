@@ -2,7 +2,7 @@ import { pattern } from './patterns';
 
 /** What a program prints and a person rarely types. */
 const PRINTED = pattern`^\s*(?:[$#%❯➜⏺⎿│├└╭╰━─×✓✔✖✗⚠+@{}<\[]|at \S+[ :(]|\w{0,30}(?:error|warning|fatal|hint|exception|note)(?:\[\w+\])?:|\d{2,4}[-:/]\d\d|
-  \S{1,200}:\d+[: ]|//|/\*|(?:failed|passed|succeeded|finished|done|built)\b.{0,40} in [\d.m ]{1,10}s\.?\s*$)|[{};]\s*$`;
+  \S{1,200}:\d+[: ]|//|/\*|(?:failed|passed|succeeded|finished|done|built)(?: \d{1,3} \w{1,9} ago)? in [\d.m ]{1,10}s\.?\s*$)|[{};]\s*$`;
 const ALIGNED = /\S(?: {3}|\t)|\w:\d+:\d|^\s*(?:\/|\d+m?s$|[^\s/\\=_]*[/\\=_]\S*$)|\b[0-9a-f]{12}/;
 const MARKUP = /^\s*(?:(?:[-*+•]|\d{1,3}[.)]|#{1,6})\s+[\p{L}*`]|```|~~~|\|)/u;
 const PERSONAL =

@@ -34,7 +34,7 @@ describe('the exchanges in a checkpoint', () => {
       .human('Fix the memory use of the invoice writer.')
       .file('b.ts')
       .reply('Added a streaming writer for invoice rows.');
-    assert.deepEqual(under('Past exchanges', textOf(withTalk(story, 1))).split(/ \[L\d+\]\n/), [
+    assert.deepEqual(under('Past exchanges', textOf(withTalk(story, 2))).split(/ \[L\d+\]\n/), [
       '- Agent: Each row opens `ledger.db` anew.',
       '- User (done): update the totals column of the sheet to gross',
       '- User (done): Fix the memory use of the invoice writer.',
@@ -47,8 +47,8 @@ describe('the exchanges in a checkpoint', () => {
 
   it('does not let a reply pass for the answer to the request above it', () => {
     const story = new Story().turn(GOAL).turn('We must keep the old column order.');
-    story.human('do it').file('a.ts').reply('Added a streaming writer for invoice rows.');
-    const texts = Array.from({ length: 30 }, (_, n) => textOf(story, { budget: 110 + n * 4 }));
+    story.human('do it').file('a.ts').reply('Added a streaming writer for invoice rows.').turn('Which day is it?');
+    const texts = Array.from({ length: 40 }, (_, n) => textOf(story, { budget: 110 + n * 4 }));
     const alone = texts.filter((text) => text.includes('streaming writer') && !text.includes('do it'));
     assert.ok(alone.length > 0);
     for (const text of alone) assert.match(text, /^- Agent, later: Added/m);

@@ -31,6 +31,7 @@ describe('what is shown as a remark that may still apply', () => {
   it('is no status line of a pasted log', () => {
     const story = start().turn('CI says:\nfailed 2 hours ago in 1m 5s\nerror: no such job\n$ make\n$ make all');
     assert.doesNotMatch(textsOf(story.ledger().facts).join(), /hours ago/);
+    assert.match(remarksOf(start().turn('Failed uploads get another try in 5s', 'Noted.')), /another try/);
   });
 });
 

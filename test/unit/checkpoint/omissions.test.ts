@@ -23,7 +23,8 @@ describe('what a checkpoint leaves out', () => {
 
   it('is marked between two sentences of a message that did not follow each other', () => {
     const [first, last] = ['`flushRows` cannot write more than 64 rows.', '`spool_dir` is not writable in CI job 17.'];
-    const between = 'There are a few other things around there which one might look at on some later day.';
+    const between =
+      'There are a few other things around there which one might look at on some later day, when nothing else is left to be done.';
     const story = new Story().turn(GOAL, [first, between, last].join('\n\n'));
     const texts = budgets.map((budget) => textOf(story, { budget }));
     const skipping = texts.filter((it) => it.includes(first) && it.includes(last) && !it.includes(between));

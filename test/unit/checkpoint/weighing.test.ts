@@ -32,12 +32,13 @@ describe('what a checkpoint prefers', () => {
     assert.ok(after('evals.json') < after('notes.json') / 2);
   });
 
-  it('weighs a proposal less once a later one has replaced it', () => {
-    const before = (later) => {
-      const story = new Story().turn(GOAL, 'The next step is to stream credit notes.').turn('And then?', later);
+  it('weighs the talk before a plan less once that is approved', () => {
+    const weight = (approved) => {
+      const story = new Story().turn(GOAL, 'One way is to stream credit notes from `ledger.db`.');
+      story.human('Plan it.').add({ kind: 'plan', text: '# Paging\nRead a page at a time.', approved });
       return storyLines(story.ledger(), false).find(({ text }) => text.includes('credit notes')).weight;
     };
-    assert.ok(before('The next step is to archive receipts.') < before('Receipts are archived every night.'));
+    assert.ok(weight(true) < weight(false));
   });
 
   it("lets a plan's length count less against its decisions than against its steps", () => {
