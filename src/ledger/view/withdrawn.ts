@@ -5,18 +5,16 @@ import { overlap, wordsIn, wordsOf } from '../words';
 
 const TAKES_BACK = pattern`\b(?:I was (?:wrong|mistaken)|my (?:earlier|first|previous) [\w ]{1,30} was (?:wrong|mistaken)|I misread|scratch that|
   (?:is|was) a red herring|(?:is|was)(?: not|n['’]t) the (?:cause|culprit|problem))\b|\bcorrection:`;
-const THINKS_AGAIN = /^(?:actually|wait)\b.{0,20}\b(?:the real \w+ is|that['’]s (?:wrong|not right))/i;
 /** A correction reaches back over this many of the agent's statements. */
 const REACH = 60;
 
 /**
- * The agent's statements that it took back itself: those whose words a later correction repeats, and the aside just
- * before "wait, that's wrong". A correction that names nothing takes back nothing else.
+ * The agent's statements that it took back itself: those whose words a later correction repeats. One that names nothing,
+ * such as "wait, that's wrong", is as often about an edit, and takes nothing back.
  */
 export function withdrawnAmong(claims: Fact[]): Fact[] {
   return claims.flatMap(({ text, source }, index) => {
-    const thinksAgain = THINKS_AGAIN.test(text);
-    if (!thinksAgain && !TAKES_BACK.test(text)) return [];
+    if (!TAKES_BACK.test(text)) return [];
     const earlier = claims.slice(Math.max(0, index - REACH), index).filter((it) => it.source.line < source.line);
     // What follows the first clause is what is so instead, and an earlier statement of that still holds.
     const sentence = splitSentences(text).find((it) => TAKES_BACK.test(it)) ?? '';
@@ -26,9 +24,7 @@ export function withdrawnAmong(claims: Fact[]): Fact[] {
       .find((clause) => wordsOf(clause).size > 0);
     const subject = wordsOf(denied ?? '');
     const isDenied = (fact: Fact): boolean =>
-      thinksAgain
-        ? fact === earlier.at(-1) && fact.setting === 'aside' && overlap(wordsOf(text), wordsIn(fact)) > 0
-        : (fact.kind === 'cause' || subject.size > 1) && overlap(subject, wordsIn(fact)) > 0.6;
+      (fact.kind === 'cause' || subject.size > 1) && overlap(subject, wordsIn(fact)) > 0.6;
     return earlier.filter((it) => it.setting !== 'plan' && !TAKES_BACK.test(it.text) && isDenied(it));
   });
 }

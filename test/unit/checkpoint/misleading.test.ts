@@ -74,10 +74,10 @@ describe('a claim that the agent took back', () => {
     assert.ok(textOf(after('I was wrong about the date format, which is ISO.')).includes(CLAIM));
   });
 
-  it('is the aside before second thoughts on its subject', () => {
+  it('stays after second thoughts that name nothing', () => {
     const story = new Story().human(GOAL).add({ kind: 'reply', text: CLAIM }).run('ls');
-    story.add({ kind: 'reply', text: 'Actually, the real issue is that the export sorts by `day` as text.' });
-    assert.doesNotMatch(textOf(story), /rowCache/);
+    story.add({ kind: 'reply', text: "Wait, that's wrong. The export has to sort by `day`." });
+    assert.match(textOf(story), /rowCache/);
   });
 });
 
