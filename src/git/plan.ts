@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { redactKnown } from '../secrets/redact';
 import { addsConflictMarkers } from './conflicts';
+import { movesInto } from './moves';
 import { MOST_SCANNED_COMMITS, secretsInChange, secretsInOutgoing, type CommittedSecret, type Secret } from './scan';
 import type { PushTarget, RepositoryState } from './state';
 import type { Change } from './status';
@@ -59,7 +60,6 @@ export const TOO_MANY_COMMITS = `more than ${MOST_SCANNED_COMMITS} commits are t
 export const INDEX_LAGS =
   "The index lags behind an earlier save's commit, so a `git commit` would undo that one; a sync first brings it up.";
 const MOST_CHANGES = 5000;
-const SHA1_LENGTH = 40;
 const CONFLICT: Hold = { kind: 'conflict', reason: 'still has conflict markers' };
 const VISITED: Hold = { kind: 'visited', reason: 'the session did not work in this repository' };
 
@@ -137,21 +137,13 @@ async function planFile(root: string, change: Change, options: PlanOptions): Pro
   return { ...change, touched: options.touched.has(path), hold, secrets, stamp };
 }
 
-/** Half a move would take the file off the branch. It is known by its name or its content. */
+/** Half a move would take the file off the branch. */
 async function holdMoved(root: string, files: PlannedFile[]): Promise<void> {
   const deleted = files.filter(({ kind, hold }) => kind === 'deleted' && !hold);
-  const held = files.filter(({ kind, hold }) => hold && (kind === 'added' || kind === 'untracked'));
-  const objectOf = ({ inHead }: Change): string => inHead?.split(' ')[1] ?? '';
-  const algorithm = deleted.some((file) => objectOf(file).length > SHA1_LENGTH) ? 'sha256' : 'sha1';
-  const [byName, byObject] = [new Map<string, string>(), new Map<string, string>()];
-  for (const { path } of deleted.length > 0 ? held : []) {
-    const { content } = await readWorkingFile(root, path);
-    byName.set(basename(path), path);
-    if (content)
-      byObject.set(createHash(algorithm).update(`blob ${content.length}\0`).update(content).digest('hex'), path);
-  }
+  const held = files.filter(({ kind, hold }) => kind !== 'deleted' && hold);
+  const moves = await movesInto(root, deleted, held);
   for (const file of deleted) {
-    const path = byName.get(basename(file.path)) ?? byObject.get(objectOf(file));
+    const path = moves.get(file.path);
     if (path) file.hold = { kind: 'moved', reason: `seems to have moved to ${path}` };
   }
 }

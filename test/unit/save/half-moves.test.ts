@@ -1,0 +1,61 @@
+import assert from 'node:assert/strict';
+import { renameSync, rmSync, truncateSync } from 'node:fs';
+import { join } from 'node:path';
+import { commitFiles, git } from '../../harness/git';
+import { TOKEN, useSaving } from '../../harness/saving';
+
+describe('a file that moved into one that is held back', () => {
+  const box = useSaving();
+  const CLIENT = "export const host = 'api.internal';\nexport const timeout = 30;\n";
+  const KEY = `export const key = '${TOKEN}';\n`;
+  const pushedFiles = () => git(box.remote, 'ls-tree', '--name-only', 'main').split('\n');
+  function startWith(files: Record<string, string>, ...removed: string[]) {
+    box.dirty();
+    commitFiles(box.project, files, 'Add files');
+    box.git('push');
+    for (const name of removed) rmSync(join(box.project, name));
+  }
+
+  for (const [how, before, after] of [
+    ['added to', CLIENT, CLIENT + KEY],
+    ['reformatted', CLIENT, KEY + CLIENT.replaceAll("'", '"').replaceAll(';\n', '\r\n')],
+    ['edited in its only line', 'export const key = process.env.KEY;\n', KEY],
+  ]) {
+    it(`stays on the branch when it was also ${how}, and an unrelated deletion goes`, () => {
+      startWith({ 'client.js': before, 'old.js': 'export function sum(a, b) {}\n' }, 'client.js', 'old.js');
+      box.write('api.js', after);
+      box.unsafe(/`client\.js` \(seems to have moved to api\.js\)/, '--yes');
+      assert.deepEqual(pushedFiles(), ['README.md', 'client.js', 'upload.js']);
+
+      box.write('api.js', after.replace(TOKEN, ''));
+      box.safe('--yes');
+      assert.deepEqual(pushedFiles(), ['README.md', 'api.js', 'upload.js']);
+    });
+  }
+
+  it('stays when it was rewritten after git mv', () => {
+    startWith({ 'client.js': CLIENT });
+    box.git('mv', 'client.js', 'api.js');
+    box.write('api.js', `connect('${TOKEN}');\n`);
+    box.unsafe(/`client\.js` \(seems to have moved to api\.js\)/, '--yes');
+    assert.deepEqual(box.committed(), ['upload.js']);
+  });
+
+  it('stays when it was one of several that were merged into an existing file', () => {
+    const sum = 'function sum(a, b) {}\n';
+    startWith({ 'all.js': '\n', 'client.js': CLIENT, 'sum.js': sum }, 'client.js', 'sum.js');
+    box.write('all.js', CLIENT + sum + KEY);
+    box.unsafe(/all\.js was held back/, '--yes');
+    assert.deepEqual(box.committed(), ['upload.js']);
+  });
+
+  it('stays when it is too large to read', () => {
+    box.dirty();
+    truncateSync(box.write('dump.bin', ''), 51 * 2 ** 20);
+    box.git('add', 'dump.bin');
+    box.git('commit', '--message', 'Add the dump');
+    renameSync(join(box.project, 'dump.bin'), join(box.project, 'seed.bin'));
+    assert.match(box.run('save', '--commit').report, /`dump\.bin` \(seems to have moved to seed\.bin\)/);
+    assert.deepEqual(box.committed(), ['upload.js']);
+  });
+});
