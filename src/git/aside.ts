@@ -19,16 +19,18 @@ export interface Work {
   hashes: string[];
   /** When it began. */
   since: number;
+  /** When the latest of its sessions began. */
+  startedAt: number;
 }
 
 const LATEST_MOVES = 1000;
 
-export async function workAside(state: RepositoryState, { paths, hashes, since }: Work): Promise<Aside> {
+export async function workAside(state: RepositoryState, { paths, hashes, since, startedAt }: Work): Promise<Aside> {
   return {
     ignored: await ignoredAmong(state.root, paths),
     stashes: await stashesSince(state.root, since),
     commits: state.hasRemote ? await onOtherBranches(state, hashes) : [],
-    stranded: state.head ? await leftDetached(state.root, hashes) : [],
+    stranded: state.head ? await leftDetached(state.root, hashes, startedAt) : [],
   };
 }
 
@@ -67,15 +69,23 @@ async function onOtherBranches({ root, head }: RepositoryState, hashes: string[]
 }
 
 /** The reflog gives a hash in place of a branch's name where a detached HEAD was left. An amended commit has no such entry. */
-async function leftDetached(root: string, hashes: string[]): Promise<CommitSummary[]> {
-  if (hashes.length === 0) return [];
-  const flags = ['--walk-reflogs', '--no-show-signature', `--max-count=${LATEST_MOVES}`, '--format=%gs'];
+async function leftDetached(root: string, hashes: string[], startedAt: number): Promise<CommitSummary[]> {
+  const flags = ['--walk-reflogs', '--no-show-signature', `--max-count=${LATEST_MOVES}`, '--format=%H %ct %gs'];
   const moves = await git(root, ['log', ...flags, 'HEAD', '--']);
-  const tips = new Set(moves.match(/(?<=^checkout: moving from )[\da-f]{40,64}(?= )/gm));
+  const tips = new Set(moves.match(/(?<=^\w+ \d+ checkout: moving from )[\da-f]{40,64}(?= )/gm));
   if (tips.size === 0) return [];
-  return (await commitsIn(root, ['--ignore-missing', ...tips, '--not', '--all']))
-    .filter((commit) => hashes.some((ours) => commit.hash.startsWith(ours)))
-    .map(({ hash, subject }) => ({ hash, subject: redact(subject) }));
+  // A quiet commit prints no hash, and a rebase gives it another.
+  const made = [...moves.matchAll(/^(\w+) (\d+) (?:commit|revert|rebase \((?!start|abort))/gm)].flatMap(
+    ([, hash = '', seconds]) => (Number(seconds) >= Math.floor(startedAt / 1000) ? hash : []),
+  );
+  const unreached = await commitsIn(root, ['--ignore-missing', ...tips, '--not', '--all']);
+  const left: CommitSummary[] = [];
+  for (const { hash, subject } of unreached) {
+    if (![...hashes, ...made].some((ours) => hash.startsWith(ours))) continue;
+    const isPicked = (await tryGit(root, ['cherry', 'HEAD', hash, `${hash}^`])).stdout.startsWith('-');
+    if (!isPicked) left.push({ hash, subject: redact(subject) });
+  }
+  return left;
 }
 
 /** A branch whose upstream is unknown was squashed and deleted there, or pushed from a single-branch clone. */

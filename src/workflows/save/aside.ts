@@ -14,10 +14,8 @@ import { changedPaths } from './repositories';
 export async function addWorkAside(ledger: Ledger, { repositories: states, unread }: Inventory): Promise<void> {
   const { session, files, commits } = ledger;
   const changed = [...changedPaths(files).keys()].filter((path) => existsSync(path));
-  const since = files.reduce(
-    (first, { source }) => Math.min(first, source.time ?? first),
-    session.startedAt ?? Infinity,
-  );
+  const startedAt = session.startedAt ?? Infinity;
+  const since = files.reduce((first, { source }) => Math.min(first, source.time ?? first), startedAt);
   const listed = new Set(states.flatMap(({ unpushed }) => unpushed.map(({ hash }) => hash)));
   const isNew = (key: string): boolean => !listed.has(key) && !!listed.add(key);
   for (const state of states) {
@@ -25,7 +23,7 @@ export async function addWorkAside(ledger: Ledger, { repositories: states, unrea
       .filter((path) => repositoryRoot(path) === state.root)
       .map((path) => relative(state.root, path).replaceAll(sep, '/'));
     try {
-      const found = await workAside(state, { paths, hashes: commits.map(({ hash }) => hash), since });
+      const found = await workAside(state, { paths, hashes: commits.map(({ hash }) => hash), since, startedAt });
       state.aside = {
         ignored: found.ignored,
         stashes: found.stashes.filter(({ name, subject }) => isNew(`${name} ${subject}`)),
@@ -49,4 +47,14 @@ export function unpushedBranches({ session, commits }: Ledger, { aside }: Reposi
     kind: 'push',
     message: oneLine(redact(`This session committed on ${branch}, which is not pushed; push it, or give --no-push.`)),
   }));
+}
+
+/** Only the reflog leads to them, with or without a push. Those that an earlier session left were reported to it. */
+export function strandedCommits({ session, commits }: Ledger, { aside }: RepositoryState): Problem[] {
+  const inherited = commits.filter(({ source }) => source.session !== session.id);
+  const left = aside?.stranded.find(({ hash }) => !inherited.some((theirs) => hash.startsWith(theirs.hash)));
+  if (!left) return [];
+  const hash = left.hash.slice(0, 7);
+  const message = `Commit ${hash} was left on a detached HEAD; merge it, or keep it with \`git branch NAME ${hash}\`.`;
+  return [{ kind: 'blocked', message }];
 }

@@ -10,7 +10,7 @@ import { pointMemories } from '../point';
 import { reviewBlock } from '../review-block';
 import { saveBlock, UnsavedBlock, type SavedBlock, type SaveRequest } from '../save-block';
 import { takeSnapshot } from '../snapshot';
-import { addWorkAside, unpushedBranches } from './aside';
+import { addWorkAside, strandedCommits, unpushedBranches } from './aside';
 import type { SaveJob } from './job';
 import { concluded, startReport, type Draft, type Report, type StepName } from './report';
 import { touchedRepositories } from './repositories';
@@ -59,8 +59,9 @@ export async function saveSession(job: SaveJob): Promise<Report> {
   };
   await step('Write', 'Writing the resume block', async () => {
     await readRepositories(job, report.inventory, report.repositories);
-    for (const { state, problems } of job.sync === 'push' ? report.repositories : []) {
-      if (state) problems.push(...unpushedBranches(session.ledger, state));
+    for (const { state, problems } of report.repositories) {
+      if (state && job.sync === 'push') problems.push(...unpushedBranches(session.ledger, state));
+      if (state && job.kind === 'wrap-up') problems.push(...strandedCommits(session.ledger, state));
     }
     report.block = await saveBlock(request);
     if (report.block.manifestProblem)

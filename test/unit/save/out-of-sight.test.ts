@@ -54,16 +54,44 @@ describe('work that git status does not show', () => {
     assert.doesNotMatch(report, /Left on no branch/);
   });
 
-  it('names a commit that was left on a detached HEAD, until a branch holds it', () => {
-    box.clean();
+  function leaveDetached() {
     box.git('switch', '--detach');
     const hash = commitFiles(box.project, { 'upload.js': '1\n' }, 'Add retries').slice(0, 7);
-    box.transcript.commit(hash, 'Add retries').reply('Committed.');
     box.git('switch', 'main');
-    const left = box.safe('--yes');
-    assert.match(left.report, new RegExp(`Left on no branch.*: ${hash} Add retries`));
-    assert.match(left.block, new RegExp(`and on no branch: 1 commit\\n  - .${hash}. Add retries`));
-    box.git('merge', hash);
+    return hash;
+  }
+
+  for (const way of ['merge', 'cherry-pick']) {
+    it(`is not safe while a commit is left on a detached HEAD, until a ${way} takes it`, () => {
+      box.clean();
+      const hash = leaveDetached();
+      box.transcript.commit(hash, 'Add retries').reply('Committed.');
+      commitFiles(box.project, { 'other.js': '2\n' }, 'Go on');
+      const left = box.unsafe(new RegExp(`git branch NAME ${hash}`), '--yes');
+      assert.match(left.report, new RegExp(`Left on no branch.*: ${hash} Add retries`));
+      assert.match(left.block, new RegExp(`and on no branch: 1 commit\\n  - .${hash}. Add retries`));
+      box.unsafe(/left on a detached HEAD/, '--yes', '--no-push');
+      assert.equal(box.run('save', '--commit').status, 0);
+      box.git(way, hash);
+      assert.doesNotMatch(box.safe('--yes').report, /Left on no branch/);
+    });
+  }
+
+  it('finds such a commit when the session never printed its hash, and with no remote', () => {
+    makeRepository(box.project);
+    const hash = leaveDetached();
+    box.unsafe(new RegExp(`git branch NAME ${hash}`), '--yes');
+    box.git('branch', 'retries', hash);
+    box.safe('--yes');
+  });
+
+  it('passes over one from before the session, and a fetched one that was only looked at', () => {
+    box.clean();
+    process.env.GIT_COMMITTER_DATE = '2025-01-01T00:00:00Z';
+    leaveDetached();
+    delete process.env.GIT_COMMITTER_DATE;
+    box.git('switch', '--detach', box.git('commit-tree', '-p', 'HEAD', '-m', 'Theirs', 'HEAD^{tree}'));
+    box.git('switch', 'main');
     assert.doesNotMatch(box.safe('--yes').report, /Left on no branch/);
   });
 
