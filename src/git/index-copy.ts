@@ -2,7 +2,7 @@
 // stages the commit's reversal. A mark beside the copy holds the commit's base, and the reflog names the copy, so that
 // a later sync can catch up for one that was killed or found the index locked.
 import { randomBytes } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { cp, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
@@ -15,18 +15,20 @@ import { readStatus, type Status } from './status';
 type Entries = Map<string, string>;
 type Place = Pick<RepositoryState, 'root' | 'gitFolder' | 'head'>;
 
+const COPY = /^distill-index-[\da-f]+/;
 const MARK = /^(distill-index-[\da-f]+)\.base$/;
+const ABANDONED_AFTER = 24 * 3600_000;
 const DIFF_FLAGS = ['-z', '--no-renames', '--ignore-submodules=none'];
 
 export async function copyIndex({ gitFolder, head }: Place): Promise<string> {
   const copy = join(gitFolder, `distill-index-${randomBytes(6).toString('hex')}`);
-  await copyIndexTo(gitFolder, copy);
   await writeFile(`${copy}.base`, head ?? '');
+  await copyIndexTo(gitFolder, copy);
   return copy;
 }
 
 export async function removeCopy(copy: string): Promise<void> {
-  for (const file of [`${copy}.base`, copy]) await rm(file, { force: true });
+  for (const file of [`${copy}.base`, `${copy}.lock`, copy]) await rm(file, { force: true });
 }
 
 /** Tells the commit that was built in this copy from one of the user's with the same files. */
@@ -65,8 +67,19 @@ export async function statusOnceCaughtUp(place: Place, submodules: string[]): Pr
 export async function catchUp(place: Place): Promise<void> {
   const marks = await pastMarks(place);
   await adopt(place.root, await laggingEntries(place, marks));
-  // The copy stays, because a git that is still running would take a missing index for an empty one.
+  await removeAbandoned(place.gitFolder);
   for (const { copy } of marks) await rm(`${copy}.base`, { force: true });
+}
+
+/** A copy stays for a while, because a git that is still running would take a missing index for an empty one. */
+async function removeAbandoned(gitFolder: string): Promise<void> {
+  const isRecent = (file: string): boolean =>
+    Date.now() - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) < ABANDONED_AFTER;
+  for (const name of new Set((await namesIn(gitFolder)).flatMap((file) => COPY.exec(file)?.[0] ?? []))) {
+    const copy = join(gitFolder, name);
+    // A new copy has the time of the index, so its mark counts too.
+    if (![copy, `${copy}.base`].some(isRecent)) await removeCopy(copy);
+  }
 }
 
 /** While HEAD is still a mark's base, its commit may be in the making. */

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { addHook, addRemote, git, makeRepository } from '../../harness/git';
 import { TOKEN, useSaving } from '../../harness/saving';
@@ -84,6 +84,23 @@ describe('a commit that a hook or an interruption has a hand in', () => {
     box.safe('--yes');
     assert.deepEqual(pushedFiles(), ['README.md']);
   });
+
+  for (const [hook, then] of [
+    ['pre-commit', '; touch $GIT_INDEX_FILE.lock; exit 1'],
+    ['post-commit', ''],
+  ]) {
+    it(`keeps the index of a save that was killed in ${hook} for a day, as its git may still run`, () => {
+      killedIn(hook, then);
+      const left = () => readdirSync(join(box.project, '.git')).filter((name) => name.startsWith('distill-'));
+      const [copy] = left();
+      box.safe('--yes');
+      assert.ok(left().includes(copy));
+      const twoDaysAgo = new Date(Date.now() - 48 * 3600_000);
+      for (const name of left()) utimesSync(join(box.project, '.git', name), twoDaysAgo, twoDaysAgo);
+      box.safe('--yes');
+      assert.deepEqual([left(), pushedFiles()], [[], ['README.md', 'upload.js']]);
+    });
+  }
 
   it('is not undone when it was the first commit', () => {
     box.remote = addRemote(makeRepository(box.project, {}), { push: false });
