@@ -6,8 +6,8 @@ import { modelFor } from '../models/choose';
 import commitPrompt from '../models/review/commit-prompt.md';
 import { evidenceOf } from '../models/review/evidence';
 import reviewPrompt from '../models/review/review-prompt.md';
+import { staysWithin } from '../models/review/subject';
 import { type CheckedVerdict, checkVerdict, verdictSchema } from '../models/review/verdict';
-import { staysWithin } from '../models/review/wording';
 import { log } from '../store/log';
 import type { Settings } from '../store/settings';
 

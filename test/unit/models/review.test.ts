@@ -202,4 +202,30 @@ describe('the model as reviewer', () => {
       assert.equal(await worded(subject), draft.message);
     }
   });
+
+  for (const [request, kept, ...inverted] of [
+    ['Do not retry uploads.', 'fix: do not retry uploads', 'Retry uploads', 'Add upload retries'],
+    ["Uploads retry for ever. Don't retry uploads.", "Don't retry uploads", 'Retry uploads'],
+    ['Log errors, but never log tokens.', 'Never log tokens', 'Log tokens', 'Never log errors'],
+    ['Use tabs instead of spaces.', 'Use tabs instead of spaces', 'Use spaces', 'Use spaces instead of tabs'],
+    ['Fix the upload. Retries are not wanted.', 'fix: upload', 'Add retries'],
+    ['Do not stop the uploads.', 'Do not stop uploads', 'Stop the uploads'],
+    ['Remove the cache.', 'chore: drop cache', 'Add cache', 'Keep the cache'],
+    ['Add a cache. Do not remove the retries.', 'feat: add cache', 'Remove cache', 'Remove retries'],
+    ['Speichere die Tokens nicht.', 'Speichere Tokens nicht', 'Speichere die Tokens'],
+    ['Add retries to the uploader. Do not touch the uploader tests.', 'feat: retry in uploader', 'Touch tests'],
+  ]) {
+    it(`takes no subject that inverts "${request}"`, async () => {
+      const draft = { message: 'Update retry.ts', files: ['src/retry.ts', 'src/upload.ts'], recentSubjects: [] };
+      const { ledger } = sessionWith({});
+      const session = {
+        ledger: { ...ledger, requests: [{ ...ledger.requests[0], text: request, outcome: undefined }] },
+      };
+      for (const subject of [kept, ...inverted]) {
+        server.reply({ subject });
+        const worded = await wordCommitMessage(session, settingsFrom(server.settings), draft);
+        assert.equal(worded, subject === kept ? kept : draft.message);
+      }
+    });
+  }
 });
