@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { isAlive } from '../../sessions/process';
+import { isAlive, isReused } from '../../sessions/process';
 import { namesIn } from '../../store/files';
 import type { Found, Running, Scope } from '../agent';
 import { headOf, pathsIn, ranIn } from '../discovery';
@@ -75,8 +75,9 @@ export async function running(): Promise<Running[]> {
     const record = path.endsWith('.json') ? parseObject(String(await headOf(path, RECORD_LENGTH)).trim()) : undefined;
     const [id, pid, status] = [stringOf(record?.sessionId), numberOf(record?.pid), record?.status];
     const state = status === 'busy' || status === 'idle' || status === 'waiting' ? status : undefined;
-    // A process that was killed leaves its record behind.
-    if (id && pid && isAlive(pid)) sessions.push({ id, pid, state });
+    // A process that was killed leaves its record behind, and its id may go to another.
+    if (!id || !pid || !isAlive(pid) || (await isReused(pid, stringOf(record?.procStart) ?? ''))) continue;
+    sessions.push({ id, pid, state });
   }
   return sessions;
 }
