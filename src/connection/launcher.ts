@@ -48,7 +48,10 @@ async function writeScript(path: string, script: string): Promise<void> {
   await chmod(path, 0o700);
 }
 
-const MISSING = 'distill: Session Distiller or Node.js is no longer installed.';
+const OLDEST_NODE = 20;
+/** In words that every Node can parse. */
+const CHECK_VERSION = `process.exit(parseInt(process.versions.node) < ${OLDEST_NODE} ? 1 : 0)`;
+const MISSING = `distill: Session Distiller, or Node.js ${OLDEST_NODE} or later, is no longer installed.`;
 
 function shellScript(cli: string, runtime: string): string {
   return `#!/bin/sh
@@ -56,7 +59,9 @@ function shellScript(cli: string, runtime: string): string {
 cli=${shellWord(cli)}
 runtime=${shellWord(runtime)}
 [ -n "$DISTILL_HOME" ] || export DISTILL_HOME=${shellWord(distillHome())}
-[ -x "$runtime" ] || runtime=$(command -v node)
+if [ ! -x "$runtime" ]; then
+  runtime=$(command -v node) && "$runtime" -e '${CHECK_VERSION}' </dev/null >/dev/null 2>&1 || runtime=
+fi
 if [ -f "$cli" ] && [ -n "$runtime" ]; then
   ELECTRON_RUN_AS_NODE=1 exec "$runtime" "$cli" "$@"
 fi
@@ -76,9 +81,13 @@ chcp 65001 >nul
 set "cli=${literal(cli)}"
 set "runtime=${literal(runtime)}"
 if not defined DISTILL_HOME set "DISTILL_HOME=${literal(distillHome())}"
-if not exist "%runtime%" for %%n in (node.exe) do set "runtime=%%~$PATH:n"
-if not defined runtime goto missing
 if not exist "%cli%" goto missing
+if exist "%runtime%" goto run
+for %%n in (node.exe) do set "runtime=%%~$PATH:n"
+if not defined runtime goto missing
+"%runtime%" -e "${CHECK_VERSION}" <nul >nul 2>&1
+if errorlevel 1 goto missing
+:run
 set ELECTRON_RUN_AS_NODE=1
 "%runtime%" "%cli%" %*
 exit /b %errorlevel%

@@ -43,6 +43,16 @@ describe('The launcher', () => {
     assert.deepEqual(runHook(hookCommand('codex')), [0, `one hook codex ${store}\n`]);
   });
 
+  it('does not run on a Node that is too old, and says which is needed', async () => {
+    await writeLauncher(version('one'), join(sandbox.folder, 'gone'));
+    const older = sandbox.write('older.js', "Object.defineProperty(process.versions, 'node', { value: '18.20.8' });");
+    const env = { PATH: process.env.PATH, NODE_OPTIONS: `--require ${older}` };
+    const run = (...args) => spawnSync(launcherPath(), args, { encoding: 'utf8', env });
+    const [hook, status] = [run('hook', 'claude'), run('status')];
+    assert.deepEqual([hook.status, hook.stdout + hook.stderr, status.status, status.stdout], [0, '', 1, '']);
+    assert.match(status.stderr, /Node\.js 20 or later/);
+  });
+
   it('leaves no failing hook after an uninstall, and tells a person what is missing', async () => {
     await writeLauncher(join(sandbox.folder, 'uninstalled/cli.js'));
     assert.deepEqual(runHook(hookCommand('claude')), [0, '']);
