@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import type { Finding } from './finding';
 import { findKnown } from './fingerprints';
 import { findSecrets } from './redact';
-import { looksChosen, looksRandom } from './values';
+import { isLiteral, looksChosen, looksRandom } from './values';
 
 const HOLDS_SECRETS = /^(?!.*(?:example|sample|template))(?:\.env(?:\.|$)|.*\.env$|\.(?:netrc|npmrc|pgpass)$)/;
 const TEST_OR_EXAMPLE =
@@ -12,12 +12,25 @@ const PROGRAM =
 /** The start of a line that ends within a string or a comment. */
 const OPENS_TEXT = /^(?:"[^"]*"|'[^']*'|`[^`]*`|[^"'`])*?(?:"[^"]*$|'[^']*$|`[^`]*$|\/[/*]|#)|^\s*\*/;
 const METHOD_CALL = /^[a-z_]\w*(?:\.[a-z_]\w*)+\(/i;
+const SETTINGS =
+  /\.(?:ini|cfg|conf|cnf|config|properties|toml|ya?ml|json[c5]?|xml|tf|tfvars|envrc|service|(?:ba|z)?sh)$|(?:^|\/)(?:Docker|Make)file$/;
+const SETTINGS_PROGRAM = /(?:^|[/._-])(?:config|settings|database|db|secrets|credentials)[/.]/;
+/** Where the value of "password" is the word for it in some language. */
+const TRANSLATIONS =
+  /(?:^|[/._-])(?:i18n|l10n|intl|nls|locali[sz]ations?|locales?|langs?|languages?|translations?|messages|strings|labels)[/._-]|(?:^|[/._])(?!db|ci|qa)[a-z]{2}(?:[-_][a-z]{2})?\.(?:json|ya?ml|properties)$/i;
+/** `update_password: always` says what to do with one. */
+const SETS_PASSWORD =
+  /(?<!(?:update|allow|require|use|show|hide|ask|forgot|reset|change|confirm|empty)[_-]?)(?:pass(?:word|wd|phrase)?|pwd)["']?(?: *(?:=>|[:=]) *["']?|>)$/i;
+const SETS_CONSTANT = /(?:DB|DATABASE|SQL|POSTGRES|REDIS|SMTP|MAIL|HOST|FTP|SSH|ADMIN)_PASS(?:WORD)?["']? *[:=] *["']$/;
+/** A variable, a tag, or the name of the place where the password is kept; or a switch. */
+const REFERS = /pass|pwd|secret|^[$%@!*&~^]|^(?:en|dis)abled$/i;
+const AT_REMOTE_HOST = /^@(?![\w.-]*(?:example|localhost)|127\.|0\.|host\.)[\w-]+\.\w/;
 const LONGEST_LINE = 400;
 
 /**
  * The secrets for which a file is not committed. Source code is full of `password = …`, so a mere likeness counts only
  * in a file that exists to hold secrets. Elsewhere a password, or one of the session's `known` secrets, must look
- * random or, outside tests and examples, chosen.
+ * random or, outside tests and examples, chosen, unless a setting gives it away.
  */
 export function findInFile(text: string, path: string, known: readonly string[]): Finding[] {
   const valueOf = ({ start, end }: Finding): string => text.slice(start, end);
@@ -26,11 +39,30 @@ export function findInFile(text: string, path: string, known: readonly string[])
     return PROGRAM.test(path) && !/["'`]$/.test(before) && !OPENS_TEXT.test(before.slice(before.lastIndexOf('\n') + 1));
   };
   const isChosen = (one: Finding): boolean => looksChosen(valueOf(one)) && !TEST_OR_EXAMPLE.test(path) && !isCode(one);
+  const isPassword = (one: Finding): boolean =>
+    one.kind.includes('pass') && (isChosen(one) || isSetAsPassword(text, one, path));
   const holdsSecrets = HOLDS_SECRETS.test(basename(path));
   const repeated: Finding[] = [];
   findKnown(text, known, repeated);
   return [
-    ...findSecrets(text).filter((one) => one.certain || holdsSecrets || (one.kind.includes('pass') && isChosen(one))),
+    ...findSecrets(text).filter((one) => one.certain || holdsSecrets || isPassword(one)),
     ...repeated.filter((one) => looksRandom(valueOf(one)) || isChosen(one)),
   ].filter((one) => !(METHOD_CALL.test(valueOf(one)) && isCode(one)));
+}
+
+/** A plain word is a password only by its place. Its own line decides, because a commit is scanned by its added lines. */
+function isSetAsPassword(text: string, { kind, start, end }: Finding, path: string): boolean {
+  const value = text.slice(start, end);
+  // With digits after it, a word that is no stock password reads as a chosen one.
+  if (!looksChosen(`${value}000`) || !isLiteral(value) || REFERS.test(value)) return false;
+  if (TEST_OR_EXAMPLE.test(path) || TRANSLATIONS.test(path)) return false;
+  const before = text.slice(Math.max(0, start - LONGEST_LINE), start);
+  if (kind === 'password in a URL')
+    return (
+      (SETTINGS.test(path) || SETTINGS_PROGRAM.test(path)) && AT_REMOTE_HOST.test(text.slice(end, end + LONGEST_LINE))
+    );
+  if (!PROGRAM.test(path)) return SETTINGS.test(path) && SETS_PASSWORD.test(before);
+  return (
+    SETS_CONSTANT.test(before) || (SETTINGS_PROGRAM.test(path) && SETS_PASSWORD.test(before) && /["']$/.test(before))
+  );
 }

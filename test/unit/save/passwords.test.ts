@@ -25,6 +25,62 @@ describe('a short password in source code', () => {
     assert.ok(!report.includes(PASSWORD));
   });
 
+  it('is held back as a plain word where a setting gives it away', () => {
+    box.dirty();
+    const word = 'sun' + 'shine';
+    const files = {
+      'app.conf': `DB_PASSWORD=${word}`,
+      'app.ini': `[db]\r\npassword = ${word}\r\n`,
+      'application.properties': `spring.datasource.password=${word}`,
+      'appsettings.json': `{ "Default": "Server=db;Password=${word};" }`,
+      'compose.yml': `environment:\n  - POSTGRES_PASSWORD=${word}`,
+      'config.json': `{ "password": "${word}" }`,
+      'config/mail.js': `export default { password: '${word}' };`,
+      'db.yml': `password: ${word}\nhost: db`,
+      'deploy.sh': `export PGPASSWORD='${word}'`,
+      Dockerfile: `ENV DB_PASS=${word}`,
+      'main.py': `DB_PASSWORD = "${word}"`,
+      'short.toml': `password = "${'hunt' + 'er2'}"`,
+      'site.xml': `<password>${word}</password>`,
+      'url.yml': `url: postgres://shop:${word}@db.internal/shop`,
+    };
+    writeAll(files);
+    const { report, block } = box.unsafe(/app\.conf was held back: it holds a secret \(password\)/, '--yes');
+    assert.deepEqual(box.committed(), ['upload.js']);
+    assert.ok(!(report + block).includes(word));
+    box.git('add', 'app.conf');
+    box.git('commit', '--message', 'Connect');
+    box.unsafe(/The push was held back: commit \w+ holds a secret \(password\) in app\.conf/, '--yes');
+  });
+
+  it('is not seen in translations, references, placeholders and local addresses', () => {
+    box.clean();
+    const files = {
+      'README.md': 'Set `DB_PASSWORD=sunshine`.',
+      'app.example.conf': 'DB_PASSWORD=sunshine',
+      'app.yml': [
+        'a_password: ${DB_PASSWORD}',
+        'b_password: "{{ vault_db }}"',
+        'c_password: changeme',
+        'd_password: required',
+        'e_password: *shared',
+        'f_password: !vault |',
+        'g_password: disabled',
+        'update_password: always',
+        'password_encoder: bcrypt',
+        'url: postgres://shop:shopdev@localhost/shop',
+      ].join('\n'),
+      'config.js': 'export default { password: fromVault };',
+      'form.js': "const icons = { password: 'padlock' };\nconst ICON_PASSWORD = 'padlock';",
+      'locales/app.json': '{ "password": "Wachtwoord" }',
+      'main.tf': 'password = var.database\nadmin_password = local.admin',
+      'pt-BR.yml': 'password: Senha\nold_password: "Anterior"',
+    };
+    writeAll(files);
+    box.safe('--yes');
+    assert.deepEqual(box.committed(), Object.keys(files));
+  });
+
   it('is not pushed in a commit that the session made', () => {
     box.clean();
     const before = box.remoteTip();
