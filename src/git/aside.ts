@@ -24,6 +24,8 @@ export interface Work {
 }
 
 const LATEST_MOVES = 1000;
+/** Git tries each on every entry, so with more it is as quick to list the whole index. */
+const MOST_PATHSPECS = 50;
 
 export async function workAside(state: RepositoryState, { paths, hashes, since, startedAt }: Work): Promise<Aside> {
   return {
@@ -40,8 +42,10 @@ export async function ignoredAmong(root: string, paths: string[]): Promise<strin
   // `./` keeps a leading colon from being read as pathspec magic.
   const input = paths.map((path) => `./${path}\0`).join('');
   const ignored = (await tryGit(root, ['check-ignore', '-z', '--stdin'], { input })).stdout.split('\0');
+  const named = paths.length > MOST_PATHSPECS ? [] : paths.map((path) => `:(literal)${path}`);
+  const listed = await git(root, ['ls-files', '-v', '-z', '--', ...named]);
   // A lower-case tag is assume-unchanged, and S is skip-worktree.
-  const flagged = (await git(root, ['ls-files', '-v', '-z'])).split('\0').filter((record) => /^[a-zS] /.test(record));
+  const flagged = listed.split('\0').filter((record) => /^[a-zS] /.test(record));
   const hidden = new Set([...ignored, ...flagged].map((record) => record.slice(2)));
   return paths.filter((path) => hidden.has(path));
 }

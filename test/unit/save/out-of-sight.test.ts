@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { ignoredAmong } from '../../../src/git/aside';
 import { addRemote, commitFiles, git, makeRepository } from '../../harness/git';
 import { useSaving } from '../../harness/saving';
 
@@ -124,6 +125,14 @@ describe('work that git status does not show', () => {
       assert.match(block, /ignored by git in .*: 2 files\n.*upload\.js`\n.*README\.md`\n/);
     });
   }
+
+  it('finds a marked file by its exact name, among few paths or many', async () => {
+    makeRepository(box.project, { '[id].js': '1\n', 'i.js': '1\n' });
+    box.git('update-index', '--skip-worktree', '[id].js', 'i.js');
+    const many = Array.from({ length: 200 }, (_, at) => `${at}.js`);
+    for (const others of [[':!x'], many])
+      assert.deepEqual(await ignoredAmong(box.project, ['[id].js', ...others]), ['[id].js']);
+  });
 
   it('syncs the repository that a link in the project leads to', () => {
     box.clean();
