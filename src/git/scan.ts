@@ -75,9 +75,7 @@ export async function secretsInOutgoing(
     const log = await git(
       root,
       ['log', '--no-walk', '--cc', '--unified=0', '--full-index', ...flags, format, ...hashes, '--'],
-      {
-        signal,
-      },
+      { signal, config: ['core.quotePath=false'] },
     );
     const records = log.split(/\0\0(?=[0-9a-f]{40,64}\n)/);
     secrets.push(...records.flatMap((record) => secretsInCommit(record, known)));
@@ -93,7 +91,7 @@ function binariesInCommit(record: string): BinaryChange[] {
     if (!parents || !blob || /^0+$/.test(blob)) return [];
     const [, same, other] = /^Binary files (?:(.+) and \1|.+? and (.+)) differ$/m.exec(patch) ?? [];
     // A merge names its file only in the first line.
-    const path = same ?? other ?? patch.slice('cc '.length, patch.indexOf('\n'));
+    const path = unquoted(same ?? other ?? patch.slice('cc '.length, patch.indexOf('\n')));
     return { commit, path, blob, parents: parents.split(',') };
   });
 }
@@ -124,6 +122,11 @@ function textIn(content: string): string {
   return (content.match(WIDE_TEXT) ?? []).join('\n').replaceAll('\0', '');
 }
 
+/** A file's name decides what counts as a secret in it, and git quotes one with unusual characters. */
+function unquoted(path: string): string {
+  return path.startsWith('"') ? path.slice(1, -1).replace(/\\(["\\])/g, '$1') : path;
+}
+
 function patchesIn(record: string): string[] {
   return record.slice(record.indexOf('\0')).split('\ndiff --').slice(1);
 }
@@ -138,7 +141,7 @@ function secretsInCommit(record: string, known: readonly string[]): CommittedSec
   const inFiles = patchesIn(record).flatMap((patch) => {
     const lines = patch.split('\n');
     const header = lines.findIndex((line) => line.startsWith('+++ '));
-    const path = lines[header]?.slice(4).trimEnd() ?? '';
+    const path = unquoted(lines[header]?.slice(4).trimEnd() ?? '');
     const secretsAfter = (sign: string): Secret[] => {
       const signed = lines.slice(header + 1).flatMap((line) => (line.startsWith(sign) ? line.slice(sign.length) : []));
       return secretsIn(signed.join('\n'), path, known);

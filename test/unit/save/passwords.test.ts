@@ -89,6 +89,15 @@ describe('a short password in source code', () => {
     assert.equal(box.remoteTip(), before);
   });
 
+  for (const folder of ['café', 'a"b', 'ä b']) {
+    it(`is not pushed in the .env of a folder that git quotes, such as ${folder}`, () => {
+      box.clean();
+      commitFiles(box.project, { [`${folder}/.env`]: `API_TOKEN=${'abcd' + 'efgh'}\n` }, 'Connect');
+      const { report } = box.unsafe(/The push was held back/, '--yes');
+      assert.ok(report.includes(`in ${folder}/.env`), report);
+    });
+  }
+
   it('is not seen in words, stock passwords, colours and code', () => {
     box.clean();
     const files = {
