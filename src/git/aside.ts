@@ -24,15 +24,23 @@ export interface Work {
 }
 
 const LATEST_MOVES = 1000;
+const COMMITTED = /^(\w+) (\d+) (?:commit|revert|rebase \((?!start|abort|finish))/gm;
 /** Git tries each on every entry, so with more it is as quick to list the whole index. */
 const MOST_PATHSPECS = 50;
 
 export async function workAside(state: RepositoryState, { paths, hashes, since, startedAt }: Work): Promise<Aside> {
+  const flags = ['--walk-reflogs', '--no-show-signature', `--max-count=${LATEST_MOVES}`, '--format=%H %ct %gs'];
+  const reflog = state.head ? await git(state.root, ['log', ...flags, 'HEAD', '--']) : '';
+  // A quiet commit prints no hash, and a rebase gives it another.
+  const made = [...reflog.matchAll(COMMITTED)].flatMap(([, hash = '', seconds]) =>
+    Number(seconds) >= Math.floor(startedAt / 1000) ? hash : [],
+  );
+  const ours = [...hashes, ...made];
   return {
     ignored: await ignoredAmong(state.root, paths),
     stashes: await stashesSince(state.root, since),
-    commits: state.hasRemote ? await onOtherBranches(state, hashes) : [],
-    stranded: state.head ? await leftDetached(state.root, hashes, startedAt) : [],
+    commits: state.hasRemote ? await onOtherBranches(state, ours) : [],
+    stranded: await leftDetached(state.root, ours, reflog),
   };
 }
 
@@ -73,19 +81,13 @@ async function onOtherBranches({ root, head }: RepositoryState, hashes: string[]
 }
 
 /** The reflog gives a hash in place of a branch's name where a detached HEAD was left. An amended commit has no such entry. */
-async function leftDetached(root: string, hashes: string[], startedAt: number): Promise<CommitSummary[]> {
-  const flags = ['--walk-reflogs', '--no-show-signature', `--max-count=${LATEST_MOVES}`, '--format=%H %ct %gs'];
-  const moves = await git(root, ['log', ...flags, 'HEAD', '--']);
-  const tips = new Set(moves.match(/(?<=^\w+ \d+ checkout: moving from )[\da-f]{40,64}(?= )/gm));
-  if (tips.size === 0) return [];
-  // A quiet commit prints no hash, and a rebase gives it another.
-  const made = [...moves.matchAll(/^(\w+) (\d+) (?:commit|revert|rebase \((?!start|abort))/gm)].flatMap(
-    ([, hash = '', seconds]) => (Number(seconds) >= Math.floor(startedAt / 1000) ? hash : []),
-  );
+async function leftDetached(root: string, hashes: string[], reflog: string): Promise<CommitSummary[]> {
+  const tips = new Set(reflog.match(/(?<=^\w+ \d+ checkout: moving from )[\da-f]{40,64}(?= )/gm));
+  if (tips.size === 0 || hashes.length === 0) return [];
   const unreached = await commitsIn(root, ['--ignore-missing', ...tips, '--not', '--all']);
   const left: CommitSummary[] = [];
   for (const { hash, subject } of unreached) {
-    if (![...hashes, ...made].some((ours) => hash.startsWith(ours))) continue;
+    if (!hashes.some((ours) => hash.startsWith(ours))) continue;
     const isPicked = (await tryGit(root, ['cherry', 'HEAD', hash, `${hash}^`])).stdout.startsWith('-');
     if (!isPicked) left.push({ hash, subject: redact(subject) });
   }

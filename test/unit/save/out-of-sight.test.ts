@@ -27,6 +27,16 @@ describe('work that git status does not show', () => {
     assert.match(box.safe('--yes').block, /all committed and pushed/);
   });
 
+  it('does not say that all is pushed when a commit on another branch printed no hash', () => {
+    box.clean();
+    box.git('switch', '--create', 'retries');
+    const hash = commitFiles(box.project, { 'upload.js': '1\n' }, 'Add retries').slice(0, 7);
+    box.git('switch', 'main');
+    const { report, block } = box.safe('--yes');
+    assert.ok(report.includes(`Unpushed on other branches: ${hash} Add retries`), report);
+    assert.match(block, /\*\*State:\*\*.*, 1 commit not pushed\./);
+  });
+
   it('does not ask for a branch that was pushed and then deleted there, nor push it again', () => {
     commitOnBranch();
     box.git('push', '--quiet', '--set-upstream', 'origin', 'retries');
