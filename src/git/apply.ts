@@ -127,7 +127,8 @@ async function unchangedState(plan: RepositoryPlan, files: PlannedFile[]): Promi
   if (!state || state.head !== head || state.branch !== branch || state.operation) throw changed('HEAD');
   if (state.indexLags) throw changed('The index');
   for (const { path, stamp } of files) if ((await readWorkingFile(root, path)).stamp !== stamp) throw changed(path);
-  return state;
+  const anew = new Map(files.filter(({ isOnDisk }) => isOnDisk).map((file) => [file.path, file]));
+  return { ...state, uncommitted: state.uncommitted.map((change) => anew.get(change.path) ?? change) };
 }
 
 /** The ticked files that a formatter, say, has changed on disk since. */

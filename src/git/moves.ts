@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { overlap } from '../ledger/words';
 import { blobsOf } from './blobs';
 import { git } from './run';
-import type { Change } from './status';
+import { objectOf, type Change } from './status';
 import { LARGEST_READ_MB, readWorkingFile } from './working-file';
 
 const LARGEST_READ = LARGEST_READ_MB * 2 ** 20;
@@ -14,8 +14,9 @@ const LEAST_SHARE = 1 / 3;
  * By each deleted path, the one of `targets` that it seems to have moved to. Git's own detection sees only what is
  * staged, gives a target one source, and misses a file that has grown much.
  */
-export async function movesInto(root: string, deleted: Change[], targets: Change[]): Promise<Map<string, string>> {
+export async function movesInto(root: string, deletions: Change[], targets: Change[]): Promise<Map<string, string>> {
   const moves = new Map<string, string>();
+  const deleted = deletions.filter((change) => /[^0]/.test(objectOf(change)));
   if (deleted.length === 0 || targets.length === 0) return moves;
   const samples = new Map<string, Set<string>>();
   for await (const { hash, text } of blobsOf(root, deleted.map(objectOf), LARGEST_READ)) {
@@ -34,10 +35,6 @@ export async function movesInto(root: string, deleted: Change[], targets: Change
     }
   }
   return moves;
-}
-
-function objectOf({ inHead }: Change): string {
-  return inHead?.split(' ')[1] ?? '';
 }
 
 /** Pairs outlast a new layout, as lines do not, and unrelated files share fewer of them than of single words. */

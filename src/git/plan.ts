@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import { redactKnown } from '../secrets/redact';
 import { addsConflictMarkers } from './conflicts';
 import { movesInto } from './moves';
+import { tryGit } from './run';
 import { MOST_SCANNED_COMMITS, secretsInChange, secretsInOutgoing, type CommittedSecret, type Secret } from './scan';
 import type { PushTarget, RepositoryState } from './state';
-import type { Change } from './status';
+import { objectOf, type Change } from './status';
 import { LARGEST_READ_MB, readWorkingFile } from './working-file';
 
 /** What a sync could do in one repository. Making it changes nothing. */
@@ -126,7 +127,16 @@ function isMisnamed({ path }: Change): boolean {
   return path.includes('\ufffd');
 }
 
-async function planFile(root: string, change: Change, options: PlanOptions): Promise<PlannedFile> {
+/** After `git rm --cached` the deletion is what the user asked for. After `git mv`, the session may write the path anew. */
+async function isWrittenAnew(root: string, change: Change, { touched }: PlanOptions): Promise<boolean> {
+  if (!change.isOnDisk || !touched.has(join(root, change.path))) return false;
+  return (await tryGit(root, ['hash-object', '--', change.path])).stdout.trim() !== objectOf(change);
+}
+
+async function planFile(root: string, found: Change, options: PlanOptions): Promise<PlannedFile> {
+  const change: Change = (await isWrittenAnew(root, found, options))
+    ? { ...found, kind: 'modified', staged: 'no' }
+    : found;
   const { stamp, bytes, content } = await readWorkingFile(root, change.path);
   const isAdded = change.kind !== 'deleted';
   const secrets = content && isAdded ? await secretsInChange(root, change, content, options.known) : [];

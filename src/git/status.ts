@@ -9,6 +9,8 @@ export interface Change {
   repository?: 'submodule' | 'nested';
   /** The mode and object that HEAD has at this path, as `git update-index` takes them. */
   inHead?: string;
+  /** Its deletion is staged, yet a file that git does not ignore is there. */
+  isOnDisk?: true;
 }
 
 export interface Status {
@@ -35,8 +37,9 @@ export async function readStatus(root: string, submodules: string[], indexFile?:
     records.find((record) => record.startsWith(`# branch.${name} `))?.slice(`# branch.${name} `.length);
   const changes = new Map<string, Change>();
   for (const change of records.flatMap(changeOf)) {
-    // After `git rm --cached` a path is listed again as untracked; the deletion is what the user asked for.
-    if (!changes.has(change.path)) changes.set(change.path, change);
+    const first = changes.get(change.path);
+    if (!first) changes.set(change.path, change);
+    else if (first.kind === 'deleted' && change.kind === 'untracked' && !change.repository) first.isOnDisk = true;
   }
   return {
     branch: header('head') === '(detached)' ? undefined : header('head'),
@@ -45,6 +48,11 @@ export async function readStatus(root: string, submodules: string[], indexFile?:
     behind: Number(header('ab')?.split(' -')[1] ?? 0),
     changes: [...changes.values()],
   };
+}
+
+/** The object that HEAD has at the path; zeros, or nothing, where it has none. */
+export function objectOf({ inHead }: Change): string {
+  return inHead?.split(' ')[1] ?? '';
 }
 
 function changeOf(record: string): Change[] {

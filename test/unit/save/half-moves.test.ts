@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { renameSync, rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import { commitFiles, git } from '../../harness/git';
+import { commitFiles, git, makeRepository } from '../../harness/git';
 import { TOKEN, useSaving } from '../../harness/saving';
 
 describe('a file that moved into one that is held back', () => {
@@ -49,6 +49,17 @@ describe('a file that moved into one that is held back', () => {
     assert.deepEqual(box.committed(), ['upload.js']);
   });
 
+  it('is not looked for before the first commit', () => {
+    makeRepository(box.project, {});
+    box.work();
+    box.write('api.js', KEY);
+    box.write('gone.js', CLIENT);
+    box.git('add', '--all');
+    rmSync(join(box.project, 'gone.js'));
+    box.unsafe(/api\.js was held back/, '--yes');
+    assert.deepEqual(box.committed(), ['upload.js']);
+  });
+
   it('stays when it is too large to read', () => {
     box.dirty();
     truncateSync(box.write('dump.bin', ''), 51 * 2 ** 20);
@@ -57,5 +68,37 @@ describe('a file that moved into one that is held back', () => {
     renameSync(join(box.project, 'dump.bin'), join(box.project, 'seed.bin'));
     assert.match(box.run('save', '--commit').report, /`dump\.bin` \(seems to have moved to seed\.bin\)/);
     assert.deepEqual(box.committed(), ['upload.js']);
+  });
+});
+
+describe('a file whose deletion is staged while it is on disk', () => {
+  const box = useSaving();
+  const SHIM = "export * from './transfer.js';";
+  function moveAndWriteAnew(text: string) {
+    box.clean();
+    commitFiles(box.project, { 'upload.js': 'export const retries = 3;\n' }, 'Add retries');
+    box.git('mv', 'upload.js', 'transfer.js');
+    box.write('upload.js', text);
+  }
+
+  it('is committed when the session wrote it anew', () => {
+    moveAndWriteAnew(SHIM);
+    box.safe('--yes');
+    assert.deepEqual([git(box.remote, 'show', 'main:upload.js'), box.git('status', '--porcelain')], [SHIM, '']);
+  });
+
+  it('is held back, and not deleted, when what the session wrote holds a secret', () => {
+    moveAndWriteAnew(TOKEN);
+    box.unsafe(/upload\.js was held back/, '--yes');
+    assert.deepEqual(box.committed(), ['transfer.js']);
+  });
+
+  it("is taken off the branch when it is unchanged, or its changes are not the session's", () => {
+    box.clean();
+    commitFiles(box.project, { 'upload.js': '1\n', 'local.ini': 'a=1\n' }, 'Add files');
+    box.write('local.ini', 'a=mine\n');
+    box.git('rm', '--cached', 'upload.js', 'local.ini');
+    box.safe('--yes');
+    assert.equal(git(box.remote, 'ls-tree', '--name-only', 'main'), 'README.md');
   });
 });
