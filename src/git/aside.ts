@@ -19,16 +19,28 @@ export interface Work {
   hashes: string[];
   /** When it began. */
   since: number;
+  /** When the latest of its sessions began. */
+  startedAt: number;
 }
 
 const LATEST_MOVES = 1000;
+const COMMITTED = /^(\w+) (\d+) (?:commit|revert|rebase \((?!start|abort|finish))/gm;
+/** Git tries each on every entry, so with more it is as quick to list the whole index. */
+const MOST_PATHSPECS = 50;
 
-export async function workAside(state: RepositoryState, { paths, hashes, since }: Work): Promise<Aside> {
+export async function workAside(state: RepositoryState, { paths, hashes, since, startedAt }: Work): Promise<Aside> {
+  const flags = ['--walk-reflogs', '--no-show-signature', `--max-count=${LATEST_MOVES}`, '--format=%H %ct %gs'];
+  const reflog = state.head ? await git(state.root, ['log', ...flags, 'HEAD', '--']) : '';
+  // A quiet commit prints no hash, and a rebase gives it another.
+  const made = [...reflog.matchAll(COMMITTED)].flatMap(([, hash = '', seconds]) =>
+    Number(seconds) >= Math.floor(startedAt / 1000) ? hash : [],
+  );
+  const ours = [...hashes, ...made];
   return {
     ignored: await ignoredAmong(state.root, paths),
     stashes: await stashesSince(state.root, since),
-    commits: state.hasRemote ? await onOtherBranches(state, hashes) : [],
-    stranded: state.head ? await leftDetached(state.root, hashes) : [],
+    commits: state.hasRemote ? await onOtherBranches(state, ours) : [],
+    stranded: await leftDetached(state.root, ours, reflog),
   };
 }
 
@@ -38,8 +50,10 @@ export async function ignoredAmong(root: string, paths: string[]): Promise<strin
   // `./` keeps a leading colon from being read as pathspec magic.
   const input = paths.map((path) => `./${path}\0`).join('');
   const ignored = (await tryGit(root, ['check-ignore', '-z', '--stdin'], { input })).stdout.split('\0');
+  const named = paths.length > MOST_PATHSPECS ? [] : paths.map((path) => `:(literal)${path}`);
+  const listed = await git(root, ['ls-files', '-v', '-z', '--', ...named]);
   // A lower-case tag is assume-unchanged, and S is skip-worktree.
-  const flagged = (await git(root, ['ls-files', '-v', '-z'])).split('\0').filter((record) => /^[a-zS] /.test(record));
+  const flagged = listed.split('\0').filter((record) => /^[a-zS] /.test(record));
   const hidden = new Set([...ignored, ...flagged].map((record) => record.slice(2)));
   return paths.filter((path) => hidden.has(path));
 }
@@ -67,15 +81,17 @@ async function onOtherBranches({ root, head }: RepositoryState, hashes: string[]
 }
 
 /** The reflog gives a hash in place of a branch's name where a detached HEAD was left. An amended commit has no such entry. */
-async function leftDetached(root: string, hashes: string[]): Promise<CommitSummary[]> {
-  if (hashes.length === 0) return [];
-  const flags = ['--walk-reflogs', '--no-show-signature', `--max-count=${LATEST_MOVES}`, '--format=%gs'];
-  const moves = await git(root, ['log', ...flags, 'HEAD', '--']);
-  const tips = new Set(moves.match(/(?<=^checkout: moving from )[\da-f]{40,64}(?= )/gm));
-  if (tips.size === 0) return [];
-  return (await commitsIn(root, ['--ignore-missing', ...tips, '--not', '--all']))
-    .filter((commit) => hashes.some((ours) => commit.hash.startsWith(ours)))
-    .map(({ hash, subject }) => ({ hash, subject: redact(subject) }));
+async function leftDetached(root: string, hashes: string[], reflog: string): Promise<CommitSummary[]> {
+  const tips = new Set(reflog.match(/(?<=^\w+ \d+ checkout: moving from )[\da-f]{40,64}(?= )/gm));
+  if (tips.size === 0 || hashes.length === 0) return [];
+  const unreached = await commitsIn(root, ['--ignore-missing', ...tips, '--not', '--all']);
+  const left: CommitSummary[] = [];
+  for (const { hash, subject } of unreached) {
+    if (!hashes.some((ours) => hash.startsWith(ours))) continue;
+    const isPicked = (await tryGit(root, ['cherry', 'HEAD', hash, `${hash}^`])).stdout.startsWith('-');
+    if (!isPicked) left.push({ hash, subject: redact(subject) });
+  }
+  return left;
 }
 
 /** A branch whose upstream is unknown was squashed and deleted there, or pushed from a single-branch clone. */

@@ -1,11 +1,13 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { redactKnown } from '../secrets/redact';
 import { addsConflictMarkers } from './conflicts';
+import { movesInto } from './moves';
+import { tryGit } from './run';
 import { MOST_SCANNED_COMMITS, secretsInChange, secretsInOutgoing, type CommittedSecret, type Secret } from './scan';
 import type { PushTarget, RepositoryState } from './state';
-import type { Change } from './status';
+import { objectOf, type Change } from './status';
 import { LARGEST_READ_MB, readWorkingFile } from './working-file';
 
 /** What a sync could do in one repository. Making it changes nothing. */
@@ -59,7 +61,6 @@ export const TOO_MANY_COMMITS = `more than ${MOST_SCANNED_COMMITS} commits are t
 export const INDEX_LAGS =
   "The index lags behind an earlier save's commit, so a `git commit` would undo that one; a sync first brings it up.";
 const MOST_CHANGES = 5000;
-const SHA1_LENGTH = 40;
 const CONFLICT: Hold = { kind: 'conflict', reason: 'still has conflict markers' };
 const VISITED: Hold = { kind: 'visited', reason: 'the session did not work in this repository' };
 
@@ -126,7 +127,16 @@ function isMisnamed({ path }: Change): boolean {
   return path.includes('\ufffd');
 }
 
-async function planFile(root: string, change: Change, options: PlanOptions): Promise<PlannedFile> {
+/** After `git rm --cached` the deletion is what the user asked for. After `git mv`, the session may write the path anew. */
+async function isWrittenAnew(root: string, change: Change, { touched }: PlanOptions): Promise<boolean> {
+  if (!change.isOnDisk || !touched.has(join(root, change.path))) return false;
+  return (await tryGit(root, ['hash-object', '--', change.path])).stdout.trim() !== objectOf(change);
+}
+
+async function planFile(root: string, found: Change, options: PlanOptions): Promise<PlannedFile> {
+  const change: Change = (await isWrittenAnew(root, found, options))
+    ? { ...found, kind: 'modified', staged: 'no' }
+    : found;
   const { stamp, bytes, content } = await readWorkingFile(root, change.path);
   const isAdded = change.kind !== 'deleted';
   const secrets = content && isAdded ? await secretsInChange(root, change, content, options.known) : [];
@@ -137,21 +147,13 @@ async function planFile(root: string, change: Change, options: PlanOptions): Pro
   return { ...change, touched: options.touched.has(path), hold, secrets, stamp };
 }
 
-/** Half a move would take the file off the branch. It is known by its name or its content. */
+/** Half a move would take the file off the branch. */
 async function holdMoved(root: string, files: PlannedFile[]): Promise<void> {
   const deleted = files.filter(({ kind, hold }) => kind === 'deleted' && !hold);
-  const held = files.filter(({ kind, hold }) => hold && (kind === 'added' || kind === 'untracked'));
-  const objectOf = ({ inHead }: Change): string => inHead?.split(' ')[1] ?? '';
-  const algorithm = deleted.some((file) => objectOf(file).length > SHA1_LENGTH) ? 'sha256' : 'sha1';
-  const [byName, byObject] = [new Map<string, string>(), new Map<string, string>()];
-  for (const { path } of deleted.length > 0 ? held : []) {
-    const { content } = await readWorkingFile(root, path);
-    byName.set(basename(path), path);
-    if (content)
-      byObject.set(createHash(algorithm).update(`blob ${content.length}\0`).update(content).digest('hex'), path);
-  }
+  const held = files.filter(({ kind, hold }) => kind !== 'deleted' && hold);
+  const moves = await movesInto(root, deleted, held);
   for (const file of deleted) {
-    const path = byName.get(basename(file.path)) ?? byObject.get(objectOf(file));
+    const path = moves.get(file.path);
     if (path) file.hold = { kind: 'moved', reason: `seems to have moved to ${path}` };
   }
 }

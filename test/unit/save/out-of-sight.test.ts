@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { ignoredAmong } from '../../../src/git/aside';
 import { addRemote, commitFiles, git, makeRepository } from '../../harness/git';
 import { useSaving } from '../../harness/saving';
 
@@ -24,6 +25,16 @@ describe('work that git status does not show', () => {
     box.safe('--no-push');
     box.git('push', '--quiet', 'origin', 'retries');
     assert.match(box.safe('--yes').block, /all committed and pushed/);
+  });
+
+  it('does not say that all is pushed when a commit on another branch printed no hash', () => {
+    box.clean();
+    box.git('switch', '--create', 'retries');
+    const hash = commitFiles(box.project, { 'upload.js': '1\n' }, 'Add retries').slice(0, 7);
+    box.git('switch', 'main');
+    const { report, block } = box.safe('--yes');
+    assert.ok(report.includes(`Unpushed on other branches: ${hash} Add retries`), report);
+    assert.match(block, /\*\*State:\*\*.*, 1 commit not pushed\./);
   });
 
   it('does not ask for a branch that was pushed and then deleted there, nor push it again', () => {
@@ -54,16 +65,44 @@ describe('work that git status does not show', () => {
     assert.doesNotMatch(report, /Left on no branch/);
   });
 
-  it('names a commit that was left on a detached HEAD, until a branch holds it', () => {
-    box.clean();
+  function leaveDetached() {
     box.git('switch', '--detach');
     const hash = commitFiles(box.project, { 'upload.js': '1\n' }, 'Add retries').slice(0, 7);
-    box.transcript.commit(hash, 'Add retries').reply('Committed.');
     box.git('switch', 'main');
-    const left = box.safe('--yes');
-    assert.match(left.report, new RegExp(`Left on no branch.*: ${hash} Add retries`));
-    assert.match(left.block, new RegExp(`and on no branch: 1 commit\\n  - .${hash}. Add retries`));
-    box.git('merge', hash);
+    return hash;
+  }
+
+  for (const way of ['merge', 'cherry-pick']) {
+    it(`is not safe while a commit is left on a detached HEAD, until a ${way} takes it`, () => {
+      box.clean();
+      const hash = leaveDetached();
+      box.transcript.commit(hash, 'Add retries').reply('Committed.');
+      commitFiles(box.project, { 'other.js': '2\n' }, 'Go on');
+      const left = box.unsafe(new RegExp(`git branch NAME ${hash}`), '--yes');
+      assert.match(left.report, new RegExp(`Left on no branch.*: ${hash} Add retries`));
+      assert.match(left.block, new RegExp(`and on no branch: 1 commit\\n  - .${hash}. Add retries`));
+      box.unsafe(/left on a detached HEAD/, '--yes', '--no-push');
+      assert.equal(box.run('save', '--commit').status, 0);
+      box.git(way, hash);
+      assert.doesNotMatch(box.safe('--yes').report, /Left on no branch/);
+    });
+  }
+
+  it('finds such a commit when the session never printed its hash, and with no remote', () => {
+    makeRepository(box.project);
+    const hash = leaveDetached();
+    box.unsafe(new RegExp(`git branch NAME ${hash}`), '--yes');
+    box.git('branch', 'retries', hash);
+    box.safe('--yes');
+  });
+
+  it('passes over one from before the session, and a fetched one that was only looked at', () => {
+    box.clean();
+    process.env.GIT_COMMITTER_DATE = '2025-01-01T00:00:00Z';
+    leaveDetached();
+    delete process.env.GIT_COMMITTER_DATE;
+    box.git('switch', '--detach', box.git('commit-tree', '-p', 'HEAD', '-m', 'Theirs', 'HEAD^{tree}'));
+    box.git('switch', 'main');
     assert.doesNotMatch(box.safe('--yes').report, /Left on no branch/);
   });
 
@@ -96,6 +135,14 @@ describe('work that git status does not show', () => {
       assert.match(block, /ignored by git in .*: 2 files\n.*upload\.js`\n.*README\.md`\n/);
     });
   }
+
+  it('finds a marked file by its exact name, among few paths or many', async () => {
+    makeRepository(box.project, { '[id].js': '1\n', 'i.js': '1\n' });
+    box.git('update-index', '--skip-worktree', '[id].js', 'i.js');
+    const many = Array.from({ length: 200 }, (_, at) => `${at}.js`);
+    for (const others of [[':!x'], many])
+      assert.deepEqual(await ignoredAmong(box.project, ['[id].js', ...others]), ['[id].js']);
+  });
 
   it('syncs the repository that a link in the project leads to', () => {
     box.clean();
