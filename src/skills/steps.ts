@@ -1,5 +1,5 @@
-import { lstatSync } from 'node:fs';
-import { cp, mkdir, readFile, readlink, rename, rm, rmdir, symlink, unlink } from 'node:fs/promises';
+import { accessSync, constants, lstatSync, statSync } from 'node:fs';
+import { cp, mkdir, readdir, readFile, readlink, rename, rm, rmdir, symlink, unlink } from 'node:fs/promises';
 import { dirname, relative, resolve } from 'node:path';
 import { DistillError, hasCode } from '../errors';
 import { isInside, isReadOnly, namesIn, readBytes, writeAtomic, writePrivate } from '../store/files';
@@ -53,6 +53,7 @@ export async function perform(step: Step): Promise<void> {
       return copy(step.from, step.to);
     case 'uncopy':
       if (!(await areAlike(step.from, step.to))) throw changedSince(step.to);
+      assertChangeable(dirname(step.to));
       return rm(step.to);
     case 'link':
       await makeRoomFor(step.path);
@@ -60,13 +61,33 @@ export async function perform(step: Step): Promise<void> {
     case 'unlink':
       if (!isTaken(step.path)) return;
       if (!(await leadsTo(step.path, step.folder))) throw changedSince(step.path);
+      assertChangeable(dirname(step.path));
       return unlink(step.path);
   }
 }
 
 /** True also for a link that leads nowhere. */
 export function isTaken(path: string): boolean {
-  return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+  try {
+    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+  } catch (error) {
+    if (hasCode(error, 'ENOTDIR', 'EACCES')) return false;
+    throw error;
+  }
+}
+
+/** Asked before a step, because the system's own error names the wrong path or cause, and may come halfway through. */
+function assertChangeable(folder: string): void {
+  if (!isTaken(folder) && dirname(folder) !== folder) return assertChangeable(dirname(folder));
+  // The path comes last, because a notification shows only the start of a message.
+  const refusal = (cause: string): DistillError =>
+    new DistillError('failed', `Nothing changed, as this ${cause}: ${folder}`);
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw refusal('is not a folder');
+  try {
+    accessSync(folder, constants.W_OK | constants.X_OK);
+  } catch (error) {
+    throw hasCode(error, 'EROFS', 'EACCES', 'EPERM') ? refusal('folder is read-only') : error;
+  }
 }
 
 /** Two files with the same bytes, or two links with the same text. */
@@ -82,22 +103,30 @@ async function write({ path, before, after }: Extract<Step, { kind: 'write' }>):
   if (isReadOnly(path)) {
     throw new DistillError('conflict', `${path} is read-only, so it was left as it is.`);
   }
+  if (before === undefined && after === undefined) return;
+  assertChangeable(dirname(realPathOf(path)));
   if (after !== undefined) return (isPrivate(path) ? writePrivate : writeAtomic)(path, Buffer.from(after, 'base64'));
-  if (before === undefined) return;
   await rm(path);
   if ((await namesIn(dirname(path))).length === 0) await rmdir(dirname(path));
 }
 
 async function move(from: string, to: string): Promise<void> {
   if (!isTaken(from)) throw changedSince(from);
+  assertChangeable(dirname(from));
   await makeRoomFor(to);
   try {
     await rename(from, to);
   } catch (error) {
     if (!hasCode(error, 'EXDEV')) throw error;
-    await copy(from, to);
-    await rm(from, { recursive: true });
+    await moveByCopy(from, to);
   }
+}
+
+async function moveByCopy(from: string, to: string): Promise<void> {
+  const entries = lstatSync(from).isDirectory() ? await readdir(from, { recursive: true, withFileTypes: true }) : [];
+  for (const folder of new Set(entries.map(({ parentPath }) => parentPath))) assertChangeable(folder);
+  await copy(from, to);
+  await rm(from, { recursive: true });
 }
 
 function copy(from: string, to: string): Promise<void> {
@@ -106,6 +135,7 @@ function copy(from: string, to: string): Promise<void> {
 
 async function makeRoomFor(path: string): Promise<void> {
   if (isTaken(path)) throw new DistillError('conflict', `${path} exists already, so nothing was changed.`);
+  assertChangeable(dirname(path));
   await mkdir(dirname(path), { recursive: true, mode: isPrivate(path) ? 0o700 : undefined });
 }
 
