@@ -6,17 +6,20 @@ import { DistillError } from '../errors';
 import { findSecrets } from '../secrets/redact';
 import { listArchived } from './archive';
 import { withLibraryLock } from './changes';
+import { BLANK } from './evidence/side-steps';
 import { assertDraft, type Draft, fingerprintOf, readSkillText, renderSkill } from './format';
 import { editedFile, listProposals, type Proposal, proposalFile, storeProposal } from './inbox';
 import { irreversibleIn } from './irreversible';
 import { listSkills, rootOf, type Skill } from './library';
+import { mentionsIn } from './missing';
+import { isPinned } from './pins';
 import type { Library } from './places';
 import { portable } from './portable';
 import { addedLines, likeness, topicOf } from './similar';
 import { withAppended, withContentOf } from './splice';
 import { isTaken } from './steps';
 import { unvouchedIn } from './unvouched';
-import { freeFolder, isPinned, isWrittenByUs } from './write';
+import { freeFolder, isWrittenByUs } from './write';
 
 /** What a reflection came up with, before it is checked against the library. */
 export interface Candidate extends Pick<Proposal, 'origin' | 'reason' | 'findings' | 'evidence'> {
@@ -155,15 +158,19 @@ function cautionsFor(library: Library, skill: Skill | undefined, candidate: Cand
 }
 
 function sourceCautions(library: Library, text: string, before: string | undefined, ledger: Ledger): string[] {
-  const caution = (words: string, mentions: string[]): string[] => {
-    const added = mentions.filter((mention) => !before?.includes(mention));
+  const caution = (words: string, find: (markdown: string) => string[]): string[] => {
+    // Compared whole, since `rm -rf dist` is a new command beside `rm -rf dist/cache`.
+    const known = find(before ?? '');
+    const added = find(text).filter((mention) => !known.includes(mention));
     return added.length === 0 ? [] : [`${words}: ${clip(added.join('; '), 400)}`];
   };
   return [
-    ...caution(
-      'You did not write or run these yourself, so tool output may have suggested them',
-      unvouchedIn(text, ledger, library.project.root),
+    ...caution('You did not write or run these yourself, so tool output may have suggested them', (markdown) =>
+      unvouchedIn(markdown, ledger, library.project.root),
     ),
-    ...caution('An agent may repeat these unasked, and they may publish, deploy or delete', irreversibleIn(text)),
+    ...caution('An agent may repeat these unasked, and they may publish, deploy or delete', irreversibleIn),
+    ...caution('Fill in the arguments, which differed each time or cannot be repeated', (markdown) =>
+      mentionsIn(markdown).code.filter((command) => command.endsWith(BLANK)),
+    ),
   ];
 }

@@ -4,6 +4,7 @@ import { namesIn } from '../store/files';
 import { readSealed, sealed } from '../store/sealed';
 import { type Apply, type Change, change } from './changes';
 import { listSkills, pickSkill, readSkill, rootOf, type Skill } from './library';
+import { dropUnusedPin, isPinned, setPin } from './pins';
 import { assertWritable, type Library, type Root, SCOPES, statePath } from './places';
 import { isTaken, removalOf, writeStep } from './steps';
 
@@ -18,6 +19,8 @@ interface Origin {
   fileName: string;
   links: string[];
   archivedAt: number;
+  /** Absent where a release up to 0.4.0 archived it, and left its pin in place. */
+  pinned?: boolean;
 }
 
 export async function listArchived(library: Library): Promise<ArchivedSkill[]> {
@@ -45,8 +48,11 @@ export function archiveSkills(library: Library, names: string[]): Promise<Change
 export function restoreSkills(library: Library, names: string[]): Promise<Change> {
   return change(library, async (apply) => {
     const skills = pickAll(await listArchived(library), names, 'archived skill');
-    for (const { folder, origin } of skills) {
+    for (const skill of skills) {
+      const { folder, origin } = skill;
       assertWritable(library, origin.root, origin.folder);
+      if (origin.pinned) await setPin(library, skill, true, apply);
+      else if (origin.pinned === false) await dropUnusedPin(library, skill, apply);
       await apply({ kind: 'move', from: folder, to: origin.folder });
       for (const path of origin.links) if (!isTaken(path)) await apply({ kind: 'link', path, folder: origin.folder });
       await apply(await removalOf(join(dirname(folder), 'origin.json')));
@@ -57,11 +63,19 @@ export function restoreSkills(library: Library, names: string[]): Promise<Change
 
 export async function putAway(library: Library, skill: Skill, apply: Apply): Promise<void> {
   const { folder, links } = skill;
-  const origin: Origin = { root: rootOf(skill), folder, links, fileName: basename(skill.file), archivedAt: Date.now() };
+  const origin: Origin = {
+    root: rootOf(skill),
+    folder,
+    links,
+    fileName: basename(skill.file),
+    archivedAt: Date.now(),
+    pinned: isPinned(library, skill),
+  };
   const entry = statePath(library, skill.scope, 'archive', `${skill.name}-${randomUUID().slice(0, 8)}`);
   await apply(writeStep(join(entry, 'origin.json'), undefined, sealed(origin)));
   for (const path of links) await apply({ kind: 'unlink', path, folder });
   await apply({ kind: 'move', from: folder, to: join(entry, 'skill') });
+  await dropUnusedPin(library, skill, apply);
 }
 
 export function pickAll<Named extends Pick<Skill, 'name' | 'scope' | 'folder'>>(

@@ -7,11 +7,12 @@ import { namesOf, pickAll, putAway } from './archive';
 import { type Apply, type Change, change } from './changes';
 import { listSkills, pickSkill, readSkillFile, rootOf, type Skill } from './library';
 import { assertFileNotLinked, assertLinksHold } from './links';
+import { dropUnusedPin, isPinned, setPin } from './pins';
 import type { Library, SkillScope } from './places';
 import { assertPortable } from './portable';
 import { withAppended, withMark, withName } from './splice';
-import { areAlike, isTaken, removalOf, writeStep } from './steps';
-import { freeFolder, isPinned, isWrittenByUs, linkSkill, noteWrittenByUs, pinFile, rewriteSkill } from './write';
+import { areAlike, isTaken } from './steps';
+import { freeFolder, isWrittenByUs, linkSkill, noteWrittenByUs, rewriteSkill } from './write';
 
 export function editSkill(library: Library, name: string, text: string): Promise<Change> {
   return changeEach(library, [name], 'Edited', (skill, apply) => {
@@ -25,11 +26,9 @@ export function adoptSkills(library: Library, names: string[]): Promise<Change> 
 }
 
 export function pinSkills(library: Library, names: string[], pinned: boolean): Promise<Change> {
-  return changeEach(library, names, pinned ? 'Pinned' : 'Unpinned', async (skill, apply) => {
-    if (isPinned(library, skill) === pinned) return;
-    const file = pinFile(library, skill);
-    await apply(pinned ? writeStep(file, undefined, '') : await removalOf(file));
-  });
+  return changeEach(library, names, pinned ? 'Pinned' : 'Unpinned', (skill, apply) =>
+    setPin(library, skill, pinned, apply),
+  );
 }
 
 export function renameSkill(library: Library, name: string, newName: string): Promise<Change> {
@@ -120,8 +119,8 @@ async function relocate(
   await assertLinksHold(skill, folder);
   for (const path of skill.links) await apply({ kind: 'unlink', path, folder: skill.folder });
   await apply({ kind: 'move', from: skill.folder, to: folder });
-  const pin = pinFile(library, { scope, name: basename(folder) });
-  if (isPinned(library, skill) && !isTaken(pin)) await apply({ kind: 'move', from: pinFile(library, skill), to: pin });
+  await setPin(library, { scope, name: basename(folder) }, isPinned(library, skill), apply);
+  await dropUnusedPin(library, skill, apply);
 }
 
 function agentsReaching(skill: Skill): string[] {

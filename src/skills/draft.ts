@@ -5,6 +5,7 @@ import { wordsOf } from '../ledger/words';
 import { portableDraft } from './admit';
 import { START } from './cursor';
 import { observationOf } from './evidence/observe';
+import { procedureOf, textOf } from './evidence/side-steps';
 import { fingerprintOf, renderSkill, skillNameOf } from './format';
 import { type Proposal, storeProposal } from './inbox';
 import type { Library } from './places';
@@ -12,6 +13,8 @@ import { portable } from './portable';
 import { evidenceAfter } from './reflector';
 
 const MOST_LINES = 12;
+/** With the file and git commands between them. */
+const MOST_STEPS = 60;
 
 /** Puts a draft in the inbox, made of what the session shows, for a person to finish. */
 export async function draftFromSession(library: Library, ledger: Ledger): Promise<Proposal> {
@@ -19,9 +22,11 @@ export async function draftFromSession(library: Library, ledger: Ledger): Promis
   const roots = [root, ledger.session.cwd ?? root];
   const topic = clip(portable(ledger.session.title ?? ledger.goal?.text ?? `Work on ${projectName}`, roots), 160);
   const { rules, streaks, fixes } = observationOf(ledger, root);
-  const steps = [...new Set(streaks.flat().map(({ step }) => step))].slice(-MOST_LINES);
+  const work = [...new Set(streaks.flat().map(({ step }) => step))].slice(-MOST_LINES);
+  const rounds = streaks.map((streak) => streak.filter(({ step }) => work.includes(step)));
+  const steps = [...new Set(rounds.flatMap((round) => procedureOf([round]).map(textOf)))];
   const lessons = ledger.facts.filter(({ kind }) => kind === 'gotcha' || kind === 'dead-end' || kind === 'cause');
-  const check = steps.findLast((step) => /test|check|lint|verify/.test(step));
+  const check = work.findLast((step) => /test|check|lint|verify/.test(step));
   const sections = [
     section(
       'Rules',
@@ -30,6 +35,7 @@ export async function draftFromSession(library: Library, ledger: Ledger): Promis
     section(
       'Steps',
       steps.map((step, at) => `${at + 1}. ${code(step)}`),
+      MOST_STEPS,
     ) || '## Steps\n\nWrite the steps here.',
     section('Check', check ? [`${code(check)} exits with 0.`] : []),
     section('Pitfalls', [
@@ -63,6 +69,6 @@ export async function draftFromSession(library: Library, ledger: Ledger): Promis
   return proposal;
 }
 
-function section(title: string, lines: string[]): string {
-  return lines.length === 0 ? '' : `## ${title}\n\n${[...new Set(lines)].slice(-MOST_LINES).join('\n')}`;
+function section(title: string, lines: string[], most = MOST_LINES): string {
+  return lines.length === 0 ? '' : `## ${title}\n\n${[...new Set(lines)].slice(-most).join('\n')}`;
 }

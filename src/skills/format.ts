@@ -27,15 +27,20 @@ const MOST_LINES = 500;
 const LONGEST_DESCRIPTION = 1024;
 const KEYS = new Set(['name', 'description', 'metadata', 'license', 'compatibility', 'allowed-tools']);
 export const NAME_RULE = '1 to 64 lower-case letters, digits and single hyphens';
+const SLIPS: [RegExp, string][] = [
+  [/^ *(?:[\w-]+:)?\u00a0/, 'has a no-break space; type a plain one'],
+  [/^ *\t/, 'is indented with a tab; use spaces'],
+  [/^ *[\w-]+: +[^\s"'[{|>].*:\s/, 'has ": " in its value; put the value in quotes'],
+];
 
 /** `folder` is the name that the skill must have; without it any valid name will do. */
 export function readSkillText(text: string, folder?: string): SkillText {
   let matter: FrontMatter;
   try {
-    matter = parseFrontMatter(text, 'SKILL.md');
+    matter = frontMatterOf(text);
   } catch (error) {
     if (!(error instanceof DistillError)) throw error;
-    return { description: '', body: text, isOurs: false, problems: [placed(error)] };
+    return { description: '', body: text, isOurs: false, problems: [error.message] };
   }
   const { name, description, metadata } = matter.data;
   return {
@@ -47,10 +52,28 @@ export function readSkillText(text: string, folder?: string): SkillText {
   };
 }
 
-/** The YAML parser's own message quotes the file, so only its line is taken. */
-function placed({ message, cause }: DistillError): string {
+export function frontMatterOf(text: string): FrontMatter {
+  try {
+    return parseFrontMatter(text, 'SKILL.md');
+  } catch (error) {
+    throw error instanceof DistillError ? new DistillError(error.code, placed(error, text)) : error;
+  }
+}
+
+/** The parser's own message quotes the file, and its line is often the one after the slip. */
+function placed({ message, cause }: DistillError, text: string): string {
   const line = isMap(cause) && isMap(cause.mark) ? cause.mark.line : undefined;
-  return typeof line === 'number' ? `${message.slice(0, -1)}, near line ${line + 1}.` : message;
+  if (typeof line !== 'number') return message;
+  const slip = slipIn(text.split('\n', line + 1), line - 1);
+  return `${message.slice(0, -1)}${slip ? `: ${slip}` : `, near line ${line + 1}`}.`;
+}
+
+function slipIn(lines: string[], from = 0): string | undefined {
+  for (const [at, line] of lines.entries()) {
+    const slip = at >= from && SLIPS.find(([pattern]) => pattern.test(line));
+    if (slip) return `line ${at + 1} ${slip[1]}`;
+  }
+  return undefined;
 }
 
 function problemsOf({ data, before, raw }: FrontMatter, folder: string | undefined): string[] {
@@ -63,6 +86,9 @@ function problemsOf({ data, before, raw }: FrontMatter, folder: string | undefin
   if (typeof description !== 'string' || !description.trim()) problems.push('The description is empty or is not text.');
   else if (description.length > LONGEST_DESCRIPTION) problems.push('The description is over 1,024 characters.');
   const unknown = Object.keys(data).filter((key) => !KEYS.has(key));
+  // The parser takes a line that is indented with anything but spaces for a key of the top level.
+  const slip = unknown.length > 0 && slipIn((before + raw).split('\n'));
+  if (slip) problems.push(`In the front matter, ${slip}.`);
   if (unknown.length > 0) problems.push(`The format has no key ${oneLine(unknown.slice(0, 8).join(', '))}.`);
   if (metadata !== undefined && !(isMap(metadata) && Object.values(metadata).every(isText))) {
     problems.push('The metadata must map names to text.');

@@ -8,6 +8,7 @@ import { namesOf } from './archive';
 import { type Apply, type Change, change, withLibraryLock } from './changes';
 import { fingerprintOf, LONGEST_CONTENT, readSkillText } from './format';
 import { listSkills, readSkillFile, type Skill } from './library';
+import { dropUnusedPin } from './pins';
 import { type Library, type SkillScope, statePath } from './places';
 import { assertPortable } from './portable';
 import { withMark } from './splice';
@@ -132,6 +133,7 @@ async function writeProposal(library: Library, proposal: Proposal, given: string
     const folder = freeFolder(library, scope, name);
     const namesake = skills.find((skill) => skill.name === name);
     if (namesake) throw new DistillError('conflict', `${namesake.folder} has that name already.`);
+    await dropUnusedPin(library, { scope, name }, apply);
     await apply(writeStep(join(folder, 'SKILL.md'), undefined, text));
     await linkSkill(
       library,

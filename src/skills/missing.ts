@@ -7,6 +7,7 @@ import type { Skill } from './library';
 const OWN_FOLDERS = new Set(['scripts', 'references', 'assets']);
 const PATH = /^(?:\.\/)?(?:[\w.@-]{1,80}\/){0,12}[\w@-][\w.@-]{0,80}\.[a-z]\w{0,5}$/i;
 const SCRIPT = /\b(?:npm|pnpm|yarn|bun) run ([a-z][\w:-]{0,60})(?![\w:.<*/-])/g;
+const FENCE = /^[\s>]*(?:(?:[-*]|\d+\.) +)?(`{3,}(?=[^`]*$)|~{3,})/;
 
 /** The names of the scripts in the project's package.json, when it has one. */
 export function packageScripts(root: string): string[] | undefined {
@@ -39,10 +40,13 @@ export function missingIn(skill: Skill, root: string, scripts: string[] | undefi
 export function mentionsIn(markdown: string): { code: string[]; links: string[] } {
   const code: string[] = [];
   const links: string[] = [];
-  let isFenced = false;
+  let fence: string | undefined;
   for (const line of markdown.split('\n')) {
-    if (/^\s*(?:```[^`]*$|~~~)/.test(line)) isFenced = !isFenced;
-    else if (isFenced) code.push(line.trim());
+    const mark = FENCE.exec(line)?.[1];
+    // Only a bare fence of the same kind, and at least as long, closes one.
+    if (fence && mark?.startsWith(fence) && line.trimEnd().endsWith(mark)) fence = undefined;
+    else if (!fence && mark) fence = mark;
+    else if (fence) code.push(mark ? '' : line.trim());
     else {
       for (const [index, part] of line.split(/`+/).entries()) {
         if (index % 2 === 1) code.push(part.trim());

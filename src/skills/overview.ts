@@ -3,10 +3,10 @@ import { type ArchivedSkill, listArchived } from './archive';
 import { listProposals, type Proposal } from './inbox';
 import { listSkills, type Skill } from './library';
 import { missingIn, packageScripts } from './missing';
+import { isPinned } from './pins';
 import type { Library } from './places';
 import { nearDuplicates } from './similar';
 import { type Loads, loadUsage } from './usage';
-import { isPinned } from './write';
 
 /** The library as the Skills view and `distill skills list` show it. */
 export interface Overview {

@@ -67,11 +67,3 @@ export function isWrittenByUs(library: Library, text: string): boolean {
 function writtenFile(library: Library, text: string): string {
   return statePath(library, 'user', 'written', fingerprintOf(text));
 }
-
-export function pinFile(library: Library, { scope, name }: Pick<Skill, 'scope' | 'name'>): string {
-  return statePath(library, scope, 'pins', name);
-}
-
-export function isPinned(library: Library, skill: Skill): boolean {
-  return existsSync(pinFile(library, skill));
-}

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { eventually, until, useEditor } from '../harness/editor';
 import { startScriptedModel } from '../harness/scripted-model';
@@ -161,5 +161,32 @@ describe('the Skills view', () => {
     reply = { ...RELEASE_NOTES, name: 'purge-edge', description: 'Purges edge nodes.', content: '1. Drain each node.' };
     await editor.palette('Distill: Reflect on Session');
     await editor.row(/purge-edge.*new/);
+  });
+
+  it('shows every step of a routine, and keeps it in the inbox while the skill folder cannot be written', async () => {
+    reply = { action: 'skip' };
+    const releases = sessionIn(editor.project, 3);
+    for (const round of [1, 2, 3]) {
+      releases.human('Release it.').bash('rm -rf dist && npm run build').bash('npm test');
+      releases.bash(`git tag v1.${round} && git push origin main`).reply('Released.');
+    }
+    await editor.execute('distill.reflect', { transcript: releases.save() });
+    await editor.execute('workbench.action.closeAllEditors');
+    await editor.clearNotifications();
+    await editor.clickRow(/run-build-test.*new/);
+    await eventually(async () =>
+      assert.match(await editor.activeText(), /1\. `rm -rf dist`[^]*4\. `git tag …`\n5\. `git push/),
+    );
+    const folder = join(editor.project, '.agents/skills');
+    renameSync(folder, `${folder}-aside`);
+    editor.write(folder, '');
+    await editor.page.locator('.editor-actions [aria-label^="Accept Proposal"]').first().click();
+    await editor.notification(`Nothing changed, as this is not a folder: ${folder}`);
+    await editor.execute('notifications.showList');
+    await editor.screenshot('skills-unwritable');
+    rmSync(folder);
+    renameSync(`${folder}-aside`, folder);
+    await editor.page.locator('.editor-actions [aria-label^="Accept Proposal"]').first().click();
+    await eventually(() => assert.ok(existsSync(file('run-build-test'))));
   });
 });

@@ -6,6 +6,7 @@ import { skillNameOf } from '../format';
 import { distinct, type Observation, sessionsIn } from './observe';
 import type { Search } from './search';
 import { purposeOf } from './shell';
+import { procedureOf, textOf } from './side-steps';
 
 type Fix = Observation['fixes'][number];
 
@@ -25,7 +26,7 @@ export function repeatedFix({ current, all, projectName, known, skills }: Search
     if (skills.some(({ body }) => body.includes(error))) continue;
     const cure = [
       ...fix.files.map((file) => `Correct ${code(file)}.`),
-      ...fix.steps.map((step) => `Run ${code(step)}.`),
+      ...procedureOf([fix, ...sightings].map((seen) => seen.cure ?? [])).map((step) => `Run ${code(textOf(step))}.`),
     ];
     return {
       origin: 'fix',

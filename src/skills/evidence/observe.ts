@@ -10,7 +10,8 @@ import type { Evidence } from '../inbox';
 import { type Library, statePath } from '../places';
 import { portable } from '../portable';
 import { recordUsage } from '../usage';
-import { inPlainFolder, stepsOf } from './shell';
+import { type Call, callsOf, inPlainFolder, stepsAmong } from './shell';
+import type { Flanked, SideStep } from './side-steps';
 
 /** What one session shows that could recur in another. Its text is portable. */
 export interface Observation {
@@ -18,8 +19,9 @@ export interface Observation {
   key: string;
   rules: (Sighting & { text: string; inForce: boolean })[];
   /** Runs of steps that succeeded one after the other, within one request. */
-  streaks: (Sighting & { step: string })[][];
-  fixes: (Sighting & { command: string; error: string; steps: string[]; files: string[] })[];
+  streaks: (Sighting & Flanked)[][];
+  /** `cure` is `steps` with their side steps, and is absent from what releases up to 0.4.0 observed. */
+  fixes: (Sighting & { command: string; error: string; steps: string[]; cure?: Flanked[]; files: string[] })[];
 }
 
 export interface Sighting {
@@ -74,10 +76,12 @@ export function observationOf(ledger: Ledger, root: string): Observation {
     const folder = cwd === root || cwd === session.cwd ? '' : clean(cwd);
     return /[^\w./@~-]/.test(folder) ? `"${folder}"` : folder;
   };
-  const stepsIn = ({ source, cwd }: Run): string[] =>
-    stepsOf(source.quote, folderOf(cwd))
-      .map((step) => inPlainFolder(clean(step)))
-      .filter((step) => !/REDACTED|<path>|\/tmp\b|~[\\/]/i.test(step) && !IN_WORKTREE.test(step));
+  const callsIn = ({ source, cwd }: Run): Call[] =>
+    callsOf(source.quote, folderOf(cwd)).flatMap((call) => {
+      const step = inPlainFolder(clean(call.step ?? ''));
+      if (IN_WORKTREE.test(step)) return [];
+      return { ...call, step: step && !/REDACTED|<path>|\/tmp\b|~[\\/]/i.test(step) ? step : undefined };
+    });
   const rules = ledger.rules.filter((rule) => isOwn(rule) && rule.scope === 'lasting' && !rule.unconfirmed);
   const fixed = ledger.failures.filter((failure) => isOwn(failure) && failure.status === 'fixed');
   return {
@@ -87,26 +91,36 @@ export function observationOf(ledger: Ledger, root: string): Observation {
       text: clean(text),
       inForce: status === 'active',
     })),
-    streaks: streaksOf(ledger.commands, ledger.requests.filter(isOwn), stepsIn),
-    fixes: fixed.flatMap((failure) => fixOf(failure, ledger.commands, stepsIn, clean)),
+    streaks: streaksOf(ledger.commands, ledger.requests.filter(isOwn), callsIn),
+    fixes: fixed.flatMap((failure) => fixOf(failure, ledger.commands, callsIn, clean)),
   };
 }
 
-function streaksOf(runs: Run[], requests: Item[], stepsIn: (run: Run) => string[]): Observation['streaks'] {
-  const streaks: Observation['streaks'] = [[]];
+function streaksOf(runs: Run[], requests: Item[], callsIn: (run: Run) => Call[]): Observation['streaks'] {
+  const streaks: Observation['streaks'] = [];
+  let streak: (Sighting & Required<Flanked>)[] = [];
+  /** The side steps since the last step, whose `after` this is. */
+  let sides: SideStep[] = [];
   let lastRequest: Item | undefined;
   for (const run of runs) {
-    const { source } = run;
-    const request = requests.findLast((one) => one.source.line <= source.line);
-    if (request !== lastRequest) streaks.push([]);
+    const request = requests.findLast((one) => one.source.line <= run.source.line);
+    const calls = callsIn(run);
+    if (request !== lastRequest || (!succeeded(run) && stepsAmong(calls).length > 0)) [streak, sides] = [[], []];
     lastRequest = request;
-    const steps = stepsIn(run);
-    if (succeeded(run)) streaks.at(-1)?.push(...steps.map((step) => ({ ...sightingOf(source, 'command'), step })));
-    else if (steps.length > 0) streaks.push([]);
+    const seen = sightingOf(run.source, 'command');
+    for (const { kind, step, isWork } of succeeded(run) ? calls : []) {
+      const last = streak.at(-1);
+      if (!isWork || !step) sides.push({ kind, step, evidence: seen.evidence });
+      else if (step === last?.step) last.before.push(...sides.splice(0));
+      else {
+        if (!last) streaks.push(streak);
+        const before = sides;
+        sides = [];
+        streak.push({ ...seen, step, before, after: sides });
+      }
+    }
   }
-  return streaks
-    .map((streak) => streak.filter(({ step }, at) => step !== streak[at - 1]?.step))
-    .filter((streak) => streak.length > 0);
+  return streaks;
 }
 
 /** A filter after a check hides its exit code, but not its errors and totals. */
@@ -117,14 +131,16 @@ export function succeeded({ exitCode, error, totals = '' }: Run): boolean {
 function fixOf(
   failure: Failure,
   runs: Run[],
-  stepsIn: (run: Run) => string[],
+  callsIn: (run: Run) => Call[],
   clean: (text: string) => string,
 ): Observation['fixes'] {
-  const failed = stepsIn(failure);
+  const failed = stepsAmong(callsIn(failure));
   // What was tried has its lines joined, and includes what failed.
   const later = runs.filter((run) => run.source.line >= failure.source.line && succeeded(run));
   const cures = failure.tried.commands.flatMap((tried) => later.find(({ text }) => text === tried) ?? []);
-  const steps = [...new Set(cures.flatMap(stepsIn))].filter((step) => !failed.includes(step));
+  const cure = streaksOf(cures, [], (run) => callsIn(run).filter(({ step = '' }) => !failed.includes(step)))
+    .flat()
+    .filter(({ step }, at, all) => at === all.findIndex((other) => other.step === step));
   if (failed.length === 0 || !failure.error.trim()) return [];
   const files = failure.tried.files.map(clean);
   return [
@@ -132,7 +148,8 @@ function fixOf(
       ...sightingOf(failure.source, 'command'),
       command: failed.join(' && '),
       error: clean(failure.error),
-      steps,
+      steps: cure.map(({ step }) => step),
+      cure,
       files,
     },
   ];

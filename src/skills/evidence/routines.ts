@@ -1,14 +1,15 @@
 import { code } from '../../checkpoint/markdown';
-import { plural } from '../../ledger/text';
+import { clip, plural } from '../../ledger/text';
 import type { Candidate } from '../admit';
 import { skillNameOf } from '../format';
 import { distinct, type Observation, sessionsIn, type Sighting } from './observe';
 import type { Search } from './search';
 import { inPlainFolder, purposeOf } from './shell';
+import { type Flanked, procedureOf, textOf } from './side-steps';
 
 interface Series {
   steps: string[];
-  sightings: (Sighting & { evidenceOfSteps: Sighting['evidence'][] })[];
+  sightings: (Sighting & { round: (Sighting & Flanked)[] })[];
 }
 
 const LONGEST = 6;
@@ -28,30 +29,32 @@ export function recurringRoutine({ current, all, projectName, known, skills }: S
   if (!best) return undefined;
   const { steps, sightings } = best;
   const purposes = steps.map(purposeOf);
+  const procedure = procedureOf(sightings.map(({ round }) => round));
+  const outline = procedure.map((step) => (typeof step === 'string' ? code(step) : step.kind));
+  const occasions = new Set(procedure.map((step) => (typeof step === 'string' ? purposeOf(step) : step.kind)));
+  const cited = [
+    ...sightings.slice(0, 3).flatMap(({ round }) => round),
+    ...procedure.filter((it) => typeof it !== 'string'),
+  ];
   return {
     origin: 'routine',
     draft: {
       name: skillNameOf(['run', ...purposes]),
-      description: `Runs ${steps.map(code).join(', then ')}.`,
-      whenToUse: `Use when a change in ${projectName} calls for ${purposes.join(', ')}.`,
+      description: `Runs ${clip(outline.join(', then '), 700)}.`,
+      whenToUse: `Use when a change in ${projectName} calls for ${clip([...occasions].join(', '), 200)}.`,
       content: [
         `# Run ${purposes.join(', ')}`,
         '## Steps',
-        steps.map((step, at) => `${at + 1}. ${code(step)}`).join('\n'),
+        procedure.map((step, at) => `${at + 1}. ${code(textOf(step))}`).join('\n'),
         '## Check',
         'Each command exits with 0. If one fails, fix the cause before you go on.',
       ].join('\n\n'),
     },
     findings: steps,
     reason: `These commands succeeded in this order ${sightings.length} times, in ${plural(sessionsIn(sightings), 'session')}.`,
-    evidence: [
-      ...new Map(
-        sightings
-          .slice(0, 3)
-          .flatMap((seen) => seen.evidenceOfSteps)
-          .map((one) => [`${one.session}:${one.line}`, one]),
-      ).values(),
-    ],
+    evidence: [...new Map(cited.map(({ evidence: it }) => [`${it.session}:${it.line}`, it])).values()].sort(
+      (one, other) => one.line - other.line,
+    ),
   };
 }
 
@@ -61,7 +64,7 @@ function weightOf({ steps, sightings }: Series): number {
 
 /** A repeated series also repeats when begun in the middle, but then it straddles the work between its rounds. */
 function spreadOf({ sightings }: Series): number {
-  return sightings.reduce((sum, seen) => sum + (seen.evidenceOfSteps.at(-1)?.line ?? 0) - seen.evidence.line, 0);
+  return sightings.reduce((sum, seen) => sum + (seen.round.at(-1)?.evidence.line ?? 0) - seen.evidence.line, 0);
 }
 
 /** Every run of two or more steps that each do something else. With `among`, only those that it has. */
@@ -75,7 +78,7 @@ function seriesIn(observations: Observation[], among?: Map<string, Series>): Map
         const key = steps.join('\n');
         if (among ? !among.has(key) : new Set(steps.map(purposeOf)).size < steps.length) break;
         const series = found.get(key) ?? { steps, sightings: [] };
-        series.sightings.push({ ...first, evidenceOfSteps: part.map(({ evidence }) => evidence) });
+        series.sightings.push({ ...first, round: part });
         found.set(key, series);
       }
     }

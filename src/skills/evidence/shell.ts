@@ -23,6 +23,19 @@ const WORK = [
   /^git (?:push .*--(?:follow-)?tags|submodule update|lfs pull)\b/,
 ];
 
+/** The incidental commands that change something, so that a procedure may depend on them. */
+const CHORES = [
+  /^(?:rm|rmdir|cp|mv|mkdir|ln|chmod|touch|p?kill|wget|sed (?:-\w+ )?-i\S*) /,
+  /^git (?:add|am|apply|checkout|cherry-pick|clean|clone|commit|fetch|merge|mv|pull|push|rebase|reset|restore|revert|rm|switch)(?: |$)/,
+  /^git (?:stash(?! list| show)|(?:tag|branch) (?:-[adDfmMs]|\w)|worktree (?:add|remove|prune))/,
+  /^gh \w+ (?:create|merge|close|edit|delete|upload|download|run)\b/,
+  /^curl (?:.* )?(?:-\w*[oOdFTX]\b|--(?:output|remote-name|request|data|form|json|upload-file))(?! \/dev\/null)/,
+  /^find .* -(?:delete|exec rm)\b/,
+];
+const KIND =
+  /^(?:rm|rmdir|cp|mv|mkdir|ln|touch|p?kill)(?= )|^\S+(?: (?:run|exec|pr|release))?(?: [a-z][a-z:-]*(?= |$))?/;
+const GIT_OPTIONS = /^git (?:-[cC] \S+ |--[\w=-]+ )+/;
+
 /** What runs another program, and is as incidental as that one. */
 const WRAPPER = /^(?:(?:sudo|rtk|nice|nohup|time|timeout \S+) )+/;
 const CMDLET_THAT_LOOKS = /^(?:get|select|where|sort|format|measure|out|write|foreach)-[a-z]+$/;
@@ -32,15 +45,23 @@ const HERE_STRING = /@['"]\r?\n/;
 const COMMIT_HASH = /(?<![\w-])(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,40}(?![\w-])/;
 const SCRATCH_OUTPUT = /^\/dev\/|\/tmp\b|\$|\.(?:log|out)$|^nul$/i;
 
+export interface Call {
+  /** The program and its subcommand. */
+  kind: string;
+  /** With the folder, variables and files that it ran with. Absent where those cannot be told or repeated. */
+  step?: string;
+  /** It does the project's work, such as building and testing, rather than a chore beside it. */
+  isWork: boolean;
+}
+
 /**
- * The commands in a shell line that do the project's work, such as building and testing, without the filters after
- * them. Each keeps the folder, variables and files that it ran with, or is left out where they cannot be told.
- * `ranIn` is where a line that enters none ran. Nothing is returned for a line whose exit code says nothing about them.
+ * The commands in a shell line that change something, without the filters after them. `ranIn` is where a line that
+ * enters no folder ran. A line that cannot be read whole, or whose exit code says nothing, gives only their kinds.
  */
-export function stepsOf(line: string, ranIn = ''): string[] {
-  if (line.length > LONGEST_LINE || HERE_STRING.test(line)) return [];
-  const script = parse(line);
-  if (script.errors?.length || script.commands.some(({ background }) => background)) return [];
+export function callsOf(line: string, ranIn = ''): Call[] {
+  const whole = line.length > LONGEST_LINE || HERE_STRING.test(line) ? undefined : parse(line);
+  const isExact = whole && !whole.errors?.length && !whole.commands.some(({ background }) => background);
+  const script = isExact ? whole : parse(line.slice(0, LONGEST_LINE).replace(/(?:["'`$]|<<)[^]*/, ''));
   const commands = script.commands.flatMap(({ command }) => commandsIn(command));
   if (commands.some(({ name }) => name && !PROGRAM.test(name.value))) return [];
   const moves = (command: Command): boolean => /^(?:cd|pushd|popd|set-location)$/.test(programOf(command));
@@ -50,10 +71,21 @@ export function stepsOf(line: string, ranIn = ''): string[] {
     if (moves(command)) folder = entered(folder, command.args[0]?.text);
     if (programOf(command) === 'export')
       exported.push(...command.args.flatMap(({ text }) => (text.includes('=') ? text : [])));
-    const step = stepOf(command, exported);
-    if (!step || folder === undefined || /[$`]/.test(folder)) return [];
-    return [inPlainFolder(folder ? `(cd ${folder} && ${step})` : step)];
+    if (!isWork(command) && !isChore(command)) return [];
+    const call = { kind: KIND.exec(wordsOf(command))?.[0] ?? '', isWork: isWork(command) };
+    const step = isExact && stepOf(command, exported);
+    if (!step || folder === undefined || /[$`]/.test(folder)) return call;
+    return { ...call, step: inPlainFolder(folder ? `(cd ${folder} && ${step})` : step) };
   });
+}
+
+/** The project's work in a shell line, where it can be repeated as it ran. */
+export function stepsOf(line: string): string[] {
+  return stepsAmong(callsOf(line));
+}
+
+export function stepsAmong(calls: Call[]): string[] {
+  return calls.flatMap((call) => (call.isWork && call.step) || []);
 }
 
 /** One spelling for each folder of the project, and none for its root. */
@@ -71,6 +103,12 @@ function entered(from: string | undefined, to: string | undefined): string | und
 function commandsIn(node: Statement['command']): Command[] {
   if (node.type === 'Command') return [node];
   if (node.type === 'AndOr' && !node.operators.includes('||')) return node.commands.flatMap(commandsIn);
+  if (node.type === 'AndOr') {
+    // A chore that may fail, as in `rm -r dist || true`, is still part of the procedure.
+    const [tried, otherwise, ...more] = node.commands;
+    const isOptional = otherwise?.type === 'Command' && programOf(otherwise) === 'true' && more.length === 0;
+    return tried && isOptional ? commandsIn(tried).filter((it) => isChore(it) && !isWork(it)) : [];
+  }
   if (node.type !== 'Pipeline' || node.prefixes.some(({ type }) => type === 'Negation')) return [];
   // The first half of `pg_dump a | psql b` is not a step.
   const feedsWork = node.commands.slice(1).flatMap(commandsIn).some(isWork);
@@ -79,7 +117,7 @@ function commandsIn(node: Statement['command']): Command[] {
 
 function stepOf(command: Command, exported: string[]): string | undefined {
   const hasInlineInput = command.redirects.some(({ type }) => type !== 'Redirect');
-  if (!command.name || hasInlineInput || !isWork(command)) return undefined;
+  if (!command.name || hasInlineInput) return undefined;
   const assignments = command.prefix.flatMap((part) => (part.type === 'Assignment' ? [part.text] : []));
   const words = [command.name, ...command.args].map(({ text }) => text);
   const step = [...exported, ...assignments, ...words, ...filesOf(command)].join(' ');
@@ -87,12 +125,23 @@ function stepOf(command: Command, exported: string[]): string | undefined {
 }
 
 function isWork(command: Command): boolean {
-  const call = [programOf(command), ...command.args.map(({ text }) => text)].join(' ').replace(WRAPPER, '');
+  const call = wordsOf(command);
   const [program = '', ...words] = call.split(' ');
   if (!program || words.some((word) => word === '--help')) return false;
   const looksIncidental =
     INCIDENTAL.has(program) || CMDLET_THAT_LOOKS.test(program) || words.slice(0, 2).some((word) => QUERY.test(word));
   return !looksIncidental || WORK.some((work) => work.test(call));
+}
+
+function isChore(command: Command): boolean {
+  const call = wordsOf(command);
+  const writes = /^(?:echo|printf|cat) /.test(call) && filesOf(command).some((file) => file.startsWith('>'));
+  return writes || (!call.includes(' --help') && CHORES.some((chore) => chore.test(call)));
+}
+
+function wordsOf(command: Command): string {
+  const words = [programOf(command), ...command.args.map(({ text }) => text)];
+  return words.join(' ').replace(WRAPPER, '').replace(GIT_OPTIONS, 'git ');
 }
 
 function programOf({ name }: Command): string {

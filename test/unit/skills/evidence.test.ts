@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict';
-import { mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stepsOf } from '../../../src/skills/evidence/shell';
 import { readSkillText } from '../../../src/skills/format';
 import { acceptProposals, listProposals, rejectProposals } from '../../../src/skills/inbox';
+import { irreversibleIn } from '../../../src/skills/irreversible';
 import { openSession } from '../../../src/workflows/open';
+import { readSealed, sealed } from '../../../src/store/sealed';
 import { reflect } from '../../../src/workflows/reflect';
 import { useModelServer } from '../../harness/model-server';
 import { useSandbox } from '../../harness/sandbox';
@@ -101,6 +103,107 @@ describe('reflection with no model', () => {
       transcript.reply('Released.');
     }
     assert.deepEqual((await proposed(transcript))[0].findings, release);
+  });
+
+  const roundsOf = (commandsOf, transcript = session(1)) => {
+    for (let round = 0; round < 3; round++) {
+      transcript.human('Release the next version.');
+      for (const command of commandsOf(round)) transcript.bash(command);
+      transcript.reply('Released.');
+    }
+    return transcript;
+  };
+  const listIn = ({ text }) => [...text.matchAll(/^\d+\. (?:Run )?`(.*)`/gm)].map(([, step]) => step);
+
+  it('keeps the file and git commands that every round of a routine had, each in its place', async () => {
+    const [proposal] = await proposed(
+      roundsOf((round) => [
+        ...(round === 1 ? ['git stash', 'rm notes.txt'] : []),
+        'git pull --rebase && git status',
+        'rm -rf dist || true',
+        'npm run build',
+        'cd dist && cp ../README.md . && ls',
+        'npm pack',
+        'git -C site push origin pages',
+      ]),
+    );
+    assert.deepEqual(listIn(proposal), [
+      'git pull --rebase',
+      'rm -rf dist',
+      'npm run build',
+      '(cd dist && cp ../README.md .)',
+      'npm pack',
+      'git -C site push origin pages',
+    ]);
+    assert.match(proposal.description, /git pull, then rm, then `npm run build`.*calls for .*git push\.$/);
+    assert.ok(proposal.evidence.some(({ quote }) => quote.includes('rm -rf dist')));
+  });
+
+  it('names a step whose arguments change or cannot be repeated, and leaves it to a person', async () => {
+    const [proposal] = await proposed(
+      roundsOf((round) => [
+        'npm run build',
+        'docker tag shop shop:$VERSION',
+        'npm test',
+        `git commit -m "$(cat <<'EOF'\nRelease ${round}\nEOF\n)"`,
+        `git tag v1.${round}`,
+      ]),
+    );
+    assert.deepEqual(listIn(proposal), ['npm run build', 'docker tag …', 'npm test', 'git commit …', 'git tag …']);
+    assert.match(proposal.cautions.join(), /arguments.*: docker tag …; git commit …; git tag …/);
+  });
+
+  it('makes no routine of file and git commands alone', async () => {
+    assert.deepEqual(await proposed(roundsOf(() => ['rm a.txt', 'git add -A', 'npm test', 'git push'])), []);
+  });
+
+  it('never applies a step that deletes or publishes, though the user has asked for it', async () => {
+    await libraryIn(sandbox.project, { 'skills.autoApply': true });
+    const transcript = session(1).human('Run rm stock.db first.').reply('Yes.');
+    const [{ applied, cautions }] = await proposed(roundsOf(() => ['rm stock.db', 'make', 'npm test'], transcript));
+    assert.deepEqual([applied, cautions.length], [false, 1]);
+    assert.match(cautions[0], /publish, deploy or delete: rm stock\.db$/);
+    const risky =
+      `rm -Rf a,sudo rmdir a,mv a b,cp a b,git rm a,git clean -fd,git checkout -- .,git restore a,git branch -D a
+      git stash clear,git worktree remove a,git tag -d v1,git push,gh pr merge 1,gh release create v1,find . -delete
+      curl -X POST a,curl -d @a b,Remove-Item a,(cd a && rm b),(cd a && git push),kill 1,ln -sf a b,echo 1 > a`.split(
+        /,|\n +/,
+      );
+    const harmless = [
+      'mkdir -p a',
+      'git add -A',
+      'git pull',
+      'npm run format',
+      'docker run --rm a',
+      'make 2> /dev/null',
+    ];
+    assert.deepEqual(irreversibleIn([...risky, ...harmless].map((it) => `\`${it}\``).join('\n')), risky);
+  });
+
+  it('keeps the file commands in a fix and in a draft', async () => {
+    const met = (number) =>
+      session(number)
+        .human('Run the tests.')
+        .bash('npm test', "Error: Cannot find module './generated/schema'", 1)
+        .bash(`rm -rf node_modules && ${number === 1 ? 'git stash && ' : ''}npm install`)
+        .bash('npm test')
+        .reply('They pass.');
+    await reflectOn(met(1));
+    assert.deepEqual(listIn((await proposed(met(2)))[0]), ['rm -rf node_modules', 'npm install']);
+    const draft = JSON.parse(sandbox.distill(['skills', 'draft', '--transcript', met(2).save(), '--json']).stdout);
+    assert.deepEqual(listIn(draft), ['rm -rf node_modules', 'npm install', 'npm test']);
+  });
+
+  it('counts a round that an earlier release observed, which says nothing of file commands', async () => {
+    const round = (number) => session(number).human('Build.').bash('rm -rf dist && make && npm test').reply('Done.');
+    await reflectOn(round(1));
+    const folder = join(library.project.folder, 'skills/observed');
+    const file = join(folder, readdirSync(folder)[0]);
+    const { streaks, ...rest } = await readSealed(file);
+    const bare = streaks.map((streak) => streak.map(({ step, evidence, time }) => ({ step, evidence, time })));
+    sandbox.write(file, sealed({ ...rest, streaks: bare }));
+    await reflectOn(round(2));
+    assert.deepEqual(listIn((await proposed(round(3)))[0]), ['rm -rf dist', 'make', 'npm test']);
   });
 
   it('proposes nothing from looking around or from a series that fails', async () => {

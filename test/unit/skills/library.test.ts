@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
-import { chmodSync, existsSync, mkdirSync, readFileSync, realpathSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, realpathSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { archiveSkills, restoreSkills } from '../../../src/skills/archive';
 import { listChanges, undo } from '../../../src/skills/changes';
 import { adoptSkills, editSkill, mergeSkills, moveSkills, pinSkills, renameSkill } from '../../../src/skills/curate';
 import { readSkillText, renderSkill } from '../../../src/skills/format';
+import { acceptProposals, storeProposal } from '../../../src/skills/inbox';
 import { overviewOf, summaryOf } from '../../../src/skills/overview';
 import { DistillError } from '../../../src/errors';
 import { useSandbox } from '../../harness/sandbox';
@@ -72,6 +73,38 @@ describe('the skill library', () => {
     for (const [name, [, problem]] of Object.entries(broken)) assert.match(flagsOf(skills[name]), problem);
     assert.match(flagsOf(skills.dangling), /leads nowhere/);
     assert.deepEqual([everything(), existsSync(ran)], [before, false]);
+  });
+
+  it('names the line and the slip that keeps front matter from being read', async () => {
+    for (const [more, problem] of [
+      ['license:\u00a0MIT\n', /line 4 has a no-break space/],
+      ['metadata:\n\u00a0\u00a0owner: web\n  team: a\n', /line 5 has a no-break space/],
+      ['metadata:\n\towner: web\n', /line 5 is indented with a tab/],
+      ['compatibility: Needs: git\n', /line 4 has ": " in its value/],
+    ]) {
+      add('one', skillText('one', { more }).replaceAll('\n', '\r\n'));
+      assert.match(flagsOf((await listed()).one), problem);
+    }
+    await assert.rejects(adoptSkills(library, ['one']), /line 4 has ": " in its value/);
+    add('one', skillText('one', { description: '"Use when: 5\u00a0km."' }));
+    assert.deepEqual((await listed()).one.flags, []);
+  });
+
+  it('adopts and renames whatever the spelling of the keys', async () => {
+    add('one', '---\n"name" : one\ndescription: One.\nmetadata: # ours\n\n# who\n    owner: web\n---\nSteps.\n');
+    await adoptSkills(library, ['one']);
+    await renameSkill(library, 'one', 'new-one');
+    assert.equal(
+      textOf('new-one'),
+      '---\nname: new-one\ndescription: One.\nmetadata: # ours\n    distilled-by: session-distiller\n\n# who\n    owner: web\n---\nSteps.\n',
+    );
+  });
+
+  it('tells code from prose around a fence inside a fence', async () => {
+    const body =
+      '````md\n```sh\nscripts/inner.sh\n```\n````\n~~~\n```\n~~~\nSay scripts/prose.sh, see [it](assets/a.md).';
+    add('one', skillText('one', { body }));
+    assert.equal(flagsOf((await listed()).one), 'missing: It names what is not there: scripts/inner.sh, assets/a.md.');
   });
 
   it('flags a stale skill unless it is pinned, a near-duplicate, and a file or script that is gone', async () => {
@@ -158,6 +191,51 @@ describe('the skill library', () => {
     assert.deepEqual(everything(), [{}, {}, {}]);
     await restoreSkills(library, ['one']);
     assert.deepEqual(everything(), before);
+  });
+
+  const newcomers = {
+    accepted: async () => {
+      await storeProposal(library, { id: 'one-1', name: 'one', text: skillText('one'), evidence: [] });
+      await acceptProposals(library, ['one']);
+    },
+    renamed: () => (add('two'), renameSkill(library, 'two', 'one')),
+    moved: () => {
+      sandbox.write(join(sandbox.home, '.agents/skills/one/SKILL.md'), skillText('one'));
+      return moveSkills(library, ['user:one']);
+    },
+  };
+  for (const [how, arrive] of Object.entries(newcomers)) {
+    it(`does not pass the pin of a deleted skill to one that is ${how} into its place`, async () => {
+      add('one');
+      await pinSkills(library, ['one'], true);
+      rmSync(at('one'), { recursive: true });
+      await arrive();
+      assert.equal((await listed()).one.pinned, false);
+    });
+  }
+
+  it('archives a pin with its skill, and not for a namesake to inherit', async () => {
+    add('one');
+    await pinSkills(library, ['one'], true);
+    await archiveSkills(library, ['one']);
+    await undo(library);
+    assert.equal((await listed()).one.pinned, true);
+    await archiveSkills(library, ['one']);
+    add('one');
+    assert.equal((await listed()).one.pinned, false);
+    await renameSkill(library, 'one', 'two');
+    await restoreSkills(library, ['one']);
+    const { one, two } = await listed();
+    assert.deepEqual([one.pinned, two.pinned], [true, false]);
+  });
+
+  it('keeps a skill pinned when its twin in another folder is archived or renamed', async () => {
+    add('one');
+    await pinSkills(library, ['one'], true);
+    for (const act of [(twin) => archiveSkills(library, [twin]), (twin) => renameSkill(library, twin, 'two')]) {
+      await act(sandbox.write('.claude/skills/one/SKILL.md', skillText('one')));
+      assert.equal((await listed()).one.pinned, true);
+    }
   });
 
   it('changes all of several skills or none', async () => {
