@@ -3,6 +3,7 @@ import type { Audit } from '../../checkpoint/audit';
 import { reminderText } from '../../checkpoint/audit-text';
 import { DistillError } from '../../errors';
 import type { Services, WatchedSession } from '../services';
+import { tellOfDroppedRules } from './notice';
 import { AuditReports } from './reports';
 import { auditRows } from './rows';
 
@@ -23,6 +24,7 @@ export function activate(services: Services): void {
     throw new DistillError('not-found', `This ${session.agent.name} session has not been compacted yet.`);
   };
 
+  tellOfDroppedRules(services, auditOf);
   commands.register('distill.audit', async (argument?: unknown) => {
     const [session, audit] = await resolve(argument);
     if (!commands.isCall(argument)) await reports.open(session, audit);

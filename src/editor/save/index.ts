@@ -4,6 +4,7 @@ import type { SaveJob } from '../../workflows/save/job';
 import type { Report } from '../../workflows/save/report';
 import { plainText } from '../plain-text';
 import type { Services } from '../services';
+import { inTurn, offerExtras } from './extras';
 import { offerNextStep } from './offer';
 import { askInPreview } from './preview';
 import type { Ask } from './work';
@@ -92,10 +93,8 @@ async function run(
     });
     saves.newest = report;
     services.log.background('The offers after a save', async () => {
-      if (mayAsk) await offerNextStep(services, session, report);
-      // The offer can be left open past a later save, whose block is then the one to point at.
-      if (report === saves.newest && report.block && !report.failed)
-        await services.inWorker('offerExtras', session.address, settings, report.block);
+      if (mayAsk) await inTurn(services, () => offerNextStep(services, session, report));
+      await offerExtras(services, session, settings, report, () => report === saves.newest);
     });
     return report;
   } finally {

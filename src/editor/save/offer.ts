@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Report } from '../../workflows/save/report';
 import { reportText, verdict } from '../../workflows/save/report-text';
+import { claimCompaction } from '../audit/notice';
 import { copyText } from '../clipboard';
 import { plainText } from '../plain-text';
 import type { Services, WatchedSession } from '../services';
@@ -56,6 +57,7 @@ async function compact(services: Services, session: WatchedSession, sentence: st
     const waiting = services.sessions.onCompacted((compacted) => {
       if (compacted.key !== session.key) return;
       waiting.dispose();
+      services.log.background('Claiming a compaction', () => claimCompaction(services, compacted));
       services.log.background('Sending the resume sentence', () => services.agents.send(compacted, sentence, SENTENCE));
     });
     services.context.subscriptions.push(waiting);

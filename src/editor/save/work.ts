@@ -28,17 +28,17 @@ export async function save(
   return asking.run('not', () => saveSession({ ...job, session, consent: given, progress, signal }));
 }
 
-/** Puts the questions that a save held back and that were never put, one after the other. */
-export async function offerExtras(address: Address, settings: Settings, block: SavedBlock): Promise<void> {
-  const answers = await Promise.all([consentTo('model'), consentTo('pointers')]);
-  if (!answers.includes('not asked')) return;
+export async function offerModel(address: Address, settings: Settings): Promise<void> {
+  if (chosenModel(settings) || (await consentTo('model')) !== 'not asked') return;
+  const session = await openAt(address);
+  await asking.run('waiting', () => modelFor(session, settings));
+}
+
+export async function offerPointers(address: Address, settings: Settings, block: SavedBlock): Promise<void> {
+  if ((await consentTo('pointers')) !== 'not asked') return;
   const session = await openAt(address);
   const { anchor, workstream, file: path, state } = block;
-  await asking.run('waiting', async () => {
-    if (!chosenModel(settings)) await modelFor(session, settings);
-    if ((await consentTo('pointers')) === 'not asked')
-      await pointMemories(session, settings, { anchor, workstream, path, state });
-  });
+  await asking.run('waiting', () => pointMemories(session, settings, { anchor, workstream, path, state }));
 }
 
 export async function committedText(root: string, path: string): Promise<string> {
