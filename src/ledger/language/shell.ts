@@ -4,9 +4,10 @@ import { pattern } from './patterns';
 /** A `check` tests, builds or lints. A `probe` only looks, so its exit code is an answer and not a failure. */
 export type Purpose = 'check' | 'probe' | 'other';
 
-const PROBE = pattern`^(?:ls|cat|head|tail|grep|rg|find|fd|which|type|command|test|\[|diff|cmp|wc|pwd|echo|printf|sed(?! (?:-\w+ )?-i)|awk|nl|jq|stat|file|
+const PROBE = pattern`^(?:ls|cat|head|tail|grep|rg|find(?!.* -delete\b)|fd|which|type|command|test|\[|diff|cmp|wc|pwd|echo|printf|sed(?! (?:-\w+ )?-i)|awk|nl|jq|stat|file|
   tree|ps|pgrep|lsof|sleep|true|du|sort|cd|export|set|source|get-\w+|select-\w+|test-path|
-  git (?:-C \S+ )?(?:status|diff|log|show|grep|branch|rev-parse|ls-\w+|blame|remote|config|cat-file|check-ignore|merge-base)|
+  git (?:-C \S+ )?(?:status|diff|log|show|grep|branch(?! -[dm]| --delete| --move)|rev-parse|ls-\w+|blame|
+  remote(?! (?:add|remove|rm|rename|set-url) )|config|cat-file|check-ignore|merge-base)|
   gh \w+ (?:view|list|diff|checks|status))(?:\s|$)`;
 const LAUNCHER = String.raw`(?:npx|bunx|uvx|(?:uv|poetry|pnpm|bundle|mise) (?:run|exec)(?: --)?|python3? -m) `;
 const CHECK = pattern`^(?:${LAUNCHER})?(?:\S{0,80}/)?

@@ -150,3 +150,12 @@ describe("Codex's other ways to tell a result", () => {
     );
   });
 });
+
+describe('A program that mostly only looks', () => {
+  it('counts among the commands where it changes something', () => {
+    const changing = ['git branch -D old', 'git remote add fork ../fork', 'find . -name "*.orig" -delete'];
+    const story = start();
+    for (const command of [...changing, 'git branch --merged', 'git remote -v', 'find . -type f']) story.run(command);
+    assert.deepEqual(textsOf(story.ledger().commands), changing);
+  });
+});
