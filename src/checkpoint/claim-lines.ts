@@ -1,5 +1,5 @@
 import type { Ledger } from '../ledger/ledger';
-import { runOf, type Exchanges } from './exchanges';
+import { placeOf, runOf, type Exchanges } from './exchanges';
 import { isBegun, lastWords } from './in-hand';
 import { lineOf, type Line } from './line';
 import { outlastsPlan, replacedAmong } from './overtaken';
@@ -73,6 +73,8 @@ export function claimLines(
       const isApproach = fact.announces && source.line === firstInHand?.source.line;
       const isStepTaken = fact.announces && text.length < FILLER.length && source.line < lineOf(ledger.lastSaid);
       if (!isApproach && (isStepTaken || (source.line < recentFrom && isOfTheMoment(fact)))) return [];
+      // What a job's end woke the agent to say follows its answer.
+      if (exchange.isLatest) return { ...quotationOf(fact), ...placeOf(exchange), label: 'Agent, later' };
       const group = exchange.request.status === 'open' ? 'progress' : 'afterwards';
       const factor = isApproach ? 4 : source.line >= recentFrom ? 1.4 : 1;
       return { ...quotationOf(fact), section: 'subtask', group, weight: weight * factor };

@@ -42,8 +42,19 @@ export function pastLines(facts: RankedFact[], headlines: RankedFact[], exchange
     if (line) lines.push(line);
     previous = line;
   }
+  const latest = exchanges.all.find(({ isLatest }) => isLatest);
+  if (latest) lines.push(...bareOutcomeOf(latest, lines));
   answerQuestions(lines, verdicts, exchanges);
   return lines;
+}
+
+/** An answer such as "No findings." holds no fact, yet without it the last request would seem to have none. */
+function bareOutcomeOf(exchange: Exchange, lines: Line[]): Line[] {
+  const { head, request } = exchange;
+  if (!head || !request.outcome || request.acknowledged || lines.some(({ answers }) => answers === head)) return [];
+  const { text, source } = request.outcome;
+  const quotation = { label: 'Agent', text: inline(text), source, weight: 0 };
+  return [{ ...quotation, ...placeOf(exchange), answers: head, needs: [head] }];
 }
 
 function replyOf(fact: RankedFact, exchange: Exchange): Line {
@@ -89,7 +100,7 @@ function givesVerdict({ source, text }: Fact, request: Request, previous: Fact |
   return YES_OR_NO.test(text) && (previous?.source.line ?? 0) <= request.source.line;
 }
 
-/** A question brings an answer with it: the agent's verdict, unless something else that it said weighs much more. */
+/** A question, or the last request, brings an answer with it: the verdict, unless something else weighs much more. */
 function answerQuestions(lines: Line[], verdicts: Set<Line>, exchanges: Exchanges): void {
   const best = new Map<Line, Line>();
   const rank = (line: Line): number => line.weight * (verdicts.has(line) ? (YES_OR_NO.test(line.text) ? 6 : 2) : 1);
@@ -97,8 +108,8 @@ function answerQuestions(lines: Line[], verdicts: Set<Line>, exchanges: Exchange
     const rival = line.answers && best.get(line.answers);
     if (line.answers && (!rival || rank(line) > rank(rival))) best.set(line.answers, line);
   }
-  for (const { head, request } of exchanges.all) {
-    if (!head || !isQuestion(request)) continue;
+  for (const { head, request, isLatest } of exchanges.all) {
+    if (!head || !(isQuestion(request) || (isLatest && request.outcome))) continue;
     const answer = best.get(head);
     if (answer) head.needs = [...(head.needs ?? []), answer];
     else head.weight /= 2;

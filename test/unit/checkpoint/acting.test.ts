@@ -20,6 +20,22 @@ describe("a checkpoint's last section", () => {
     assert.equal(under(past, answered(), { task: 'Revert the writer' }), EXCHANGE);
   });
 
+  it('never shows the last request without its answer', () => {
+    const story = new Story().turn(GOAL).human('Review the quoting in the writer once more.');
+    story.run('git diff').reply('No findings.');
+    for (const budget of [150, 200, 2400]) {
+      assert.match(under('The last exchange', story, { budget }), /^$|once more\.\n {2}- Agent: No findings\.\n$/);
+    }
+    assert.match(under('The last exchange', story), /No findings/);
+  });
+
+  it('tells what the agent was woken to say after its answer, and in that order', () => {
+    const late = 'The benchmark of `writeCell` came back at 90 ms for 10,000 rows.';
+    const story = answered().add({ kind: 'process-ended', id: 'b1', exitCode: 0 });
+    story.add({ kind: 'activity', state: 'busy' }).add(aside(late));
+    assert.equal(under('The last exchange', story), `${EXCHANGE}- Agent, later: ${late}\n`);
+  });
+
   it('says whose move it is', () => {
     assert.match(textOf(answered()), /No request is pending: .* the next move is the user's\./);
   });
