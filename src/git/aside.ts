@@ -25,6 +25,7 @@ export interface Work {
 
 const LATEST_MOVES = 1000;
 const COMMITTED = /^(\w+) (\d+) (?:commit|revert|rebase \((?!start|abort|finish))/gm;
+const MOVE = /^(\w+) \d+ (?:checkout: moving from (\S+))?/gm;
 /** Git tries each on every entry, so with more it is as quick to list the whole index. */
 const MOST_PATHSPECS = 50;
 
@@ -40,7 +41,7 @@ export async function workAside(state: RepositoryState, { paths, hashes, since, 
     ignored: await ignoredAmong(state.root, paths),
     stashes: await stashesSince(state.root, since),
     commits: state.hasRemote ? await onOtherBranches(state, ours) : [],
-    stranded: await leftDetached(state.root, ours, reflog),
+    stranded: await leftDetached(state, ours, reflog),
   };
 }
 
@@ -80,18 +81,30 @@ async function onOtherBranches({ root, head }: RepositoryState, hashes: string[]
   return found;
 }
 
-/** The reflog gives a hash in place of a branch's name where a detached HEAD was left. An amended commit has no such entry. */
-async function leftDetached(root: string, hashes: string[], reflog: string): Promise<CommitSummary[]> {
-  const tips = new Set(reflog.match(/(?<=^\w+ \d+ checkout: moving from )[\da-f]{40,64}(?= )/gm));
-  if (tips.size === 0 || hashes.length === 0) return [];
-  const unreached = await commitsIn(root, ['--ignore-missing', ...tips, '--not', '--all']);
-  const left: CommitSummary[] = [];
-  for (const { hash, subject } of unreached) {
-    if (!hashes.some((ours) => hash.startsWith(ours))) continue;
-    const isPicked = (await tryGit(root, ['cherry', 'HEAD', hash, `${hash}^`])).stdout.startsWith('-');
-    if (!isPicked) left.push({ hash, subject: redact(subject) });
+async function leftDetached(
+  { root, branch }: RepositoryState,
+  hashes: string[],
+  reflog: string,
+): Promise<CommitSummary[]> {
+  const [left, onBranch] = [new Set<string>(), new Set<string>()];
+  let isOnBranch = !!branch;
+  for (const [, hash = '', from] of reflog.matchAll(MOVE)) {
+    if (isOnBranch) onBranch.add(hash);
+    if (!from) continue;
+    // The reflog gives a hash in place of a branch's name where a detached HEAD was left.
+    isOnBranch = !/^[\da-f]{40,64}$/.test(from);
+    if (!isOnBranch) left.add(from);
   }
-  return left;
+  // What a branch once had and has no more was amended, rebased or deleted on purpose.
+  const tips = [...left].filter((hash) => !onBranch.has(hash));
+  if (tips.length === 0 || hashes.length === 0) return [];
+  const stranded: CommitSummary[] = [];
+  for (const { hash, subject } of await commitsIn(root, ['--ignore-missing', ...tips, '--not', '--all'])) {
+    if (onBranch.has(hash) || !hashes.some((ours) => hash.startsWith(ours))) continue;
+    const isPicked = (await tryGit(root, ['cherry', 'HEAD', hash, `${hash}^`])).stdout.startsWith('-');
+    if (!isPicked) stranded.push({ hash, subject: redact(subject) });
+  }
+  return stranded;
 }
 
 /** A branch whose upstream is unknown was squashed and deleted there, or pushed from a single-branch clone. */

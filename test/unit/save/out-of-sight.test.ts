@@ -96,6 +96,26 @@ describe('work that git status does not show', () => {
     box.safe('--yes');
   });
 
+  it('is safe when such a commit was given a branch, and then amended there', () => {
+    box.clean();
+    box.git('switch', '--detach');
+    commitFiles(box.project, { 'upload.js': '1\n' }, 'Add retries');
+    box.git('switch', '--create', 'retries');
+    box.write('upload.js', '2\n');
+    box.git('commit', '--all', '--amend', '--no-edit');
+    assert.doesNotMatch(box.safe('--yes').report, /Left on no branch/);
+  });
+
+  it('is safe when commits that a bisect visited were squashed', () => {
+    box.clean();
+    for (const retries of [1, 2, 3, 4]) commitFiles(box.project, { 'upload.js': `${retries}\n` }, 'Retry more');
+    box.git('bisect', 'start', 'HEAD', 'HEAD~4');
+    box.git('bisect', 'reset');
+    box.git('reset', '--soft', 'HEAD~4');
+    box.git('commit', '--message', 'Add retries');
+    assert.doesNotMatch(box.safe('--yes').report, /Left on no branch/);
+  });
+
   it('passes over one from before the session, and a fetched one that was only looked at', () => {
     box.clean();
     process.env.GIT_COMMITTER_DATE = '2025-01-01T00:00:00Z';
