@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { redactKnown } from '../secrets/redact';
 import { addsConflictMarkers } from './conflicts';
 import { movesInto } from './moves';
@@ -48,6 +48,8 @@ export interface PlanOptions {
   largeFileMb: number;
   /** The absolute paths that the session changed. */
   touched: ReadonlySet<string>;
+  /** The session's commands that take files out of the index and leave them on disk. */
+  untracking?: readonly string[];
   /** The name of the other live session that edited an absolute path. */
   editedElsewhere: ReadonlyMap<string, string>;
   /** The session did no work of its own in this repository. */
@@ -128,8 +130,11 @@ function isMisnamed({ path }: Change): boolean {
 }
 
 /** After `git rm --cached` the deletion is what the user asked for. After `git mv`, the session may write the path anew. */
-async function isWrittenAnew(root: string, change: Change, { touched }: PlanOptions): Promise<boolean> {
+async function isWrittenAnew(root: string, change: Change, { touched, untracking }: PlanOptions): Promise<boolean> {
   if (!change.isOnDisk || !touched.has(join(root, change.path))) return false;
+  const names = change.path.split('/');
+  const mayName = (word: string): boolean => /[*$]|^\.$/.test(word) || names.includes(basename(word));
+  if (untracking?.some((command) => command.split(/[\s"';]+/).some(mayName))) return false;
   return (await tryGit(root, ['hash-object', '--', change.path])).stdout.trim() !== objectOf(change);
 }
 

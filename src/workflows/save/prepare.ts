@@ -13,6 +13,8 @@ import type { SaveJob } from './job';
 import { editsOfLiveSessions } from './live-edits';
 import { changedPaths, touchedRepositories, type Touched } from './repositories';
 
+const UNTRACKS = /\brm (?=[^&|;\n]*--cached)[^&|;\n]*/g;
+
 export interface Prepared {
   preview: Preview;
   /** The repositories that could not be planned. */
@@ -29,6 +31,7 @@ export async function prepareSync(job: SaveJob): Promise<Prepared> {
     session,
     dirty.map(({ root }) => root),
   );
+  const untracking = session.ledger.commands.flatMap(({ source }) => source.quote.match(UNTRACKS) ?? []);
   const prepared: Prepared = { preview: { repositories: [] }, failed: [] };
   for (const repository of repositories) {
     if (repository.kind !== 'read') {
@@ -41,6 +44,7 @@ export async function prepareSync(job: SaveJob): Promise<Prepared> {
         gate: repository.settings['git.gate'],
         largeFileMb: repository.settings['git.largeFileMb'],
         touched: new Set(changed.keys()),
+        untracking,
         editedElsewhere,
         onlyVisited: repository.visited,
         known: session.known ?? [],

@@ -93,6 +93,18 @@ describe('a file whose deletion is staged while it is on disk', () => {
     assert.deepEqual(box.committed(), ['transfer.js']);
   });
 
+  for (const named of ['conf/local.ini', '-r conf/', "'*.ini'"]) {
+    it(`is taken off the branch when the session edited it and ran git rm --cached ${named}`, () => {
+      box.dirty();
+      commitFiles(box.project, { 'conf/local.ini': 'a=1\n' }, 'Add settings');
+      box.write('conf/local.ini', 'a=mine\n');
+      box.git('rm', '--cached', 'conf/local.ini');
+      box.transcript.edit('conf/local.ini').bash(`git rm --cached ${named}`).reply('It is no longer tracked.');
+      box.safe('--yes');
+      assert.equal(git(box.remote, 'ls-tree', '--name-only', 'main'), 'README.md\nupload.js');
+    });
+  }
+
   it("is taken off the branch when it is unchanged, or its changes are not the session's", () => {
     box.clean();
     commitFiles(box.project, { 'upload.js': '1\n', 'local.ini': 'a=1\n' }, 'Add files');
