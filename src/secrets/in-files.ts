@@ -24,7 +24,11 @@ const SETS_PASSWORD =
 const SETS_CONSTANT = /(?:DB|DATABASE|SQL|POSTGRES|REDIS|SMTP|MAIL|HOST|FTP|SSH|ADMIN)_PASS(?:WORD)?["']? *[:=] *["']$/;
 /** A variable, a tag, or the name of the place where the password is kept; or a switch. */
 const REFERS = /pass|pwd|secret|^[$%@!*&~^]|^(?:en|dis)abled$/i;
+/** A throwaway service's password is the name of its stage, its user or its database. */
+const STAGE = /^(?:development|testing|docker)$/i;
+const NAMES_ACCOUNT = /(?:user(?:name)?|db|database|image)["']? {0,8}[:=] {0,8}["']?([\w-]{1,64})/gi;
 const AT_REMOTE_HOST = /^@(?![\w.-]*(?:example|localhost)|127\.|0\.|host\.)[\w-]+\.\w/;
+const IN_URL = 'password in a URL';
 const LONGEST_LINE = 400;
 
 /**
@@ -39,8 +43,13 @@ export function findInFile(text: string, path: string, known: readonly string[])
     return PROGRAM.test(path) && !/["'`]$/.test(before) && !OPENS_TEXT.test(before.slice(before.lastIndexOf('\n') + 1));
   };
   const isChosen = (one: Finding): boolean => looksChosen(valueOf(one)) && !TEST_OR_EXAMPLE.test(path) && !isCode(one);
+  let accounts: Set<string | undefined> | undefined;
+  const isThrowaway = (one: Finding): boolean => {
+    accounts ??= new Set([...text.matchAll(NAMES_ACCOUNT)].map(([, name]) => name));
+    return one.kind !== IN_URL && (STAGE.test(valueOf(one)) || accounts.has(valueOf(one)));
+  };
   const isPassword = (one: Finding): boolean =>
-    one.kind.includes('pass') && (isChosen(one) || isSetAsPassword(text, one, path));
+    one.kind.includes('pass') && (isChosen(one) || (isSetAsPassword(text, one, path) && !isThrowaway(one)));
   const holdsSecrets = HOLDS_SECRETS.test(basename(path));
   const repeated: Finding[] = [];
   findKnown(text, known, repeated);
@@ -57,10 +66,12 @@ function isSetAsPassword(text: string, { kind, start, end }: Finding, path: stri
   if (!looksChosen(`${value}000`) || !isLiteral(value) || REFERS.test(value)) return false;
   if (TEST_OR_EXAMPLE.test(path) || TRANSLATIONS.test(path)) return false;
   const before = text.slice(Math.max(0, start - LONGEST_LINE), start);
-  if (kind === 'password in a URL')
+  if (kind === IN_URL)
     return (
       (SETTINGS.test(path) || SETTINGS_PROGRAM.test(path)) && AT_REMOTE_HOST.test(text.slice(end, end + LONGEST_LINE))
     );
+  // `RABBITMQ_DEFAULT_PASS: rabbitmq` gives nothing away.
+  if (before.slice(before.lastIndexOf('\n') + 1).includes(`${value.toUpperCase()}_`)) return false;
   if (!PROGRAM.test(path)) return SETTINGS.test(path) && SETS_PASSWORD.test(before);
   return (
     SETS_CONSTANT.test(before) || (SETTINGS_PROGRAM.test(path) && SETS_PASSWORD.test(before) && /["']$/.test(before))

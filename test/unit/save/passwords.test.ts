@@ -81,6 +81,19 @@ describe('a short password in source code', () => {
     assert.deepEqual(box.committed(), Object.keys(files));
   });
 
+  it("is not seen where it is the name of a throwaway service's user, database, program or stage", () => {
+    box.clean();
+    const files = {
+      '.github/workflows/ci.yml': 'POSTGRES_PASSWORD: testing',
+      'broker.yml': 'RABBITMQ_DEFAULT_PASS: rabbitmq',
+      'compose.yml': 'MYSQL_PASSWORD: wordpress\nMYSQL_USER: wordpress',
+      'stack.yml': '- POSTGRES_DB=myshop\n- POSTGRES_PASSWORD=myshop',
+    };
+    writeAll(files);
+    box.safe('--yes');
+    assert.deepEqual(box.committed(), Object.keys(files));
+  });
+
   it('is not pushed in a commit that the session made', () => {
     box.clean();
     const before = box.remoteTip();
