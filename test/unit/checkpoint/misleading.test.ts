@@ -74,6 +74,20 @@ describe('a claim that the agent took back', () => {
     assert.ok(textOf(after('I was wrong about the date format, which is ISO.')).includes(CLAIM));
   });
 
+  for (const [claim, words, isWithdrawn] of [
+    ['The export writes 40 rows a batch.', 'Correction: the export writes 64 rows a batch.', true],
+    ['I raised the connection pool to 20, and 40 tests pass.', 'The connection pool is not the problem.', false],
+    ['I chose the retry queue because it survives restarts.', 'The retry queue was a red herring.', false],
+    ['Note that the staging database is not writable from CI.', 'I was wrong about the staging database.', false],
+    ['The root cause is the missing index on `day`, not the cache.', 'The cache is not the cause.', false],
+    [CLAIM, 'If the `rowCache` is not the cause, the driver is the next suspect.', false],
+  ] as const) {
+    it(`is ${isWithdrawn ? '' : 'not '}"${claim}" after "${words}"`, () => {
+      const { facts } = new Story().turn(GOAL, claim).turn('Go deeper.', `I traced it again. ${words}`).ledger();
+      assert.equal(!!facts.find(({ text }) => text === claim).withdrawn, isWithdrawn);
+    });
+  }
+
   it('stays after second thoughts that name nothing', () => {
     const story = new Story().human(GOAL).add({ kind: 'reply', text: CLAIM }).run('ls');
     story.add({ kind: 'reply', text: "Wait, that's wrong. The export has to sort by `day`." });
