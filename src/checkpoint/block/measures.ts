@@ -1,5 +1,5 @@
 import { pattern } from '../../ledger/language/patterns';
-import { wordsOf } from '../../ledger/words';
+import { overlap, wordsOf } from '../../ledger/words';
 
 const UNITS = {
   time: /^(?:ms|s|seconds|minutes)$/i,
@@ -14,27 +14,38 @@ const WORDING = new RegExp(
 );
 /** The figure that a sentence says it replaces. */
 const FORMER = /\b(?:from|was|instead of) (\d[\d.,]{0,20} ?(?:%|[a-z]{1,7}))/gi;
-/** What brought a new figure about. Two figures that each have such a clause may compare two ways. */
-const MEANS = /^(?:with|after|thanks to) [^,]{1,60},/i;
+/** What brought a new figure about. Without "now" such a clause is as often a condition, as in "with a cold cache". */
+const MEANS = /^(?:thanks to [^,]{1,60},|(?:with|after) [^,]{1,60},(?=.*\bnow\b))/i;
 const CHANGE = /\b(?:now|after|down|dropped|fell|rose|went)\b/i;
 const BASELINE = /\b(?:before|baseline|originally|previously|budget|limit|target)\b/i;
 /** Worded anew with each run. One that names code may be of a part of the suite. */
 const SUITE_TOTALS = /\d tests\b.{0,40}\d% (?:\w{1,12} )?coverage/i;
 
+/** What a sentence's last figure is of: `whole` by all its other words, `opening` and `subject` by those before it. */
+interface Measure {
+  whole: string;
+  opening: string;
+  subject: Set<string>;
+  figure: string;
+}
+
 /**
  * The places of the sentences whose figure a later one measured again: it has the same words, begins with them and
- * tells of a change, or has one of them and names the figure as the one before. "Listing refunds takes 12 ms" says nothing of listing invoices.
+ * tells of a change, or has the same subject and names the figure as the one before. "Listing refunds takes 12 ms" says
+ * nothing of listing invoices.
  */
 export function overtakenIn(sentences: string[]): Set<number> {
   const overtaken = new Set<number>();
   const measuredLater = new Set<string>();
+  const replaced = new Map<string, Set<string>[]>();
   for (const [place, text] of [...sentences.entries()].reverse()) {
     const measure = BASELINE.test(text) ? undefined : measureOf(text);
     if (!measure) continue;
-    const subject = [...wordsOf(text.replace(WORDING, '').replace(FIGURE, ''))];
-    const keysOf = (figure: string): string[] => subject.map((word) => `${figure.replace(' ', '')} of ${word}`);
-    if ([measure.whole, ...keysOf(measure.figure)].some((key) => measuredLater.has(key))) overtaken.add(place);
-    for (const [, former = ''] of text.matchAll(FORMER)) for (const key of keysOf(former)) measuredLater.add(key);
+    const { subject } = measure;
+    const isAlike = (other: Set<string>): boolean => overlap(subject, other) === 1 || overlap(other, subject) === 1;
+    if (measuredLater.has(measure.whole) || replaced.get(unspaced(measure.figure))?.some(isAlike)) overtaken.add(place);
+    for (const [, former = ''] of text.matchAll(FORMER))
+      replaced.set(unspaced(former), [...(replaced.get(unspaced(former)) ?? []), subject]);
     measuredLater.add(measure.whole);
     if (MEANS.test(text)) measuredLater.add(measureOf(text.replace(MEANS, ''))?.whole ?? '');
     if (CHANGE.test(text)) measuredLater.add(measure.opening);
@@ -42,9 +53,13 @@ export function overtakenIn(sentences: string[]): Set<number> {
   return overtaken;
 }
 
-/** What a sentence's last figure is of, by all its other words and by those before the figure. */
-function measureOf(sentence: string): { whole: string; opening: string; figure: string } | undefined {
-  if (SUITE_TOTALS.test(sentence) && !sentence.includes('`')) return { whole: 'suite', opening: 'suite', figure: '' };
+function unspaced(figure: string): string {
+  return figure.replace(' ', '');
+}
+
+function measureOf(sentence: string): Measure | undefined {
+  if (SUITE_TOTALS.test(sentence) && !sentence.includes('`'))
+    return { whole: 'suite', opening: 'suite', figure: '', subject: new Set() };
   const text = sentence.replace(WORDING, '');
   const figure = [...text.matchAll(FIGURE)].at(-1);
   if (!figure) return undefined;
@@ -54,5 +69,5 @@ function measureOf(sentence: string): { whole: string; opening: string; figure: 
   const keyOf = (words: string): string =>
     [dimension, ...[...wordsOf(words)].sort(), ...(words.match(/\d+/g) ?? [])].join(' ');
   const whole = keyOf(`${before} ${text.slice(figure.index + written.length)}`);
-  return whole === dimension ? undefined : { whole, opening: keyOf(before), figure: written };
+  return whole === dimension ? undefined : { whole, opening: keyOf(before), figure: written, subject: wordsOf(before) };
 }
