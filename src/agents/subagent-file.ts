@@ -1,8 +1,9 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { hasCode } from '../errors';
 
 const LARGEST_TRANSCRIPT = 64 * 1024 * 1024;
 const MOST_ENDS = 50;
+const UNREADABLE = ['ENOENT', 'ENOTDIR', 'EACCES', 'EPERM', 'ENAMETOOLONG', 'ELOOP'];
 
 /** Up to when a subagent's changes have been reported. `size` is its file's, where those were all that it held. */
 export interface End {
@@ -40,7 +41,17 @@ export function subagentFile(path: string, sizeRead?: number): { text: string; s
     const isNew = stats?.isFile() && stats.size <= LARGEST_TRANSCRIPT && stats.size !== sizeRead;
     return { text: isNew ? readFileSync(path, 'utf8').trimStart() : '', size: stats?.size };
   } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'EACCES', 'EPERM', 'ENAMETOOLONG')) return { text: '' };
+    if (hasCode(error, ...UNREADABLE)) return { text: '' };
+    throw error;
+  }
+}
+
+/** A folder that cannot be listed has none. */
+export function subagentFilesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch (error) {
+    if (hasCode(error, ...UNREADABLE)) return [];
     throw error;
   }
 }

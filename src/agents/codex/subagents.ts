@@ -1,9 +1,8 @@
-import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Emit, JsonObject, LineFormat } from '../agent';
 import { objectOf, parseObject, stringOf, timeOf } from '../json';
 import { changesIn } from '../subagent-changes';
-import { isPlainId, readUpToEnd } from '../subagent-file';
+import { isPlainId, readUpToEnd, subagentFilesIn } from '../subagent-file';
 import { parentOf } from './find';
 import type { State } from './state';
 
@@ -55,7 +54,7 @@ function rolloutOf(id: string, parentFolder: string): string | undefined {
   const days = [0, -DAY_MS, DAY_MS].map((shift) => new Date(Math.abs(made) + shift).toISOString().slice(0, 10));
   const folders = new Set([parentFolder, ...days.map((day) => resolve(parentFolder, '../../..', ...day.split('-')))]);
   for (const folder of folders) {
-    const name = existsSync(folder) && readdirSync(folder).find((it) => it.endsWith(`-${id}.jsonl`));
+    const name = subagentFilesIn(folder).find((it) => it.endsWith(`-${id}.jsonl`));
     if (name) return join(folder, name);
   }
   return undefined;

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ledgerOf } from '../../../src/ledger';
 import { readSession } from '../../../src/sessions/read';
@@ -72,6 +73,15 @@ describe("A Codex subagent's work", () => {
     assert.deepEqual(await editsIn(delegate(new CodexTranscript().human('Go.'), 't2').save()), []);
     const path = end(subagent('loop', 'loop').human('Go.'), 'loop').save();
     assert.deepEqual(await editsIn(path), []);
+  });
+
+  it("is passed over where its day's folder is a file, or its rollout a link to itself", async () => {
+    const parent = delegate(delegate(new CodexTranscript().human('Go.').edit('own.ts'), '000000000001'), 't2');
+    const folder = dirname(parent.save());
+    mkdirSync(join(folder, '../../../1970/01'), { recursive: true });
+    writeFileSync(join(folder, '../../../1970/01/01'), '');
+    symlinkSync('rollout-t2.jsonl', join(folder, 'rollout-t2.jsonl'));
+    assert.deepEqual(await editsIn(parent.save()), [['own.ts', 1]]);
   });
 
   it('shows no password in a commit that an earlier command of its own named', async () => {
