@@ -15,14 +15,12 @@ export function readSubagentChanges({ subagents }: State, id: string, endedAt: n
   if (!subagents || endedAt === undefined || !isPlainId(id)) return;
   readUpToEnd(subagents.ends, { id, time: endedAt }, join(subagents.folder, `agent-${id}.jsonl`), (lines, since) => {
     const calls: Call[] = [];
-    let goesOn = false;
     for (const line of lines) {
       const row = mayHoldChange(line) || calls.some((call) => line.includes(call.id)) ? parseObject(line) : undefined;
       const time = timeOf(row?.timestamp) ?? -Infinity;
-      if (time > endedAt) goesOn = true;
-      else if (row && time > since) readSubagentRow(calls, row, emit);
+      if (time > endedAt) break;
+      if (row && time > since) readSubagentRow(calls, row, emit);
     }
-    return goesOn;
   });
 }
 

@@ -18,7 +18,12 @@ export interface State {
   thread?: string;
   model?: string;
   /** This rollout's folder, how many subagents lie between it and the session, and what is known of its own. */
-  subagents?: { folder: string; generation: number; threads: { name: string; id: string }[]; ends: End[] };
+  subagents?: {
+    folder: string;
+    generation: number;
+    threads: { name: string; id: string }[];
+    ends: End<{ state: State; lines: number }>[];
+  };
   /** A shell stays here after its call returns, for as long as its process runs. */
   waiting: Waiting<Call>;
 }

@@ -28,23 +28,23 @@ export function readSubagentChanges(
   const id = subagents.threads.find((it) => it.name === name || it.name.endsWith(`/${name}`))?.id ?? name;
   const path = isPlainId(id) ? rolloutOf(id, subagents.folder) : undefined;
   if (!path) return;
-  readUpToEnd(subagents.ends, { id, time }, path, (lines, since) => {
-    // A fork begins with a copy of its parent's records, which name its siblings too.
-    if (parentOf(objectOf(parseObject(lines[0] ?? '')?.payload)) !== thread) return false;
-    const generation = subagents.generation + 1;
-    const own = format.start(generation < MOST_GENERATIONS ? path : undefined);
-    if (own.subagents) own.subagents.generation = generation;
-    format.shareSecrets?.(own, waiting.secrets);
-    let goesOn = false;
+  const generation = subagents.generation + 1;
+  readUpToEnd(subagents.ends, { id, time }, path, (lines, since, end) => {
+    const own = (end.reader ??= { state: format.start(generation < MOST_GENERATIONS ? path : undefined), lines: 0 });
+    if (own.state.subagents) own.state.subagents.generation = generation;
     const readRows = (at: (line: number) => Emit): void => {
-      for (let index = 0; index < lines.length && !goesOn; index++) {
-        const record = parseObject(lines[index] ?? '');
-        goesOn = (timeOf(record?.timestamp) ?? 0) > time;
-        if (record && !goesOn) format.read(own, record, index + 1, at(index + 1));
+      for (const line of lines) {
+        const record = parseObject(line);
+        // A fork begins with a copy of its parent's records, which name its siblings too.
+        if (own.lines === 0 && (!record || parentOf(objectOf(record.payload)) !== thread)) return;
+        if ((timeOf(record?.timestamp) ?? 0) > time) return;
+        if (record) format.read(own.state, record, ++own.lines, at(own.lines));
       }
     };
+    format.shareSecrets?.(own.state, waiting.secrets);
     for (const change of changesIn(readRows, since)) emit(change);
-    return goesOn;
+    // The session's list is stored once, and not again with each subagent.
+    format.shareSecrets?.(own.state, []);
   });
 }
 

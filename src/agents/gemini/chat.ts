@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import type { Emit, JsonObject, LineFormat, WholeFormat } from '../agent';
 import { isObject, numberOf, objectOf, objectsOf, parseObject, stringOf, stringsOf, timeOf } from '../json';
 import { changesIn } from '../subagent-changes';
-import { isPlainId, subagentFile } from '../subagent-file';
+import { isPlainId, subagentText } from '../subagent-file';
 import { countUnknown, nothingSkipped, opensWithKeys, readDocument } from '../whole';
 import { projectRootOf } from './find';
 import { readToolCall } from './tools';
@@ -131,7 +131,7 @@ function readReply(state: State, message: JsonObject, seen: Seen, newText: strin
 
 function readSubagentChanges({ folder, session }: State, id: string | undefined, emit: Emit): void {
   if (!folder || !isPlainId(session) || !isPlainId(id)) return;
-  const lines = subagentFile(join(folder, session, `${id}.jsonl`)).text.split('\n');
+  const lines = subagentText(join(folder, session, `${id}.jsonl`)).split('\n');
   const own = chatLog.start();
   const changes = changesIn((at) => lines.forEach((text, line) => read(own, parseObject(text) ?? {}, line, at(line))));
   for (const change of changes) emit(change);

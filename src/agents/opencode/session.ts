@@ -3,7 +3,7 @@ import type { Emit, JsonObject, Skipped, WholeFormat } from '../agent';
 import { arrayOf, numberOf, objectOf, objectsOf, parseObject, stringOf, stringsOf, textOf, timeOf } from '../json';
 import { filesOfPatch } from '../patch';
 import { changesIn } from '../subagent-changes';
-import { isPlainId, subagentFile } from '../subagent-file';
+import { isPlainId, subagentText } from '../subagent-file';
 import { todosOf } from '../todos';
 import { fileUse, reportRefusal, reportUse, shellUse, subagentUse, type ToolUse } from '../tool-use';
 import { countUnknown, nothingSkipped, opensWithKeys, readDocument } from '../whole';
@@ -17,9 +17,7 @@ export const exportedSession: WholeFormat = {
     /^\s*\{\s*"info"\s*:/.test(head.toString('utf8', 0, 100)) && opensWithKeys(head, 'id', 'directory'),
   // The plugin stores a subagent's session beside its parent's.
   read: async ({ path }, at) =>
-    readSession(await readDocument(path), at, (id) =>
-      parseObject(subagentFile(join(dirname(path), `${id}.json`)).text),
-    ),
+    readSession(await readDocument(path), at, (id) => parseObject(subagentText(join(dirname(path), `${id}.json`)))),
 };
 
 /** Gives a subagent's own session, where that can be had. */
@@ -27,6 +25,8 @@ type Subagents = (id: string) => JsonObject | undefined;
 
 /** The session is record 1, and each message one more. */
 export function readSession(session: JsonObject, at: (line: number) => Emit, subagents: Subagents): Skipped {
+  const loaded = new Map<string, JsonObject | undefined>();
+  const loadOnce: Subagents = (child) => (loaded.has(child) ? loaded : loaded.set(child, subagents(child))).get(child);
   const about = objectOf(session.info);
   const [id, cwd, title, version, parent] = ['id', 'directory', 'title', 'version', 'parentID'].map((key) =>
     stringOf(about[key]),
@@ -56,7 +56,7 @@ export function readSession(session: JsonObject, at: (line: number) => Emit, sub
     } else {
       for (const part of parts) {
         countUnknown(skipped, readPart(part, emit));
-        if (part.tool === 'task') readSubagentChanges(objectOf(part.state), subagents, emit);
+        if (part.tool === 'task') readSubagentChanges(objectOf(part.state), loadOnce, emit);
       }
       if (info.error && text) emit({ kind: 'interruption' });
       const tokens = tokensOf(objectOf(info.tokens));

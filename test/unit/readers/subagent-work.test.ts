@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ledgerOf } from '../../../src/ledger';
 import { readSession } from '../../../src/sessions/read';
@@ -37,6 +37,18 @@ describe("A Codex subagent's work", () => {
     ];
     assert.deepEqual(edits(await readSession({ path }, {}, JSON.parse(JSON.stringify(earlier)))), expected);
     assert.deepEqual(await editsIn(path), expected);
+  });
+
+  it('goes on after a very long line, and from a line that was half written', async () => {
+    const own = subagent('t2').command('cat log', 0, 'é'.repeat(300_000)).edit('a.ts');
+    const file = own.save();
+    appendFileSync(file, '{"timestamp":');
+    const parent = delegate(new CodexTranscript().human('Go.'), 't2');
+    const earlier = JSON.stringify(await readSession({ path: parent.save() }));
+    own.at(7).edit('b.ts').save();
+    const path = end(parent.at(9), 't2').save();
+    for (const from of [JSON.parse(earlier), undefined])
+      assert.deepEqual(edits(await readSession({ path }, {}, from)).join(' '), 'a.ts,1 b.ts,1');
   });
 
   for (const legacy of [false, true]) {
