@@ -68,7 +68,8 @@ export function merge(fresh: BlockLine[], old: Edited, rules: Rule[]): Edited {
     (line) => line.section === SECTION.progress && line.text.includes(CURRENT) && !isShown(line),
   );
   const generated = fresh.filter((line) => isShown(line) && !(isStepOver && isStep(line)));
-  const places = new Set(generated.map(placeOf));
+  // Lines can share an id, as two reports on one subagent's task do. What followed them follows the last.
+  const places = new Map(generated.map((line) => [placeOf(line), line]));
 
   const followers = new Map<string, BlockLine[]>();
   const lastPlaces = new Map<string, string>();
@@ -80,7 +81,8 @@ export function merge(fresh: BlockLine[], old: Edited, rules: Rule[]): Edited {
     list.push(line.section === SECTION.rules ? { ...line, givenAt: BY_HAND } : unmarked(line));
     followers.set(place, list);
   }
-  const withFollowers = (line: BlockLine): BlockLine[] => [line, ...(followers.get(placeOf(line)) ?? [])];
+  const withFollowers = (line: BlockLine): BlockLine[] =>
+    places.get(placeOf(line)) === line ? [line, ...(followers.get(placeOf(line)) ?? [])] : [line];
   const leads = (line: BlockLine): boolean => isNote(line) || line.section === SECTION.state;
   const lines = [
     ...generated.filter(leads).flatMap(withFollowers),

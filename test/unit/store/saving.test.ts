@@ -134,6 +134,18 @@ describe('saving a resume block', () => {
     assert.doesNotMatch(text, /will use Redis/);
   });
 
+  it('keeps a line of a person once, though it follows two reports on one task', async () => {
+    const session = start();
+    for (const findings of ['Paging is sound.', 'Sorting is not.'])
+      session.add('subagents', 'subagent', 'Review the list', { findings });
+    edit((await session.save()).file, /(Sorting is not.*\n)/, '$1- Sorting was fixed by hand.\n');
+    await session.save();
+    assert.match(
+      (await session.save()).text,
+      /Paging is sound.*\n.*Sorting is not.*\n- Sorting was fixed by hand\.\n(?!-)/,
+    );
+  });
+
   it('does not lift again a fact that a person pruned from the prose', async () => {
     const session = start().fact('gotcha', 'The cache ignores case.');
     await session.save();
