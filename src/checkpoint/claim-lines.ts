@@ -1,6 +1,6 @@
 import type { Ledger } from '../ledger/ledger';
 import { placeOf, runOf, type Exchanges } from './exchanges';
-import { isBegun, lastWords } from './in-hand';
+import { isBegun, lastWords, standingOffer } from './in-hand';
 import { lineOf, type Line } from './line';
 import { outlastsPlan, replacedAmong } from './overtaken';
 import { pastLines, quotationOf } from './past-lines';
@@ -61,6 +61,8 @@ export function claimLines(
 
     if (replaced.has(fact) && !headlines.includes(fact)) return [];
     if (isProposalOpen && proposesNext(fact)) {
+      // An offer such as "Want me to do that?" is shown with the proposal before it.
+      if (standingOffer(ledger)?.text.includes(text)) return [];
       // Work on another request has passed it over.
       return { ...standingLine(fact, "The agent's last proposal"), group: isBegun(ledger) ? 'standing' : 'next' };
     }

@@ -85,14 +85,7 @@ export function taskLines(ledger: Ledger, task: string | undefined, bytes: numbe
     const lead = 'pick up from "Where it stands". The agent has kept working since it answered this';
     return goesOn(ledger)
       ? [{ ...first, label: 'Do now', lead, text: inline(abridged(last.text, 200)), source: last.source, tier: 1 }]
-      : [
-          {
-            ...first,
-            text: `No request is pending: the agent has answered the last one${jobsInHand(ledger).length > 0 ? ', but what it started for that may still be running' : ", so the next move is the user's"}.`,
-            source: last.outcome?.source,
-            tier: 1,
-          },
-        ];
+      : [{ ...first, text: `No request is pending: ${restOf(ledger, last)}.`, source: last.outcome?.source, tier: 1 }];
   }
   const begun = isBegun(ledger);
   const planned = ledger.plan?.approved && lineOf(ledger.plan) > lineOf(open[0]);
@@ -107,6 +100,13 @@ export function taskLines(ledger: Ledger, task: string | undefined, bytes: numbe
     const referent = index > 0 || begun ? undefined : referentOf(request, ledger);
     return { ...line, lead, text: referent ? asReplyTo(text, inline(abridged(referent, 200))) : text };
   });
+}
+
+/** An agent that has spoken since its answer may be waiting for something other than the user. */
+function restOf(ledger: Ledger, { outcome }: Request): string {
+  const answered = 'the agent has answered the last one';
+  if (jobsInHand(ledger).length > 0) return `${answered}, but what it started for that may still be running`;
+  return lineOf(ledger.lastSaid) > lineOf(outcome) ? answered : "the next move is the user's";
 }
 
 function aimOfPlan(ledger: Ledger): string {

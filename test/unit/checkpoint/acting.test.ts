@@ -37,7 +37,7 @@ describe("a checkpoint's last section", () => {
   });
 
   it('says whose move it is', () => {
-    assert.match(textOf(answered()), /No request is pending: .* the next move is the user's\./);
+    assert.match(textOf(answered()), /No request is pending: the next move is the user's\./);
   });
 
   it('gives as next the live steps, and a test only where edits wait for one', () => {
@@ -46,6 +46,18 @@ describe("a checkpoint's last section", () => {
     story.add({ kind: 'todos', items: [{ text: 'Quote the header', status: 'pending' }] }).file('a.ts');
     assert.equal(under('Next', story), '- To do: Quote the header\n- Test the last edits with: `npm test`\n');
     assert.equal(under('Next', story.run('npm test').reply('Quoted it.')), '');
+  });
+
+  it("does not call it the user's move when the agent has spoken since its answer", () => {
+    const story = answered().add({ kind: 'process-ended', id: 'b1', exitCode: 0 });
+    story.add({ kind: 'activity', state: 'busy' }).add(aside('The third batch is still running.'));
+    assert.match(textOf(story), /No request is pending: the agent has answered the last one\./);
+  });
+
+  it('gives a proposal once where an offer repeats it', () => {
+    const words = 'The next step is to add an index on `day`. Want me to do that?';
+    const story = new Story().turn(GOAL).turn('Why is it slow?', words).human('Which branch is this?');
+    assert.equal(under('Next', story), `- Offered, with no yes or no seen: ${words}\n`);
   });
 
   it('gives a proposal as next until work on something else has begun', () => {

@@ -4,7 +4,7 @@ import { Story } from '../../harness/story';
 
 const GOAL = 'Fix the CSV export of invoices.';
 const textOf = (story, options = {}) => checkpointOf(story.ledger(), { mode: 'comprehensive', ...options }).text;
-const budgets = Array.from({ length: 60 }, (_, n) => 120 + n * 5);
+const budgets = Array.from({ length: 160 }, (_, n) => 100 + n * 2);
 
 describe('what a checkpoint leaves out', () => {
   it('is counted in the lists of files and commits, at any budget', () => {
