@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { redactKnown } from '../secrets/redact';
 import { addsConflictMarkers } from './conflicts';
 import { movesInto } from './moves';
@@ -48,8 +48,8 @@ export interface PlanOptions {
   largeFileMb: number;
   /** The absolute paths that the session changed. */
   touched: ReadonlySet<string>;
-  /** The session's commands that take files out of the index and leave them on disk. */
-  untracking?: readonly string[];
+  /** The names of the files and folders that the session gave to `git mv`, or to `git rm` without `--cached`. */
+  removed?: ReadonlySet<string>;
   /** The name of the other live session that edited an absolute path. */
   editedElsewhere: ReadonlyMap<string, string>;
   /** The session did no work of its own in this repository. */
@@ -129,12 +129,10 @@ function isMisnamed({ path }: Change): boolean {
   return path.includes('\ufffd');
 }
 
-/** After `git rm --cached` the deletion is what the user asked for. After `git mv`, the session may write the path anew. */
-async function isWrittenAnew(root: string, change: Change, { touched, untracking }: PlanOptions): Promise<boolean> {
+/** Git cannot tell this from `git rm --cached` after an edit, where the changes are meant to stay local. */
+async function isWrittenAnew(root: string, change: Change, { touched, removed }: PlanOptions): Promise<boolean> {
   if (!change.isOnDisk || !touched.has(join(root, change.path))) return false;
-  const names = change.path.split('/');
-  const mayName = (word: string): boolean => /[*$]|^\.$/.test(word) || names.includes(basename(word));
-  if (untracking?.some((command) => command.split(/[\s"';]+/).some(mayName))) return false;
+  if (!change.path.split('/').some((name) => removed?.has(name))) return false;
   return (await tryGit(root, ['hash-object', '--', change.path])).stdout.trim() !== objectOf(change);
 }
 

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { onOneTimeline } from '../../checkpoint/timeline';
 import { messageOf } from '../../errors';
 import { draftMessage, UNFINISHED } from '../../git/message';
@@ -13,7 +13,7 @@ import type { SaveJob } from './job';
 import { editsOfLiveSessions } from './live-edits';
 import { changedPaths, touchedRepositories, type Touched } from './repositories';
 
-const UNTRACKS = /\brm (?=[^&|;\n]*--cached)[^&|;\n]*/g;
+const REMOVES = /\bgit (?:-C \S+ )?(?:mv|rm) [^&|;\n]*/g;
 
 export interface Prepared {
   preview: Preview;
@@ -31,7 +31,9 @@ export async function prepareSync(job: SaveJob): Promise<Prepared> {
     session,
     dirty.map(({ root }) => root),
   );
-  const untracking = session.ledger.commands.flatMap(({ source }) => source.quote.match(UNTRACKS) ?? []);
+  const removed = session.ledger.commands
+    .flatMap(({ source }) => source.quote.match(REMOVES) ?? [])
+    .flatMap((step) => (step.includes('--cached') ? [] : step.split(/[\s"']+/).map((word) => basename(word))));
   const prepared: Prepared = { preview: { repositories: [] }, failed: [] };
   for (const repository of repositories) {
     if (repository.kind !== 'read') {
@@ -44,7 +46,7 @@ export async function prepareSync(job: SaveJob): Promise<Prepared> {
         gate: repository.settings['git.gate'],
         largeFileMb: repository.settings['git.largeFileMb'],
         touched: new Set(changed.keys()),
-        untracking,
+        removed: new Set(removed),
         editedElsewhere,
         onlyVisited: repository.visited,
         known: session.known ?? [],

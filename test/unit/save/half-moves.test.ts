@@ -79,6 +79,7 @@ describe('a file whose deletion is staged while it is on disk', () => {
     commitFiles(box.project, { 'upload.js': 'export const retries = 3;\n' }, 'Add retries');
     box.git('mv', 'upload.js', 'transfer.js');
     box.write('upload.js', text);
+    box.transcript.bash('git mv upload.js transfer.js').edit('upload.js').reply('Moved it.');
   }
 
   it('is committed when the session wrote it anew', () => {
@@ -104,6 +105,16 @@ describe('a file whose deletion is staged while it is on disk', () => {
       assert.equal(git(box.remote, 'ls-tree', '--name-only', 'main'), 'README.md\nupload.js');
     });
   }
+
+  it('is taken off the branch when the session edited it, and the user untracked it elsewhere', () => {
+    box.dirty();
+    commitFiles(box.project, { 'local.ini': 'a=1\n' }, 'Add settings');
+    box.write('local.ini', 'a=mine\n');
+    box.git('rm', '--cached', 'local.ini');
+    box.transcript.edit('local.ini').reply('It has your value.');
+    box.safe('--yes');
+    assert.equal(git(box.remote, 'ls-tree', '--name-only', 'main'), 'README.md\nupload.js');
+  });
 
   it("is taken off the branch when it is unchanged, or its changes are not the session's", () => {
     box.clean();
