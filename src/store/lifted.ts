@@ -47,8 +47,11 @@ export function withLifted(entry: Entry, facts: LiftedFact[], time: number): { t
   return { text: before + inLineBreaksOf(text, addition) + text.slice(at), count: lines.length };
 }
 
-/** Marks each lifted decision or number that a later one replaces. `current` are the new block's facts, oldest first. */
-export function withSuperseded(entry: Entry, current: LiftedFact[], time: number): string {
+/**
+ * Marks each lifted decision or number that a later one replaces, and what the agent has `withdrawn`. `current` are the
+ * new block's facts, oldest first.
+ */
+export function withSuperseded(entry: Entry, current: LiftedFact[], withdrawn: LiftedFact[], time: number): string {
   const lifted = liftedIn(entry);
   const standing = new Set(current.map(({ text }) => text));
   const textsOf = (kind: LiftedFact['kind']): string[] => [
@@ -56,6 +59,7 @@ export function withSuperseded(entry: Entry, current: LiftedFact[], time: number
   ];
   const [decisions, numbers] = [textsOf('Decision'), textsOf('Number')];
   const superseded = new Set([
+    ...withdrawn.map(({ text }) => text).filter((text) => !standing.has(text)),
     ...[...overturnedIn(decisions, (text) => standing.has(text))].map((place) => decisions[place]),
     ...[...overtakenIn(numbers.map(saidIn))].map((place) => numbers[place]).filter((text = '') => !standing.has(text)),
   ]);

@@ -166,7 +166,10 @@ async function replaceBlock(
     shelf.isShared ? all.map((line) => ({ ...line, text: portable(line.text, project.root) })) : all;
   const lines = forShelf(merged.lines.filter((line) => !isHeld(line)));
   const alreadyLifted = new Set(record?.lifted);
-  const facts = amends ? [] : liftable(forShelf(opened.lines)).filter((fact) => !alreadyLifted.has(fact.id));
+  const earlier = liftable(forShelf(opened.lines));
+  const facts = amends ? [] : earlier.filter((fact) => !alreadyLifted.has(fact.id));
+  const takenBack = new Set(ledger.facts.filter((fact) => fact.withdrawn).map((fact) => fact.id));
+  const withdrawn = earlier.filter((fact) => takenBack.has(fact.id));
 
   const [id, workstream] = [newSaveId(), name.slice(name.indexOf('/') + 1)];
   const anchor = anchorOf(workstream, time);
@@ -195,7 +198,7 @@ async function replaceBlock(
 
   const withNew = withBlock(entry.text || newEntry(entry.slug, time), block, here);
   const lifted = withLifted(parseEntry(withNew, path), facts, time);
-  const text = withUpdated(withSuperseded(parseEntry(lifted.text, path), liftable(lines), time), path, time);
+  const text = withUpdated(withSuperseded(parseEntry(lifted.text, path), liftable(lines), withdrawn, time), path, time);
   const saved = {
     name,
     workstream,

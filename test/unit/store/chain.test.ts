@@ -83,6 +83,13 @@ describe('a block in the sessions that follow it', () => {
     for (const _ of [1, 2]) assert.equal(count(box.run('save').block, copied), 1);
   });
 
+  it('marks a lifted cause that the agent took back after the save', () => {
+    box.transcript.human('Why is it slow?').reply('The root cause is the stale `rowCache` of the export worker.');
+    box.run('save');
+    box.transcript.human('Go deeper.').reply('I traced it again. The `rowCache` is not the cause.');
+    assert.match(box.run('save').block, /Gotcha · .*stale `rowCache`.* \*\*\(superseded /);
+  });
+
   it('goes by the newer of two measurements, and marks the lifted one', () => {
     box.transcript.human('Time it.').reply('The upload takes 340 ms.').human('And the download?');
     box.transcript.reply('The download takes 80 ms.');
