@@ -11,12 +11,12 @@ export function changesOnly(emit: Emit): Emit {
   };
 }
 
-/** The changes in a subagent's own session, which `read` reads, that were made after `since` and not withdrawn. */
-export function changesIn(read: (at: (line: number) => Emit) => void, since = -Infinity): Happening[] {
+/** Reports the changes in a subagent's own session, which `read` reads, that came after `since` and were not withdrawn. */
+export function reportChanges(read: (at: (line: number) => Emit) => void, emit: Emit, since = -Infinity): void {
   let changes: { line: number; happening: Happening }[] = [];
   read((line) => (happening, time = Infinity) => {
     if (happening.kind === 'retraction') changes = changes.filter((it) => it.line < happening.from);
     else if (time > since) changesOnly((change) => changes.push({ line, happening: change }))(happening);
   });
-  return changes.map(({ happening }) => happening);
+  for (const { happening } of changes) emit(happening);
 }

@@ -1,5 +1,6 @@
-import { closeSync, openSync, readdirSync, readFileSync, readSync, statSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { hasCode } from '../errors';
+import { bytesAt } from '../sessions/transcript-file';
 
 const LARGEST_TRANSCRIPT = 64 * 1024 * 1024;
 const CHUNK = 128 * 1024;
@@ -46,8 +47,7 @@ function* linesAfter(place: { offset: number }, path: string): Generator<string>
   if (file === undefined) return;
   try {
     for (let size = CHUNK; ;) {
-      const buffer = Buffer.allocUnsafe(size);
-      let rest = buffer.subarray(0, readSync(file, buffer, 0, size, place.offset));
+      let rest = bytesAt(file, place.offset, size);
       const isLast = rest.length < size;
       for (let end = rest.indexOf('\n'); end >= 0; end = rest.indexOf('\n')) {
         yield rest.toString('utf8', 0, end).trimStart();

@@ -43,16 +43,19 @@ function offerLines(ledger: Ledger): Entry[] {
 function openTodos(ledger: Ledger, named: boolean): Entry[] {
   return ledger.todos
     .filter(({ status }) => status !== 'done')
-    .map((todo) => ({
-      group: doubtAbout(todo, ledger) ? 'standing' : 'next',
-      label: doubtAbout(todo, ledger) ?? (todo.status === 'in-progress' ? 'In progress' : 'To do'),
-      text: inline(todo.text),
-      source: todo.source,
-      run: 'todos',
-      joint: '; ',
-      weight: isLeftBehind(todo, ledger) ? 2 : 6,
-      general: !named && !isLeftBehind(todo, ledger),
-    }));
+    .map((todo) => {
+      const [doubt, isOld] = [doubtAbout(todo, ledger), isLeftBehind(todo, ledger)];
+      return {
+        group: doubt ? 'standing' : 'next',
+        label: doubt ?? (todo.status === 'in-progress' ? 'In progress' : 'To do'),
+        text: inline(todo.text),
+        source: todo.source,
+        run: 'todos',
+        joint: '; ',
+        weight: isOld ? 2 : 6,
+        general: !named && !isOld,
+      };
+    });
 }
 
 /** Agents often stop ticking a list, so a step that the work has passed is not given as one to do. */

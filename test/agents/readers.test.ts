@@ -1,10 +1,8 @@
 import assert from 'node:assert/strict';
-import { agentById } from '../../src/agents/list';
-import { exportFolder } from '../../src/agents/opencode/find';
 import { eventsOf, only } from '../harness/events';
 import { useSandbox } from '../harness/sandbox';
 import { startScriptedModel } from '../harness/scripted-model';
-import { runnerOf } from './runner';
+import { sessionLeftBy } from './runner';
 
 const PROMPT = 'Add notes.txt and run the check.';
 const FAILING = 'echo broken; exit 3';
@@ -51,16 +49,8 @@ describe('reading what the real agents write', () => {
         const [tool, input] = (tools.length > 0 && calls.shift()) || [];
         return { ...(tool ? { tool, input } : { text: 'The check fails.' }), tokens: 4000 };
       });
-      const run = runnerOf(id, sandbox, model);
-      await run(profile.args).finally(model.close);
-      if (id === 'opencode') {
-        const [session] = /ses_\w+/.exec(await run(['session', 'list']));
-        sandbox.write(`${exportFolder()}/${session}.json`, await run(['export', session]));
-      }
-
-      const found = await agentById(id).find({ folders: [sandbox.project] });
-      assert.equal(found.length, 1);
-      const { events, skipped } = await eventsOf(found[0]);
+      const session = await sessionLeftBy(id, profile.args, sandbox, model);
+      const { events, skipped } = await eventsOf(session);
       assert.deepEqual(skipped, { damaged: 0, unknown: {} });
       assert.deepEqual(only(events, 'session', 'cwd').filter(Boolean), [sandbox.project]);
       assert.deepEqual(only(events, 'human', 'text'), [PROMPT]);

@@ -1,12 +1,10 @@
 import assert from 'node:assert/strict';
-import { agentById } from '../../src/agents/list';
-import { exportFolder } from '../../src/agents/opencode/find';
 import { ledgerOf } from '../../src/ledger';
 import { readSession } from '../../src/sessions/read';
 import { useSandbox } from '../harness/sandbox';
 import { startScriptedModel } from '../harness/scripted-model';
 import { profiles } from './profiles';
-import { runnerOf } from './runner';
+import { sessionLeftBy } from './runner';
 
 const PROMPT = 'Delegate.';
 const TASK = 'Write the notes. Never use tabs.';
@@ -61,18 +59,9 @@ describe("what the real agents' subagents change", () => {
         if (request.tools.length === 0) return { text: 'A title' };
         return (request.text.includes(PROMPT) ? work.delegation.shift()?.(request) : own.shift()) ?? { text: 'Done.' };
       });
-      const run = runnerOf(id, sandbox, model);
       if (id === 'opencode') assert.equal(sandbox.distill(['connect', id, '--yes']).status, 0);
-      await run(work.args).finally(model.close);
-      if (id === 'opencode') {
-        // This command ends before the plugin has stored the session itself. It has stored the subagent's.
-        const [session] = /ses_\w+/.exec(await run(['session', 'list']));
-        sandbox.write(`${exportFolder()}/${session}.json`, await run(['export', session]));
-      }
-
-      const found = await agentById(id).find({ folders: [sandbox.project] });
-      assert.equal(found.length, 1);
-      const { files, commits, commands, rules } = ledgerOf((await readSession(found[0])).journal);
+      const session = await sessionLeftBy(id, work.args, sandbox, model);
+      const { files, commits, commands, rules } = ledgerOf((await readSession(session)).journal);
       assert.deepEqual(
         files.map(({ text }) => text),
         [`${sandbox.project}/notes.txt`, `${sandbox.project}/more.txt`],

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import type { Emit, JsonObject, LineFormat } from '../agent';
 import { objectOf, parseObject, stringOf, timeOf } from '../json';
-import { changesIn } from '../subagent-changes';
+import { reportChanges } from '../subagent-changes';
 import { isPlainId, readUpToEnd, subagentFilesIn } from '../subagent-file';
 import { parentOf } from './find';
 import type { State } from './state';
@@ -42,7 +42,7 @@ export function readSubagentChanges(
       }
     };
     format.shareSecrets?.(own.state, waiting.secrets);
-    for (const change of changesIn(readRows, since)) emit(change);
+    reportChanges(readRows, emit, since);
     // The session's list is stored once, and not again with each subagent.
     format.shareSecrets?.(own.state, []);
   });

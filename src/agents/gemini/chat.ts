@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { dirname, join, resolve } from 'node:path';
 import type { Emit, JsonObject, LineFormat, WholeFormat } from '../agent';
 import { isObject, numberOf, objectOf, objectsOf, parseObject, stringOf, stringsOf, timeOf } from '../json';
-import { changesIn } from '../subagent-changes';
+import { reportChanges } from '../subagent-changes';
 import { isPlainId, subagentText } from '../subagent-file';
 import { countUnknown, nothingSkipped, opensWithKeys, readDocument } from '../whole';
 import { projectRootOf } from './find';
@@ -133,8 +133,7 @@ function readSubagentChanges({ folder, session }: State, id: string | undefined,
   if (!folder || !isPlainId(session) || !isPlainId(id)) return;
   const lines = subagentText(join(folder, session, `${id}.jsonl`)).split('\n');
   const own = chatLog.start();
-  const changes = changesIn((at) => lines.forEach((text, line) => read(own, parseObject(text) ?? {}, line, at(line))));
-  for (const change of changes) emit(change);
+  reportChanges((at) => lines.forEach((text, line) => read(own, parseObject(text) ?? {}, line, at(line))), emit);
 }
 
 function readUserText(state: State, message: JsonObject, text: string, emit: Emit): void {

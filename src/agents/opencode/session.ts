@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path';
 import type { Emit, JsonObject, Skipped, WholeFormat } from '../agent';
 import { arrayOf, numberOf, objectOf, objectsOf, parseObject, stringOf, stringsOf, textOf, timeOf } from '../json';
 import { filesOfPatch } from '../patch';
-import { changesIn } from '../subagent-changes';
+import { reportChanges } from '../subagent-changes';
 import { isPlainId, subagentText } from '../subagent-file';
 import { todosOf } from '../todos';
 import { fileUse, reportRefusal, reportUse, shellUse, subagentUse, type ToolUse } from '../tool-use';
@@ -81,7 +81,7 @@ function readSubagentChanges({ metadata, time }: JsonObject, subagents: Subagent
     const created = timeOf(objectOf(objectOf(info).time).created) ?? NaN;
     return created >= start && created <= end;
   });
-  for (const change of changesIn((at) => readSession({ ...session, messages }, at, () => undefined))) emit(change);
+  reportChanges((at) => readSession({ ...session, messages }, at, () => undefined), emit);
 }
 
 function tokensOf({ total, input, output, cache }: JsonObject): number {

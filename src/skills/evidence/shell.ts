@@ -71,8 +71,8 @@ export function callsOf(line: string, ranIn = ''): Call[] {
     if (moves(command)) folder = entered(folder, command.args[0]?.text);
     if (programOf(command) === 'export')
       exported.push(...command.args.flatMap(({ text }) => (text.includes('=') ? text : [])));
-    if (!isWork(command) && !isChore(command)) return [];
     const call = { kind: KIND.exec(wordsOf(command))?.[0] ?? '', isWork: isWork(command) };
+    if (!call.isWork && !isChore(command)) return [];
     const step = isExact && stepOf(command, exported);
     if (!step || folder === undefined || /[$`]/.test(folder)) return call;
     return { ...call, step: inPlainFolder(folder ? `(cd ${folder} && ${step})` : step) };

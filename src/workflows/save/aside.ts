@@ -13,17 +13,20 @@ import { changedPaths } from './repositories';
 /** Gives each state its `aside`. Worktrees share stashes and branches, so each of those is listed once. */
 export async function addWorkAside(ledger: Ledger, { repositories: states, unread }: Inventory): Promise<void> {
   const { session, files, commits } = ledger;
-  const changed = [...changedPaths(files).keys()].filter((path) => existsSync(path));
+  const changed = [...changedPaths(files).keys()]
+    .filter((path) => existsSync(path))
+    .map((path) => ({ path, root: repositoryRoot(path) }));
+  const hashes = commits.map(({ hash }) => hash);
   const startedAt = session.startedAt ?? Infinity;
   const since = files.reduce((first, { source }) => Math.min(first, source.time ?? first), startedAt);
   const listed = new Set(states.flatMap(({ unpushed }) => unpushed.map(({ hash }) => hash)));
   const isNew = (key: string): boolean => !listed.has(key) && !!listed.add(key);
   for (const state of states) {
     const paths = changed
-      .filter((path) => repositoryRoot(path) === state.root)
-      .map((path) => relative(state.root, path).replaceAll(sep, '/'));
+      .filter(({ root }) => root === state.root)
+      .map(({ path }) => relative(state.root, path).replaceAll(sep, '/'));
     try {
-      const found = await workAside(state, { paths, hashes: commits.map(({ hash }) => hash), since, startedAt });
+      const found = await workAside(state, { paths, hashes, since, startedAt });
       state.aside = {
         ignored: found.ignored,
         stashes: found.stashes.filter(({ name, subject }) => isNew(`${name} ${subject}`)),

@@ -1,7 +1,7 @@
 import { code, inline } from '../../checkpoint/markdown';
 import type { SyncOutcome } from '../../git/outcome';
 import { INDEX_LAGS } from '../../git/plan';
-import type { RepositoryState } from '../../git/state';
+import type { CommitSummary, RepositoryState } from '../../git/state';
 import { oneLine, plural } from '../../ledger/text';
 import { redact } from '../../secrets/redact';
 import type { Report } from './report';
@@ -80,10 +80,10 @@ function repositoryLines(state: RepositoryState, outcomes: SyncOutcome[]): strin
     const reason = reasons.get(path);
     return reason ? `${code(path)} (${inline(reason)})` : code(path);
   });
-  const unpushed = state.unpushed.map(({ hash, subject }) => `${hash.slice(0, 7)} ${inline(subject)}`);
+  const unpushed = state.unpushed.map(named);
   return [
     ...outcomes.flatMap(({ commit, pushed, notes }) => [
-      ...(commit ? [`Committed ${commit.hash.slice(0, 7)} ${inline(commit.subject)}`] : []),
+      ...(commit ? [`Committed ${named(commit)}`] : []),
       ...(pushed
         ? [`Pushed to ${code(`${pushed.remote}/${pushed.branch}`)}, which is confirmed at ${pushed.hash.slice(0, 7)}.`]
         : []),
@@ -101,17 +101,18 @@ function asideLines({ aside }: RepositoryState): string[] {
   if (!aside) return [];
   const line = (label: string, parts: string[], separator: string): string[] =>
     parts.length > 0 ? [`${label}: ${some(parts).join(separator)}`] : [];
-  const commits = aside.commits.map(
-    ({ hash, subject, branch }) => `${hash.slice(0, 7)} ${inline(subject)} (${code(branch)})`,
-  );
-  const stranded = aside.stranded.map(({ hash, subject }) => `${hash.slice(0, 7)} ${inline(subject)}`);
+  const commits = aside.commits.map((commit) => `${named(commit)} (${code(commit.branch)})`);
   const stashes = aside.stashes.map(({ name, subject }) => `${code(name)} ${inline(subject)}`);
   return [
     ...line('Unpushed on other branches', commits, '; '),
-    ...line('Left on no branch, so git will in time delete it', stranded, '; '),
+    ...line('Left on no branch, so git will in time delete it', aside.stranded.map(named), '; '),
     ...line('Stashed', stashes, '; '),
     ...line('Changed, but ignored by git', aside.ignored.map(code), ', '),
   ];
+}
+
+function named({ hash, subject }: CommitSummary): string {
+  return `${hash.slice(0, 7)} ${inline(subject)}`;
 }
 
 function leftBehindLines({ inventory: { processes, schedulers, assets, questions, logins } }: Report): string[] {
