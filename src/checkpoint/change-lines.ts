@@ -15,7 +15,8 @@ const BRIEF_COMMITS = 3;
 const SPARE = 0.3;
 /** The weight of what other words say already, so that it takes only room that is left over. */
 const REPEAT = 0.05;
-const REWRITES = /\bgit (rebase(?! --abort)|commit --amend|reset (?:--\w+ )?HEAD[~^]\d*)/;
+const REWRITES =
+  /\bgit (rebase(?! --abort)|pull (?:--rebase|-r)\b|filter-(?:branch|repo)|commit --amend|reset (?:--\w+ )?HEAD[~^]\d*|reset --(?:soft|hard) (?!HEAD\b)\w[\w/.~^-]{0,40})/;
 
 /** The changed files and the commits. The newest are served before any quotation, as far as their share holds them. */
 export function changeLines(ledger: Ledger, bytes: number): Entry[] {

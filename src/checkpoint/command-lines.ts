@@ -1,5 +1,6 @@
 import { subjectIn } from '../ledger/language/git';
-import { coreOf } from '../ledger/language/shell';
+import { withHereDocumentsCut } from '../ledger/language/here-documents';
+import { coreOf, repeatable } from '../ledger/language/shell';
 import type { Item, Ledger, Run } from '../ledger/ledger';
 import { clip, codeLine } from '../ledger/text';
 import { distinct } from '../ledger/view/item';
@@ -23,7 +24,7 @@ export function commandLines(ledger: Ledger): Entry[] {
     ...(ledger.refusals ?? []).slice(-3).map((refusal) => ({
       label: refusal.words ? 'Probably rejected by the user' : 'The user rejected this call',
       text: refusal.words
-        ? `${code(clip(commandOf(refusal, ledger), 60))}, with the words ${code(refusal.words)}`
+        ? `${code(clip(commandOf(refusal.source.quote, ledger), 60))}, with the words ${code(refusal.words)}`
         : commandText(refusal, ledger),
       source: refusal.source,
       weight: 1 + 6 / (1 + ageIn(ledger)(refusal.source)),
@@ -46,7 +47,7 @@ function checkLines(ledger: Ledger): Entry[] {
 }
 
 /** A command on one line, as it is run from the folder that the checkpoint names. */
-export function commandOf({ source: { quote } }: Item, { session }: Ledger): string {
+export function commandOf(quote: string, { session }: Ledger): string {
   const moves = [`cd ${session.cwd}`, `cd "${session.cwd}"`];
   const [first = '', ...rest] = quote.split(/( {0,8}(?:&&|;|\n)\s*)/);
   const below = `cd ${session.cwd}/`;
@@ -56,8 +57,8 @@ export function commandOf({ source: { quote } }: Item, { session }: Ledger): str
   return codeLine(/<<|\\\n|["'][^"']*\n/.test(own) ? own : own.trim().replace(/(?<![&|;{(\s])\s*\n\s*/g, '; '));
 }
 
-export function commandText(command: Item, ledger: Ledger): string {
-  return code(clip(commandOf(command, ledger).replace(/ 2>&1$/, ''), 160));
+export function commandText({ source: { quote } }: Item, ledger: Ledger): string {
+  return code(clip(commandOf(withHereDocumentsCut(repeatable(quote), 60), ledger).replace(/ 2>&1$/, ''), 160));
 }
 
 export function failureText(failure: Run, ledger: Ledger): string {
@@ -96,7 +97,7 @@ function actionLines(ledger: Ledger): Entry[] {
     for (const text of texts) if (text) lasting.set(text, { text, source, weight: 3 });
   }
   const others = distinct(
-    succeeded.filter(({ check, text }) => !check && text.length < 120 && !/\bg(?:it|h) /.test(text)),
+    succeeded.filter(({ check, text }) => !check && text.length < 120 && !/\bg(?:it|h) |^(?:mkdir|rm) /.test(text)),
   );
   const minor = others
     .filter((it) => !isLeftBehind(it, ledger))

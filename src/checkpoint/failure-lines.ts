@@ -1,5 +1,5 @@
 import { ownWordsOf } from '../ledger/language/offers';
-import { coreOf } from '../ledger/language/shell';
+import { coreOf, repeatable } from '../ledger/language/shell';
 import type { Failure, Item, Ledger } from '../ledger/ledger';
 import { commandOf, failureText, lastChecks, laterEditsNote } from './command-lines';
 import { isCurrentFailure } from './in-hand';
@@ -36,10 +36,11 @@ function wayToCheck(failing: Failure | undefined, ledger: Ledger, named: boolean
   const check = failing ?? lastChecks(ledger).findLast(({ text }) => /test|spec|\bcheck/.test(text));
   const asksOnly =
     !named && ledger.requests.every(({ status, text }) => status !== 'open' || ownWordsOf(text).includes('?'));
-  if (!check || asksOnly || check.text.length > 140) return [];
+  const steps = check && repeatable(check.source.quote);
+  if (!check || !steps || asksOnly || steps.length > 140) return [];
   // A filter after the command would hide its exit code.
   const command = code(
-    commandOf(check, ledger).replace(/(?: 2>&1)?(?: \| (?:tail|head|grep|Select-\w+) [^|&;]*){0,4}$/, ''),
+    commandOf(steps, ledger).replace(/(?: 2>&1)?(?: \| (?:tail|head|grep|Select-\w+) [^|&;]*){0,4}$/, ''),
   );
   const line = { text: command, source: check.source, weight: 4, general: true };
   if (failing) return [{ ...line, group: 'next', label: 'Done when', text: `${command} passes.` }];

@@ -30,7 +30,7 @@ function lastCommands(ledger: Ledger): Entry[] {
   const { commands, steps = [], failures, lastSaid, files, requests } = ledger;
   const shown = new Set(failures.map(lineOf));
   const after = (runs: Run[], line: number): Run[] =>
-    runs.filter((it) => lineOf(it) > line && !it.check && !shown.has(lineOf(it)));
+    runs.filter((it) => lineOf(it) > line && !it.check && it.error === undefined && !shown.has(lineOf(it)));
   const acts = after(commands, Math.max(lineOf(lastSaid), lineOf(requests.at(-1)))).slice(-3);
   for (const act of acts) shown.add(lineOf(act));
   const looks = after(steps, Math.max(lineOf(lastSaid), lineOf(files.at(-1)))).slice(-2);
@@ -86,7 +86,7 @@ function lastEdits(ledger: Ledger): Entry[] {
   const { last, unchecked = [] } = looseEdits(ledger) ?? {};
   if (!last) return [];
   const { lastEdit } = ledger;
-  const others = unchecked.slice(-3, -1).map(({ text }) => code(nameOf(text)));
+  const others = new Set(unchecked.slice(-3, -1).map(({ text }) => code(nameOf(text))));
   const unseen = unchecked.length > 0 ? 'No test, build, lint or commit' : 'No commit';
   const text = `${[...others, code(shortPath(last.text, ledger))].join(', ')}. ${unseen} has been seen since.`;
   const edited = {

@@ -1,5 +1,6 @@
-import type { Ledger } from '../ledger/ledger';
+import type { Ledger, Subagent } from '../ledger/ledger';
 import { clip } from '../ledger/text';
+import { overlap, wordsOf } from '../ledger/words';
 import { changeLines, shortPath } from './change-lines';
 import { commandLines, commandText, laterEditsNote } from './command-lines';
 import { isPassedOver, jobsInHand } from './in-hand';
@@ -63,6 +64,7 @@ export function workLines(ledger: Ledger, bytes: number, named: boolean): Line[]
       .filter((it) => it.findings && !doubted.has(age(it.source)))
       .filter((it) => lineOf(it) > newWork || !laterEditsNote(it, ledger))
       .slice(-6)
+      .filter((it, index, all) => !all.slice(index + 1).some((later) => reportsTheSame(it, later)))
       .map((it) => ({
         label: 'Subagent',
         text: inline(`${it.text}${laterEditsNote(it, ledger)}. Its unverified report: ${it.findings}`),
@@ -91,4 +93,9 @@ export function workLines(ledger: Ledger, bytes: number, named: boolean): Line[]
   ];
   // In place, because `needs` refers to a line by identity.
   return lines.map((line) => Object.assign(line, { section: 'state' as const, group: 'tools' as const }));
+}
+
+/** Subagents that run side by side often meet one obstacle, and each tells of it. */
+function reportsTheSame(one: Subagent, other: Subagent): boolean {
+  return overlap(wordsOf(one.findings ?? ''), wordsOf(other.findings ?? '')) >= 0.5;
 }

@@ -1,4 +1,5 @@
 const ABSOLUTE = /^(?:[/~\\]|[A-Za-z]:[\\/]|[a-z-]+:\/\/)/;
+const GIT_LOCK = /[\\/]\.git[\\/](?:[\w-]{1,40}[\\/]){0,2}(?:index|HEAD|config)\.lock$/;
 const TEMPORARY = /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders|dev\/shm)\/|[\\/]AppData[\\/]Local[\\/]Temp[\\/]/i;
 /** Windows, also from WSL, and the home folders of macOS. */
 const IGNORES_CASE = /^(?:[A-Za-z]:[\\/]|\/Users\/|\/mnt\/[a-z]\/)/;
@@ -45,9 +46,9 @@ export function fileKeyOf(path: string): string {
   return IGNORES_CASE.test(path) ? withSlashes(path).toLowerCase() : path;
 }
 
-/** A project that itself lives in a temporary folder is no scratch. */
+/** A project that itself lives in a temporary folder is no scratch. Git's lock files always are. */
 export function isScratch(path: string, project: string | undefined): boolean {
-  return TEMPORARY.test(path) && pathWithin(path, project) === undefined;
+  return GIT_LOCK.test(path) || (TEMPORARY.test(path) && pathWithin(path, project) === undefined);
 }
 
 function prefixOf(folder: string): string {

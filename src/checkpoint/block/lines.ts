@@ -1,5 +1,6 @@
 import type { SyncOutcome } from '../../git/outcome';
 import { isResumeText } from '../../ledger/fold/our-texts';
+import { repeatable } from '../../ledger/language/shell';
 import type { Ledger } from '../../ledger/ledger';
 import { clip, itemId, plural } from '../../ledger/text';
 import { redact } from '../../secrets/redact';
@@ -178,7 +179,7 @@ function failureLines(ledger: Ledger): BlockLine[] {
     const state = isLeft ? 'May be fixed by now; failed for an earlier request' : 'Failing';
     const folder = cwd === ledger.session.cwd ? undefined : cwd;
     // The folder is the one that a relative `cd` led to, where that `cd` would fail.
-    const command = (source.quote || failure.text).replace(/^cd (\S+) && /, (move, to: string) =>
+    const command = repeatable(source.quote || failure.text).replace(/^cd (\S+) && /, (move, to: string) =>
       folder?.endsWith(`/${to}`) ? '' : move,
     );
     const debugging = itemLine(ledger, failure, {

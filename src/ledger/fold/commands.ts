@@ -1,6 +1,7 @@
 import type { FinishedCommand, HappeningOf } from '../events';
 import type { At, Journal, RunEntry } from '../journal';
 import { commitsIn, pullRequestsIn } from '../language/git';
+import { withHereDocumentsCut } from '../language/here-documents';
 import {
   branchIn,
   coreOf,
@@ -16,6 +17,10 @@ import { resolvePath } from '../paths';
 import { withoutControls } from '../text';
 import { touch } from './files';
 import { append, kept, keptLine, learnFrom } from './keep';
+
+const KEPT_LENGTH = 1000;
+/** A command that writes a file and then tests it is read this far for the test. */
+const READ_LENGTH = 32_000;
 
 export function foldCommand(journal: Journal, event: HappeningOf<'command'>, at: At): void {
   const run = runOf(journal, event, at);
@@ -57,8 +62,10 @@ function foldEffects(journal: Journal, event: FinishedCommand, command: string, 
 
 function keptCommand(journal: Journal, { command, output }: FinishedCommand): string {
   learnFrom(journal, output);
-  if (command.length > 1000) learnFrom(journal, command);
-  return kept(journal, command, 1000);
+  if (command.length <= KEPT_LENGTH) return kept(journal, command, KEPT_LENGTH);
+  learnFrom(journal, command);
+  if (!command.includes('<<')) return kept(journal, command, KEPT_LENGTH);
+  return withHereDocumentsCut(kept(journal, command, READ_LENGTH), KEPT_LENGTH / 4).slice(0, KEPT_LENGTH);
 }
 
 export function runOf(journal: Journal, event: HappeningOf<'command'>, at: At): RunEntry {

@@ -1,4 +1,5 @@
 import { clip, oneLine } from '../text';
+import { withoutHereDocuments } from './here-documents';
 import { pattern } from './patterns';
 
 /** A `check` tests, builds or lints. A `probe` only looks, so its exit code is an answer and not a failure. */
@@ -15,15 +16,16 @@ const CHECK = pattern`^(?:${LAUNCHER})?(?:\S{0,80}/)?
   ruff|mypy|pyright|rspec|phpunit|tox|ctest|golangci-lint|playwright test|node --test|
   invoke-pester|(?:go|cargo|dotnet|swift|mix|deno|mvnw?|gradlew?|npm|pnpm|yarn|bun|mise|make|just|task|turbo)
   (?: run)? (?:test|build|compile|check|lint|vet|clippy|typecheck|verify|ci\b(?<!npm ci)))|^make$`;
+const ASKS_FOR_HELP = /^[^"']* --(?:help|version)$/;
 const PREFIX = /^(?:[({]\s*|(?:env|time|sudo|do|then)\s+|timeout\s+\S+\s+|\w+=(?:"[^"]*"|'[^']*'|\S*)\s+)+/;
 /** The bracket that closes a group of steps, which the step itself did not open. */
 const GROUP_END = /^([^({]*[^\s(){}]|)[\s)}]+$/;
 
 /** The part of a command line that does the work, without `cd`, variables, redirections and filters. */
 export function coreOf(command: string): { core: string; purpose: Purpose } {
-  const heredoc = command.indexOf('<<');
-  const steps = command
-    .slice(0, heredoc < 0 ? 600 : Math.min(heredoc, 600))
+  const steps = withoutHereDocuments(command)
+    .slice(0, 600)
+    .replace(/<<[^]*/, '')
     .replace(/"[^"]*"|'[^']*'/g, (quoted) => quoted.replace(/[;|&\n]/g, ' '))
     .split(/&&|\|\||[;\n]/)
     .map((step) =>
@@ -34,10 +36,20 @@ export function coreOf(command: string): { core: string; purpose: Purpose } {
         .replace(GROUP_END, '$1'),
     )
     .filter((step) => step && !step.startsWith('#'));
-  const checks = steps.filter((step) => CHECK.test(step));
+  const acts = steps.filter((step) => !ASKS_FOR_HELP.test(step));
+  const checks = acts.filter((step) => CHECK.test(step));
   if (checks.length > 0) return { core: clip(checks.join(' && '), 200), purpose: 'check' };
-  const work = steps.findLast((step) => !PROBE.test(step));
+  const work = acts.findLast((step) => !PROBE.test(step));
   return { core: clip(work ?? steps[0] ?? '', 200), purpose: work ? 'other' : 'probe' };
+}
+
+/** A step that is fed a here-document, unless that is part of one of its words, as a commit's message is. */
+const FED_STEP = /(?<=^|&&|[;\n])[^;&\n(]{0,300}<<[^;&\n]{0,300}(?:&&|[;\n])\s*/g;
+
+/** The command without the steps that wrote files for it. Run again, those would undo the edits made since. */
+export function repeatable(command: string): string {
+  const rest = withoutHereDocuments(command, '<<').replace(FED_STEP, (step) => (step.startsWith(' ') ? ' ' : ''));
+  return !rest.includes('<<') && coreOf(rest).core === coreOf(command).core ? rest : command;
 }
 
 const LAUNCHED = new RegExp(`^(?!(?:pnpm|mise) run )${LAUNCHER}`);
@@ -46,6 +58,7 @@ const LAUNCHED = new RegExp(`^(?!(?:pnpm|mise) run )${LAUNCHER}`);
 export function toolCallOf(step: string): string {
   return step
     .replace(LAUNCHED, '')
+    .replace(/^git -C \S+/, 'git')
     .replace(/^(?:\.\/)?(?:node_modules\/\.bin|\.venv\/bin)\//, '')
     .replace(/^tsgo\b/, 'tsc');
 }
