@@ -2,7 +2,7 @@ import type { Ledger } from '../ledger/ledger';
 import { placeOf, runOf, type Exchanges } from './exchanges';
 import { isBegun, lastWords, standingOffer } from './in-hand';
 import { lineOf, type Line } from './line';
-import { outlastsPlan, replacedAmong } from './overtaken';
+import { outlastsPlan, replacedAmong, toldOfFixedFailure } from './overtaken';
 import { pastLines, quotationOf } from './past-lines';
 import type { RankedFact } from './ranking';
 import { isOfTheMoment, openDiagnosis, proposesNext, stillStands } from './reports';
@@ -70,7 +70,7 @@ export function claimLines(
     const exchange = exchanges.at(source);
     const inHand = exchange && (exchange.request.status === 'open' || source.line > resumedAfter);
     if (inHand && !named) {
-      if (worth < FILLER.worth && text.length < FILLER.length) return [];
+      if (text.length < FILLER.length && (worth < FILLER.worth || toldOfFixedFailure(fact, ledger))) return [];
       // The agent's first words on a request often say how it means to go about it.
       const isApproach = fact.announces && source.line === firstInHand?.source.line;
       const isStepTaken = fact.announces && text.length < FILLER.length && source.line < lineOf(ledger.lastSaid);

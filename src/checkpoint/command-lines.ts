@@ -91,7 +91,7 @@ function actionLines(ledger: Ledger): Entry[] {
     const subject = isQuiet ? subjectIn(source.quote) : undefined;
     const texts = [
       subject && `a commit that printed no hash (${code(clip(subject, 72))})`,
-      step && code(clip(step, 140)),
+      step && code(clip(step, 90)),
       SKIPS_HOOKS.test(source.quote) && 'a commit that skipped its hooks (`--no-verify`)',
     ];
     for (const text of texts) if (text) lasting.set(text, { text, source, weight: 3 });

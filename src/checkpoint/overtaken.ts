@@ -2,8 +2,9 @@
 import { IF_WANTED } from '../ledger/language/offers';
 import { pattern } from '../ledger/language/patterns';
 import { WEIGHTY_HEADING } from '../ledger/language/worth';
-import type { Fact, Request } from '../ledger/ledger';
+import type { Fact, Ledger, Request } from '../ledger/ledger';
 import { overlap, wordsIn } from '../ledger/words';
+import { lineOf } from './line';
 import { PASSING_STATE, type RankedFact } from './ranking';
 import { ON_THE_WAY, proposesNext } from './reports';
 
@@ -46,6 +47,13 @@ function retold(facts: RankedFact[]): Fact[] {
       .slice(Math.max(0, index - NEARBY), index + NEARBY)
       .some((it) => it.weight > fact.weight && overlap(wordsIn(fact), wordsIn(it)) >= 0.4),
   );
+}
+
+/** True for a remark on a failing check that has passed since. A cause or an obstacle is worth keeping all the same. */
+export function toldOfFixedFailure({ kind, source }: Fact, { commands, failures }: Ledger): boolean {
+  const check = commands.findLast((it) => lineOf(it) < source.line);
+  const isOpen = failures.some(({ status, check }) => status === 'open' && check);
+  return (kind === 'result' || kind === 'number') && !!check?.check && check.error !== undefined && !isOpen;
 }
 
 /** An offer or a promise lapses when the user goes on to something else. */

@@ -10,7 +10,7 @@ import { whereabouts } from './whereabouts';
 /** How far the work has come, what stands in its way, and how to tell that it is done. */
 export function statusLines(ledger: Ledger, named: boolean): Line[] {
   const steps: Entry[] = [
-    ...whereabouts(ledger).map(({ text, source }) => ({ text, source, weight: 5, general: true })),
+    ...whereabouts(ledger, true).map(({ text, source }) => ({ text, source, weight: 5, general: true })),
     ...(named ? [] : [...offerLines(ledger), ...lastMoves(ledger)]),
     ...openTodos(ledger, named),
     ...ledger.questions.map(({ text, options, source }) => {

@@ -1,4 +1,5 @@
 import type { Item, Ledger } from '../ledger/ledger';
+import { pathWithin } from '../ledger/paths';
 import { clip, itemId } from '../ledger/text';
 import { nameOf } from './file-tree';
 import { lineOf } from './line';
@@ -7,8 +8,11 @@ import { code } from './markdown';
 const MOVES =
   /(?<=^|[;&] ?)(?:git (?:worktree add|switch|checkout(?![^;&|\n]{0,200}(?:-- |\.$)))|gh pr checkout) [^;&|\n>]{1,200}/m;
 
-/** Where the work went after it began, since some agents record only the folder and branch that they started in. */
-export function whereabouts({ commands, steps, session, files }: Ledger): Item[] {
+/**
+ * Where the work went after it began, since some agents record only the folder and branch that they started in.
+ * `isBrief` names a sub-folder from the session's own.
+ */
+export function whereabouts({ commands, steps, session, files }: Ledger, isBrief = false): Item[] {
   const move = commands.findLast(({ exitCode, source }) => exitCode === 0 && MOVES.test(source.quote));
   const moved = move && MOVES.exec(move.source.quote)?.[0].replace(/ 2$/, '');
   const [command, step] = [commands.at(-1), steps?.at(-1)];
@@ -17,13 +21,14 @@ export function whereabouts({ commands, steps, session, files }: Ledger): Item[]
   const tree = /^git worktree add (?:-[bB] \S+ |-\S+ )*(\S+)/.exec(moved ?? '')?.[1];
   const edit = files.at(-1);
   const isLeft = tree && edit && lineOf(edit) > lineOf(move) && !edit.text.includes(nameOf(tree.replace(/\W+$/, '')));
+  const nearer = (folder: string): string => (isBrief && pathWithin(folder, session.cwd)) || folder;
   const notes = [
     move &&
       moved &&
       !isLeft && { text: `Last change of branch or worktree: ${code(clip(moved, 160))}`, source: move.source },
     last?.cwd &&
       session.cwd &&
-      last.cwd !== session.cwd && { text: `The last command ran in ${code(last.cwd)}`, source: last.source },
+      last.cwd !== session.cwd && { text: `The last command ran in ${code(nearer(last.cwd))}`, source: last.source },
   ];
   return notes.flatMap((note) => (note ? [{ ...note, id: itemId('place', note.text) }] : []));
 }

@@ -161,3 +161,11 @@ export function announcesWork(message: string): boolean {
   const last = sentencesOf(message).at(-1)?.text.replace(PLEASANTRY, '') ?? '';
   return /[:：]$/.test(last) || (NARRATION.test(last) && !SMALL_TALK.test(last));
 }
+
+const FOREIGN_NARRATION = pattern`^(?:(?:ahora|agora|maintenant|jetzt|ora|теперь),? )?(?:voy a|vamos a|déjame|vou|je vais|ich werde|werde ich|сейчас я|давайте) |
+  ^(?:现在|接下来)?(?:让我|我来|我将|我先)|(?<![りいてあ])ます[。:：]?$|겠습니다[.:]?$`;
+
+/** True for another language's "I will". Only between two tool calls is it that: in an answer it may describe the result. */
+export function announcesAbroad(passage: string): boolean {
+  return FOREIGN_NARRATION.test(passage);
+}

@@ -16,6 +16,10 @@ const CHECK = pattern`^(?:${LAUNCHER})?(?:\S{0,80}/)?
   ruff|mypy|pyright|rspec|phpunit|tox|ctest|golangci-lint|playwright test|node --test|
   invoke-pester|(?:go|cargo|dotnet|swift|mix|deno|mvnw?|gradlew?|npm|pnpm|yarn|bun|mise|make|just|task|turbo)
   (?: run)? (?:test|build|compile|check|lint|vet|clippy|typecheck|verify|ci\b(?<!npm ci)))|^make$`;
+const FEEDS = /^(?:cat|echo|printf|yes|find)(?: |$)/;
+const FILTERS = pattern`^(?:uniq|cut|tr|tac|rev|less|more|column|fold|paste|base64|xxd|od|strings|\w+sum|md5|yq|[ef]grep|while|
+  python3? -[cm]|node -[ep]|perl -\w+|\w+-(?:object|table|list|string|json))(?: |$)`;
+const XARGS = /^xargs(?: -I ?\S+| -\S+| \d+)* /;
 const ASKS_FOR_HELP = /^[^"']* --(?:help|version)$/;
 const PREFIX = /^(?:[({]\s*|(?:env|time|sudo|do|then)\s+|timeout\s+\S+\s+|\w+=(?:"[^"]*"|'[^']*'|\S*)\s+)+/;
 /** The bracket that closes a group of steps, which the step itself did not open. */
@@ -28,19 +32,26 @@ export function coreOf(command: string): { core: string; purpose: Purpose } {
     .replace(/<<[^]*/, '')
     .replace(/"[^"]*"|'[^']*'/g, (quoted) => quoted.replace(/[;|&\n]/g, ' '))
     .split(/&&|\|\||[;\n]/)
-    .map((step) =>
-      step
-        .replace(/\s\d?>.*|\|.*/, '')
-        .trim()
-        .replace(PREFIX, '')
-        .replace(GROUP_END, '$1'),
-    )
+    .map(workingStageOf)
     .filter((step) => step && !step.startsWith('#'));
   const acts = steps.filter((step) => !ASKS_FOR_HELP.test(step));
   const checks = acts.filter((step) => CHECK.test(step));
   if (checks.length > 0) return { core: clip(checks.join(' && '), 200), purpose: 'check' };
   const work = acts.findLast((step) => !PROBE.test(step));
   return { core: clip(work ?? steps[0] ?? '', 200), purpose: work ? 'other' : 'probe' };
+}
+
+/** Of a pipe, the first stage, unless that only hands its input to a program that does more than filter it. */
+function workingStageOf(step: string): string {
+  const [first = '', ...rest] = step.split('|').map((stage) =>
+    stage
+      .replace(/\s\d?>.*/, '')
+      .trim()
+      .replace(PREFIX, '')
+      .replace(GROUP_END, '$1'),
+  );
+  const acts = (stage: string): boolean => !!stage && !FILTERS.test(stage) && !PROBE.test(stage.replace(XARGS, ''));
+  return (FEEDS.test(first) && rest.find(acts)) || first;
 }
 
 /** A step that is fed a here-document, unless that is part of one of its words, as a commit's message is. */

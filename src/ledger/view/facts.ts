@@ -1,4 +1,5 @@
 import type { Journal } from '../journal';
+import { announcesAbroad } from '../language/claims';
 import type { Fact } from '../ledger';
 import { distinct, itemOf } from './item';
 import { withdrawnAmong } from './withdrawn';
@@ -24,7 +25,8 @@ export function factsOf(journal: Journal): Fact[] {
   const claims = journal.claims.map((claim): Fact => {
     const text = claim.lead ? `${claim.lead}: ${claim.text}` : claim.text;
     const setting = claim.planned ? 'plan' : answers.has(claim.line) ? 'answer' : 'aside';
-    const { lead, leans, announces } = claim;
+    const { lead, leans } = claim;
+    const announces = claim.announces ?? ((setting === 'aside' && announcesAbroad(claim.text)) || undefined);
     const isObstacle = setting === 'aside' && claim.kind === 'result' && !announces && obstacles.has(claim);
     const [kind, worth] = isObstacle ? (['gotcha', claim.worth * 1.3] as const) : [claim.kind, claim.worth];
     const { id, source } = itemOf(journal, 'fact', text, claim);

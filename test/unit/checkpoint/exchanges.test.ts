@@ -96,6 +96,23 @@ describe('the exchanges in a checkpoint', () => {
     assert.ok(!textOf(after(0)).includes(said));
   });
 
+  it('drops a remark on a failing check once that passes', () => {
+    const story = new Story().human(GOAL).run('npm test', 1, 'Error: expected 3 rows');
+    story.add({ kind: 'reply', text: 'The `exportRows` test fails on 2 rows.' }).file('export.ts');
+    story.add({ kind: 'reply', text: 'Now the header row:' });
+    assert.match(textOf(story), /`exportRows` test fails/);
+    assert.doesNotMatch(textOf(story.run('npm test')), /`exportRows` test fails/);
+  });
+
+  it('drops a step that was announced in another language, but not the same words in an answer', () => {
+    for (const said of ['`header.ts` に見出し行を追加します。', 'Ahora voy a cambiar `header.ts` y sus 12 pruebas.']) {
+      const story = new Story().human(GOAL).add({ kind: 'reply', text: 'The export has 2 faults in `rows.ts`.' });
+      story.file('rows.ts').add({ kind: 'reply', text: said }).file('header.ts');
+      assert.ok(!textOf(story.add({ kind: 'reply', text: 'Now the tests:' })).includes(said), said);
+      assert.ok(textOf(new Story().turn(GOAL, said)).includes(said), said);
+    }
+  });
+
   it('gives the last diagnosis beside the task, until work has come of it', () => {
     const cause = 'The root cause is that `writeCell` doubles a quotation mark that the import doubled already.';
     const story = new Story().turn(GOAL).turn('Look into the quotes.', cause);

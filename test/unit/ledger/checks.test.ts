@@ -158,4 +158,13 @@ describe('A program that mostly only looks', () => {
     for (const command of [...changing, 'git branch --merged', 'git remote -v', 'find . -type f']) story.run(command);
     assert.deepEqual(textsOf(story.ledger().commands), changing);
   });
+
+  it('counts where it feeds a program that is no filter', () => {
+    const feeding = ['cat seed.sql | psql shop', 'echo y | npx create-shop', 'find . -name "*.orig" | xargs -r rm'];
+    const looking = ['cat a.json | python3 -m json.tool', 'find . -type f | xargs grep -l tax | uniq | head'];
+    const story = start();
+    for (const command of [...feeding, ...looking]) story.run(command);
+    assert.deepEqual(textsOf(story.ledger().commands), feeding);
+    assert.deepEqual(statuses(story.run(feeding[0], 3, 'ERROR: no such table').ledger()), ['open']);
+  });
 });
