@@ -31,7 +31,7 @@ export interface BlockLine {
   text: string;
   /** That of the ledger's item, where the line shows one. */
   id: string;
-  /** Where a rule was given, which tells a rule that was deleted from the same rule given again. */
+  /** Where a rule was given, or which occurrence an item is. It tells a deleted line from another with its id. */
   givenAt?: string;
   /** The higher, the later it is dropped from a view. */
   worth?: number;

@@ -1,7 +1,7 @@
 import type { Fact, FactKind, Inheritance, Item, Ledger, Rule, SessionFacts, Todo } from '../../ledger/ledger';
-import { runOf } from '../exchanges';
 import { plainText, SECTION, type BlockLine } from './format';
 import { givenAtOf, isDeleted, type Edited } from './merge';
+import { occurrenceOf } from './occurrence';
 import { withTablesSpelledOut } from './tables';
 
 const LISTS = [
@@ -67,7 +67,10 @@ export function withHandEdits(inherited: Inheritance, { lines, deleted }: Edited
     section !== SECTION.rules && section !== SECTION.progress && section !== SECTION.access;
   const goal = confirmed.find((line) => line.section === SECTION.goal);
 
-  const kept = keepItems(inherited, (item) => !isDeleted(item, deleted) && !wordless.has(item.id));
+  const kept = keepItems(
+    inherited,
+    (item) => !isDeleted({ id: item.id, givenAt: occurrenceOf(item) }, deleted) && !wordless.has(item.id),
+  );
   const rules = inherited.rules?.map((rule): Rule =>
     isDeleted({ id: rule.id, givenAt: givenAtOf(rule) }, deleted) ? { ...rule, status: 'revoked' } : rule,
   );
@@ -93,9 +96,9 @@ export function keepItems(inherited: Inheritance, isKept: (item: Item) => boolea
 export function combine(parts: Inheritance[]): Inheritance {
   const lists = LISTS.map((list) => {
     const items = parts.flatMap((part): Item[] => part[list] ?? []);
-    // The same words, such as "commit", can be asked or delegated many times.
+    // Of a process or a failure, the last occurrence says how things stand.
     const repeats = list === 'requests' || list === 'subagents';
-    const keyOf = ({ id, source }: Item): string => (repeats ? `${id} ${runOf(source)}` : id);
+    const keyOf = (item: Item): string => (repeats ? `${item.id} ${occurrenceOf(item)}` : item.id);
     return [list, [...new Map(items.map((item) => [keyOf(item), item])).values()]];
   });
   const [goal, plan] = [parts.find((part) => part.goal)?.goal, parts.findLast((part) => part.plan)?.plan];

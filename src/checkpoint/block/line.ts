@@ -3,6 +3,7 @@ import { itemId, withoutControls } from '../../ledger/text';
 import { code } from '../markdown';
 import { citedLine } from '../timeline';
 import { ofSession, type BlockLine } from './format';
+import { occurrenceOf } from './occurrence';
 
 /** From `open` up, a view serves lines in this order. Below it, worth is weighed against length and novelty. */
 export const WORTH = {
@@ -37,6 +38,7 @@ export function itemLine(
   return {
     section,
     id: item.id,
+    givenAt: occurrenceOf(item),
     worth,
     at: item.source.line,
     text: bullet(`${text}${sourceMark(item, ledger)}`, under),

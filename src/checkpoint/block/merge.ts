@@ -1,6 +1,7 @@
 import type { Rule, SessionFacts } from '../../ledger/ledger';
 import { dated } from './dated';
 import { codeKey, CURRENT, lineKey, ofSession, parseBlock, SECTION, SECTIONS, type BlockLine } from './format';
+import { recurs } from './occurrence';
 
 /** What a save wrote, as much as it takes to tell later what a person changed. It holds no text. */
 export interface Written {
@@ -14,7 +15,7 @@ export type WrittenLine = Pick<BlockLine, 'id' | 'givenAt' | 'worth' | 'byHand' 
   code?: string;
 };
 
-/** The ids of the lines that a person deleted or reworded, each with where it was given if it is a rule. */
+/** The ids of the lines that a person deleted or reworded, each with the `givenAt` of those lines, one a row. Empty means all. */
 export type Deleted = Record<string, string>;
 
 /** A block as it stands now. */
@@ -39,8 +40,11 @@ export function editsIn(block: string, written: Written = { lines: [], deleted: 
     ...(find(line) ?? { byHand: true }),
   }));
   const deleted = { ...written.deleted };
-  for (const { id, givenAt } of written.lines) deleted[id] = givenAt ?? '';
-  for (const { id } of lines) delete deleted[id];
+  const standing = new Set(lines.map(identityOf));
+  for (const { id } of lines) if (!recurs(id)) delete deleted[id];
+  for (const { id, givenAt = '' } of written.lines.filter((line) => !standing.has(identityOf(line)))) {
+    deleted[id] = recurs(id) && givenAt && deleted[id] ? `${deleted[id]}\n${givenAt}` : givenAt;
+  }
   return { lines, deleted };
 }
 
@@ -68,25 +72,26 @@ export function merge(fresh: BlockLine[], old: Edited, rules: Rule[]): Edited {
     (line) => line.section === SECTION.progress && line.text.includes(CURRENT) && !isShown(line),
   );
   const generated = fresh.filter((line) => isShown(line) && !(isStepOver && isStep(line)));
-  // Lines can share an id, as two reports on one subagent's task do. What followed them follows the last.
-  const places = new Map(generated.map((line) => [placeOf(line), line]));
+  // A line whose occurrence is gone, or was not recorded (up to 0.5.0), gives its followers to the last with its id.
+  const places = new Map(generated.flatMap((line) => placesOf(line).map((place) => [place, line])));
 
-  const followers = new Map<string, BlockLine[]>();
-  const lastPlaces = new Map<string, string>();
+  const followers = new Map<BlockLine | undefined, BlockLine[]>();
+  const leaders = new Map<string, BlockLine>();
   for (const line of old.lines) {
-    if (!line.byHand && places.has(placeOf(line))) lastPlaces.set(line.section, placeOf(line));
+    const [exact, alike] = placesOf(line);
+    const successor = line.byHand ? undefined : (places.get(exact) ?? places.get(alike));
+    if (successor) leaders.set(line.section, successor);
     if (!isKept(line)) continue;
-    const place = lastPlaces.get(line.section) ?? '';
-    const list = followers.get(place) ?? [];
+    const leader = leaders.get(line.section);
+    const list = followers.get(leader) ?? [];
     list.push(line.section === SECTION.rules ? { ...line, givenAt: BY_HAND } : unmarked(line));
-    followers.set(place, list);
+    followers.set(leader, list);
   }
-  const withFollowers = (line: BlockLine): BlockLine[] =>
-    places.get(placeOf(line)) === line ? [line, ...(followers.get(placeOf(line)) ?? [])] : [line];
+  const withFollowers = (line: BlockLine): BlockLine[] => [line, ...(followers.get(line) ?? [])];
   const leads = (line: BlockLine): boolean => isNote(line) || line.section === SECTION.state;
   const lines = [
     ...generated.filter(leads).flatMap(withFollowers),
-    ...(followers.get('') ?? []),
+    ...(followers.get(undefined) ?? []),
     ...generated.filter((line) => !leads(line)).flatMap(withFollowers),
   ];
   return { lines, deleted: old.deleted };
@@ -123,7 +128,7 @@ export function lastingLines(lines: BlockLine[]): BlockLine[] {
 
 export function isDeleted({ id, givenAt }: Pick<BlockLine, 'id' | 'givenAt'>, deleted: Deleted): boolean {
   const at = deleted[id];
-  return at !== undefined && (at === '' || givenAt === undefined || at === givenAt);
+  return at !== undefined && (at === '' || givenAt === undefined || at.split('\n').includes(givenAt));
 }
 
 export function givenAtOf({ source }: Rule): string {
@@ -146,6 +151,10 @@ export function isStep(line: BlockLine): boolean {
   return line.id.startsWith('step-');
 }
 
-function placeOf({ section, id }: BlockLine): string {
-  return `${section}\n${id}`;
+function identityOf({ id, givenAt }: Pick<BlockLine, 'id' | 'givenAt'>): string {
+  return recurs(id) ? `${id} ${givenAt}` : id;
+}
+
+function placesOf(line: BlockLine): [exact: string, alike: string] {
+  return [`${line.section}\n${identityOf(line)}`, `${line.section}\n${line.id}`];
 }
