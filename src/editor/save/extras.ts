@@ -13,7 +13,7 @@ export function inTurn({ log }: Services, offer: () => Promise<void>): Promise<v
   });
 }
 
-/** Puts the questions that a save held back. A later save takes them over, since its block is the one to point at. */
+/** Puts the questions that a save held back. A later save takes them over, so that they follow its notification. */
 export async function offerExtras(
   services: Services,
   { address }: WatchedSession,

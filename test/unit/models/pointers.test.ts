@@ -5,9 +5,11 @@ import fc from 'fast-check';
 import { code } from '../../../src/checkpoint/markdown';
 import { withHeader, withSection } from '../../../src/memory/edits';
 import { recordConsent } from '../../../src/models/consent';
+import { useFront } from '../../../src/models/front';
 import { projectOf } from '../../../src/store/project';
 import { settingsFrom } from '../../../src/store/settings';
 import { pointMemories } from '../../../src/workflows/point';
+import { KnownSession } from '../../harness/blocks';
 import { ClaudeTranscript } from '../../harness/claude-transcript';
 import { git, makeRepository } from '../../harness/git';
 import { useSandbox } from '../../harness/sandbox';
@@ -35,6 +37,18 @@ describe('memory pointers', () => {
     assert.match((await point('one')).skipped, /pointers are off/);
     assert.equal(existsSync(memory('')), false);
   });
+
+  for (const isAllowed of [true, false]) {
+    it(`go to a block that was saved while the question waited for a ${isAllowed ? 'yes' : 'no'}`, async () => {
+      mkdirSync(dirname(memory('')), { recursive: true });
+      const session = new KnownSession(sandbox.project).request('Add paging.');
+      await session.save({ name: 'one' });
+      useFront({ waitsForAnswer: true, ask: () => session.save({ name: 'two' }).then(() => isAllowed) });
+      const { files } = await point('one', { 'memory.file': 'NOTES.md' }).finally(() => useFront({}));
+      assert.equal(files.length, isAllowed ? 2 : 1);
+      for (const file of files) assert.match(read(file), /\^compact-resume-[\d-]+-two .*`distill resume two`/);
+    });
+  }
 
   it('make a file and one line in the index for a new project only', async () => {
     await allow();
