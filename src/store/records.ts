@@ -40,7 +40,8 @@ export interface Surroundings {
   repositories: { root: string; branch?: string; head?: string; uncommitted: number; unpushed: number }[];
   /** By path, a digest of each changed file; empty for one that did not exist. */
   files: Record<string, string>;
-  processes: { pid: number; command: string }[];
+  /** `start` is absent up to 0.5.0, and where the system does not tell it. */
+  processes: { pid: number; command: string; start?: string }[];
 }
 
 /** A session's last save. `lines` is how far its transcript went, and `work` a digest of what it had done. */

@@ -3,6 +3,7 @@ import { isAbsolute } from 'node:path';
 import { hasCode } from '../errors';
 import type { RepositoryState } from '../git/state';
 import type { Ledger, Process } from '../ledger/ledger';
+import { startOf } from '../sessions/process';
 import { type Surroundings } from './records';
 import { digestOf } from './sealed';
 
@@ -17,6 +18,8 @@ export async function surroundingsOf(
   const files: Record<string, string> = {};
   const paths = ledger.files.map((file) => file.text).filter((path) => isAbsolute(path));
   for (const path of paths.slice(-WATCHED_FILES)) files[path] = await stampOf(path);
+  const running: Surroundings['processes'] = [];
+  for (const { pid, text } of processes) if (pid) running.push({ pid, command: text, start: await startOf(pid) });
   return {
     repositories: repositories.map(({ root, branch, head, uncommitted, ahead }) => ({
       root,
@@ -26,7 +29,7 @@ export async function surroundingsOf(
       unpushed: ahead,
     })),
     files,
-    processes: processes.flatMap(({ pid, text }) => (pid ? [{ pid, command: text }] : [])),
+    processes: running,
   };
 }
 

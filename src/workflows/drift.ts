@@ -4,7 +4,7 @@ import { tryGit } from '../git/run';
 import { repositoryRoot } from '../git/state';
 import { clip, plural } from '../ledger/text';
 import { redact } from '../secrets/redact';
-import { isAlive } from '../sessions/process';
+import { isAlive, isReused } from '../sessions/process';
 import { isInside } from '../store/files';
 import { projectOf, type Project } from '../store/project';
 import type { Surroundings } from '../store/records';
@@ -59,8 +59,9 @@ export async function driftFinder(
     }
     if (changed.length > 0) drift.push(`Changed: ${listOf(changed)}.`);
     if (gone.length > 0) drift.push(`Gone: ${listOf(gone)}.`);
-    for (const { pid, command } of processes) {
-      if (!isAlive(pid)) drift.push(`Process ${pid} has ended: ${code(clip(command, 120))}.`);
+    for (const { pid, command, start = '' } of processes) {
+      if (!isAlive(pid) || (await isReused(pid, start)))
+        drift.push(`Process ${pid} has ended: ${code(clip(command, 120))}.`);
     }
     return drift.map((sentence) => redact(sentence));
   };

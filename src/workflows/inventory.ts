@@ -1,7 +1,7 @@
 import { shellWord } from '../connection/launcher';
 import type { RepositoryState } from '../git/state';
 import type { Item, Process, Question, Scheduler } from '../ledger/ledger';
-import { isAlive } from '../sessions/process';
+import { beganAfter, isAlive } from '../sessions/process';
 import type { Settings } from '../store/settings';
 import type { OpenSession } from './open';
 import { saveAssets } from './save/assets';
@@ -13,7 +13,7 @@ export interface Inventory {
   /** Repositories whose state is unknown, each with the reason as a sentence. */
   unread: { root: string; reason: string }[];
   assets: Asset[];
-  /** Without those whose process id is gone. `alive` is absent where the transcript gives no process id. */
+  /** Without those whose process id is gone. `alive` is absent where no process id is known to be theirs. */
   processes: (Process & { alive?: true; pickUp?: string })[];
   schedulers: Scheduler[];
   questions: Question[];
@@ -29,7 +29,7 @@ export async function takeInventory(
   settings: Settings,
 ): Promise<Omit<Inventory, 'repositories' | 'unread'>> {
   const { scratch, processes, schedulers, questions, logins } = session.ledger;
-  const running = processes.filter(({ pid }) => pid === undefined || isAlive(pid));
+  const running = await Promise.all(processes.filter(({ pid }) => pid === undefined || isAlive(pid)).map(withOwnId));
   // Nobody has seen how a process that is gone ended, so its output is worth keeping.
   const outputs = processes.flatMap((one) => (!running.includes(one) && one.outputFile) || []);
   return {
@@ -39,6 +39,12 @@ export async function takeInventory(
     questions,
     logins,
   };
+}
+
+/** An id that seems to be another program's by now must not be handed on, for an agent may kill it. */
+async function withOwnId(one: Process): Promise<Process> {
+  const { pid, source } = one;
+  return pid && source.time && (await beganAfter(pid, source.time)) ? { ...one, pid: undefined } : one;
 }
 
 function pickUp({ outputFile, pid }: Process): string | undefined {

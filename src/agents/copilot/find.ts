@@ -1,6 +1,7 @@
+import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { isAlive } from '../../sessions/process';
+import { beganAfter, isAlive } from '../../sessions/process';
 import type { Found, Running, Scope } from '../agent';
 import { findByHeader, firstRecordOf, pathsIn, pathsTwoDeep, type Header } from '../discovery';
 import { objectOf, stringOf } from '../json';
@@ -19,11 +20,14 @@ export async function findSessions(scope: Scope): Promise<Found[]> {
 }
 
 export async function runningSessions(): Promise<Running[]> {
-  return (await pathsTwoDeep(join(copilotHome(), 'session-state'))).flatMap((path) => {
-    const pid = /^inuse\.(\d+)\.lock$/.exec(basename(path))?.[1];
-    // A process that was killed leaves its lock behind.
-    return pid && isAlive(Number(pid)) ? [{ id: basename(dirname(path)), pid: Number(pid) }] : [];
-  });
+  const sessions: Running[] = [];
+  for (const path of await pathsTwoDeep(join(copilotHome(), 'session-state'))) {
+    const pid = Number(/^inuse\.(\d+)\.lock$/.exec(basename(path))?.[1]);
+    // A process that was killed leaves its lock behind, and its id to another program.
+    const lock = isAlive(pid) && statSync(path, { throwIfNoEntry: false });
+    if (lock && !(await beganAfter(pid, lock.mtimeMs))) sessions.push({ id: basename(dirname(path)), pid });
+  }
+  return sessions;
 }
 
 async function headerOf(path: string): Promise<Header | undefined> {

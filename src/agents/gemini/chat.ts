@@ -94,7 +94,7 @@ function readMessage(state: State, message: JsonObject, line: number, emitAt: Em
   const { type } = message;
   if (type === 'info' || type === 'error' || type === 'warning') return undefined;
   if (type !== 'user' && type !== 'gemini') return stringOf(type) ?? 'untyped';
-  const emit: Emit = (happening) => emitAt(happening, timeOf(message.timestamp));
+  const emit: Emit = (happening, time) => emitAt(happening, time ?? timeOf(message.timestamp));
   const seen = remember(state, stringOf(message.id)?.slice(0, 100) ?? `line ${line}`, line);
   const text = wordsOf(message.content);
   const isNew = text !== '' && !seen.words;

@@ -1,5 +1,5 @@
 import type { Emit, JsonObject } from '../agent';
-import { objectOf, objectsOf, parseObject, stringOf, stringsOf } from '../json';
+import { objectOf, objectsOf, parseObject, stringOf, stringsOf, timeOf } from '../json';
 import { todosOf } from '../todos';
 import { fileUse, lastNumberIn, reportRefusal, reportUse, shellUse, subagentUse, type ToolUse } from '../tool-use';
 
@@ -21,7 +21,8 @@ export function readToolCall(call: JsonObject, emit: Emit): void {
   const command = stringOf(input.command) ?? '';
   const cwd = stringOf(input.dir_path ?? input.directory);
   const pid = /^Command (?:is running in|moved to) background\W+PID: (\d+)/.exec(output)?.[1];
-  if (pid) return emit({ kind: 'process-started', id: pid, pid: Number(pid), command, cwd });
+  // The message's own time is from before the user approved the call.
+  if (pid) return emit({ kind: 'process-started', id: pid, pid: Number(pid), command, cwd }, timeOf(call.timestamp));
   // A command that fails is still a successful call, and its exit code is left out when it is 0.
   const wasStopped = /^(?:Signal: \w|Command was (?:automatically )?cancelled)/m.test(output);
   const exitCode = lastNumberIn(output, /^Exit Code: (\d+)/gm) ?? (wasStopped ? undefined : 0);
