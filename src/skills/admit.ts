@@ -81,7 +81,7 @@ export function admit(library: Library, candidate: Candidate, ledger: Ledger): P
       cautions: [
         ...new Set([
           ...(extended?.cautions ?? []),
-          ...cautionsFor(library, skill, candidate),
+          ...(await cautionsFor(library, skill, candidate)),
           ...sourceCautions(library, text, base, ledger),
         ]),
       ],
@@ -147,11 +147,11 @@ function repeatedBy(proposal: Proposal): (rejected: Proposal) => boolean {
   };
 }
 
-function cautionsFor(library: Library, skill: Skill | undefined, candidate: Candidate): string[] {
+async function cautionsFor(library: Library, skill: Skill | undefined, candidate: Candidate): Promise<string[]> {
   if (!skill) return [];
   const cautions = [];
   if (!isWrittenByUs(library, skill.text)) cautions.push('A person has edited this skill since it was distilled.');
-  if (isPinned(library, skill)) cautions.push('This skill is pinned.');
+  if (await isPinned(library, skill)) cautions.push('This skill is pinned.');
   if (!candidate.isUpdate && !candidate.addition)
     cautions.push('It was written as a new skill, and replaces one that is much like it.');
   return cautions;

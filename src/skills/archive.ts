@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
-import { namesIn } from '../store/files';
-import { readSealed, sealed } from '../store/sealed';
+import { sealed } from '../store/sealed';
+import { archiveEntries, type Origin } from './archive-entries';
 import { type Apply, type Change, change } from './changes';
 import { listSkills, pickSkill, readSkill, rootOf, type Skill } from './library';
-import { dropUnusedPin, isPinned, setPin } from './pins';
-import { assertWritable, type Library, type Root, SCOPES, statePath } from './places';
+import { dropUnusedPin, isPinned, leftItsPin, setPin } from './pins';
+import { assertWritable, type Library, SCOPES, statePath } from './places';
 import { isTaken, removalOf, writeStep } from './steps';
 
 /** `folder` and `file` are in the archive. */
@@ -13,23 +13,10 @@ export interface ArchivedSkill extends Omit<Skill, 'root' | 'links'> {
   origin: Origin;
 }
 
-interface Origin {
-  root: Root;
-  folder: string;
-  fileName: string;
-  links: string[];
-  archivedAt: number;
-  /** Absent where a release up to 0.4.0 archived it, and left its pin in place. */
-  pinned?: boolean;
-}
-
 export async function listArchived(library: Library): Promise<ArchivedSkill[]> {
   const archived: ArchivedSkill[] = [];
   for (const scope of SCOPES) {
-    for (const entry of await namesIn(statePath(library, scope, 'archive'))) {
-      const origin = await readSealed<Origin>(statePath(library, scope, 'archive', entry, 'origin.json'));
-      const folder = statePath(library, scope, 'archive', entry, 'skill');
-      if (!origin || !isTaken(folder)) continue;
+    for (const { folder, origin } of await archiveEntries(library, scope)) {
       const skill = await readSkill(join(folder, origin.fileName), basename(origin.folder));
       archived.push({ ...skill, scope, folder, origin });
     }
@@ -51,8 +38,8 @@ export function restoreSkills(library: Library, names: string[]): Promise<Change
     for (const skill of skills) {
       const { folder, origin } = skill;
       assertWritable(library, origin.root, origin.folder);
-      if (origin.pinned) await setPin(library, skill, true, apply);
-      else if (origin.pinned === false) await dropUnusedPin(library, skill, apply);
+      if (origin.pinned ?? leftItsPin(library, skill, origin)) await setPin(library, skill, true, apply);
+      else await dropUnusedPin(library, skill, apply);
       await apply({ kind: 'move', from: folder, to: origin.folder });
       for (const path of origin.links) if (!isTaken(path)) await apply({ kind: 'link', path, folder: origin.folder });
       await apply(await removalOf(join(dirname(folder), 'origin.json')));
@@ -69,7 +56,7 @@ export async function putAway(library: Library, skill: Skill, apply: Apply): Pro
     links,
     fileName: basename(skill.file),
     archivedAt: Date.now(),
-    pinned: isPinned(library, skill),
+    pinned: await isPinned(library, skill),
   };
   const entry = statePath(library, skill.scope, 'archive', `${skill.name}-${randomUUID().slice(0, 8)}`);
   await apply(writeStep(join(entry, 'origin.json'), undefined, sealed(origin)));

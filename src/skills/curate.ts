@@ -26,9 +26,9 @@ export function adoptSkills(library: Library, names: string[]): Promise<Change> 
 }
 
 export function pinSkills(library: Library, names: string[], pinned: boolean): Promise<Change> {
-  return changeEach(library, names, pinned ? 'Pinned' : 'Unpinned', (skill, apply) =>
-    setPin(library, skill, pinned, apply),
-  );
+  return changeEach(library, names, pinned ? 'Pinned' : 'Unpinned', async (skill, apply) => {
+    if ((await isPinned(library, skill)) !== pinned) await setPin(library, skill, pinned, apply);
+  });
 }
 
 export function renameSkill(library: Library, name: string, newName: string): Promise<Change> {
@@ -119,7 +119,7 @@ async function relocate(
   await assertLinksHold(skill, folder);
   for (const path of skill.links) await apply({ kind: 'unlink', path, folder: skill.folder });
   await apply({ kind: 'move', from: skill.folder, to: folder });
-  await setPin(library, { scope, name: basename(folder) }, isPinned(library, skill), apply);
+  await setPin(library, { scope, name: basename(folder) }, await isPinned(library, skill), apply);
   await dropUnusedPin(library, skill, apply);
 }
 

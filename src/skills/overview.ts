@@ -37,7 +37,7 @@ export async function overviewOf(library: Library, now = Date.now()): Promise<Ov
   const twins = nearDuplicates(skills);
   const listed: ListedSkill[] = [];
   for (const skill of skills) {
-    const [pinned, loads, twin] = [isPinned(library, skill), loadsOf(skill), twins.get(skill)];
+    const [pinned, loads, twin] = [await isPinned(library, skill), loadsOf(skill), twins.get(skill)];
     const flags: Flag[] = skill.problems.map((detail) => ({ kind: 'invalid', detail }));
     const idleDays = Math.floor((now - Math.max(loads.lastAt ?? 0, skill.modifiedAt)) / DAY);
     if (!pinned && skill.modifiedAt > 0 && idleDays >= settings['skills.staleDays']) {

@@ -1,12 +1,14 @@
 import { posix } from 'node:path';
 import { type Command, parse, type Statement } from 'unbash';
+import { ALL_CHORES } from '../chores';
+import { commandsWithin, type Construct, isSelfContained } from './constructs';
 
 const LONGEST_LINE = 1000;
 const LONGEST_STEP = 160;
 
 /** Programs that look around, or whose use no one needs a skill for. */
 const INCIDENTAL = new Set(
-  `[ ack ag apply_patch awk basename bat break cat cd chmod clear column command comm cp curl cut date df diff dir dirname du echo env exit export
+  `[ ack ag apply_patch awk basename bat break cat cd continue chmod clear column command comm cp curl cut date df diff dir dirname du echo env exit export
   false fd file find get-childitem get-content gh git grep head jq kill less ln ls lsof mkdir more mv nl od open pgrep pkill
   popd printenv printf ps pushd pwd read readlink realpath rg rm rmdir sed select-string set set-location sleep sort stat tail tee test
   test-path touch tr tree true type uname uniq unset wait wc wget where which whoami write-host write-output xargs xxd`.split(
@@ -23,21 +25,13 @@ const WORK = [
   /^git (?:push .*--(?:follow-)?tags|submodule update|lfs pull)\b/,
 ];
 
-/** The incidental commands that change something, so that a procedure may depend on them. */
-const CHORES = [
-  /^(?:rm|rmdir|cp|mv|mkdir|ln|chmod|touch|p?kill|wget|sed (?:-\w+ )?-i\S*) /,
-  /^git (?:add|am|apply|checkout|cherry-pick|clean|clone|commit|fetch|merge|mv|pull|push|rebase|reset|restore|revert|rm|switch)(?: |$)/,
-  /^git (?:stash(?! list| show)|(?:tag|branch) (?:-[adDfmMs]|\w)|worktree (?:add|remove|prune))/,
-  /^gh \w+ (?:create|merge|close|edit|delete|upload|download|run)\b/,
-  /^curl (?:.* )?(?:-\w*[oOdFTX]\b|--(?:output|remote-name|request|data|form|json|upload-file))(?! \/dev\/null)/,
-  /^find .* -(?:delete|exec rm)\b/,
-];
+const CHORE = new RegExp(`^${ALL_CHORES}`);
 const KIND =
   /^(?:rm|rmdir|cp|mv|mkdir|ln|touch|p?kill)(?= )|^\S+(?: (?:run|exec|pr|release))?(?: [a-z][a-z:-]*(?= |$))?/;
 const GIT_OPTIONS = /^git (?:-[cC] \S+ |--[\w=-]+ )+/;
 
 /** What runs another program, and is as incidental as that one. */
-const WRAPPER = /^(?:(?:sudo|rtk|nice|nohup|time|timeout \S+) )+/;
+const WRAPPER = /^(?:(?:sudo|rtk|nice|nohup|time|timeout \S+|xargs(?: (?:-\S+|\d+|\{\}))*) )+/;
 const CMDLET_THAT_LOOKS = /^(?:get|select|where|sort|format|measure|out|write|foreach)-[a-z]+$/;
 const PROGRAM = /^(?:[\w.~/\\][\w.~/\\:+@ -]*|\[)$/;
 /** Read as POSIX shell, the prose in PowerShell's here-strings would pass for commands. */
@@ -62,21 +56,41 @@ export function callsOf(line: string, ranIn = ''): Call[] {
   const whole = line.length > LONGEST_LINE || HERE_STRING.test(line) ? undefined : parse(line);
   const isExact = whole && !whole.errors?.length && !whole.commands.some(({ background }) => background);
   const script = isExact ? whole : parse(line.slice(0, LONGEST_LINE).replace(/(?:["'`$]|<<)[^]*/, ''));
-  const commands = script.commands.flatMap(({ command }) => commandsIn(command));
-  if (commands.some(({ name }) => name && !PROGRAM.test(name.value))) return [];
-  const moves = (command: Command): boolean => /^(?:cd|pushd|popd|set-location)$/.test(programOf(command));
-  let folder: string | undefined = commands.some(moves) ? '' : ranIn;
+  const parts = script.commands.flatMap(({ command }) => partsOf(command));
+  if (parts.some((part) => part.type === 'Command' && part.name && !PROGRAM.test(part.name.value))) return [];
+  let folder: string | undefined = parts.some(moves) ? '' : ranIn;
   const exported: string[] = [];
-  return commands.flatMap((command) => {
-    if (moves(command)) folder = entered(folder, command.args[0]?.text);
-    if (programOf(command) === 'export')
-      exported.push(...command.args.flatMap(({ text }) => (text.includes('=') ? text : [])));
-    const call = { kind: KIND.exec(wordsOf(command))?.[0] ?? '', isWork: isWork(command) };
-    if (!call.isWork && !isChore(command)) return [];
-    const step = isExact && stepOf(command, exported);
-    if (!step || folder === undefined || /[$`]/.test(folder)) return call;
-    return { ...call, step: inPlainFolder(folder ? `(cd ${folder} && ${step})` : step) };
+  return parts.flatMap((part) => {
+    const isSimple = part.type === 'Command';
+    const ranFrom = folder;
+    if (moves(part)) folder = entered(folder, isSimple ? part.args[0]?.text : undefined);
+    if (isSimple && programOf(part) === 'export')
+      exported.push(...part.args.flatMap(({ text }) => (text.includes('=') ? text : [])));
+    const call = isSimple ? simpleCall(part, exported) : wholeCall(part, line, exported);
+    if (!call) return [];
+    const { step, ...rest } = call;
+    if (!isExact || !step || ranFrom === undefined || /[$`]/.test(ranFrom)) return rest;
+    return { ...rest, step: inPlainFolder(ranFrom ? `(cd ${ranFrom} && ${step})` : step) };
   });
+}
+
+function simpleCall(command: Command, exported: string[]): Call | undefined {
+  if (!acts(command)) return undefined;
+  return { kind: kindOf(command), isWork: isWork(command), step: stepOf(command, exported) };
+}
+
+/** Its exit code does not say that all in it succeeded, so it only stands beside the work. */
+function wholeCall(construct: Construct, line: string, exported: string[]): Call | undefined {
+  const first = commandsWithin(construct).find(acts);
+  if (!first) return undefined;
+  const text = line.slice(construct.pos, construct.end);
+  const keyword = /^(?:for|while|until|if|case)\b/.exec(text)?.[0];
+  const isRepeatable = exported.length === 0 && isSelfContained(text) && fitsAStep(text);
+  return {
+    kind: `${keyword ? `${keyword} … ` : ''}${kindOf(first)}`,
+    isWork: false,
+    step: isRepeatable ? text : undefined,
+  };
 }
 
 /** The project's work in a shell line, where it can be repeated as it ran. */
@@ -100,19 +114,25 @@ function entered(from: string | undefined, to: string | undefined): string | und
   return from === undefined || /["'\\]/.test(from + to) ? undefined : posix.join(from, to);
 }
 
-function commandsIn(node: Statement['command']): Command[] {
-  if (node.type === 'Command') return [node];
-  if (node.type === 'AndOr' && !node.operators.includes('||')) return node.commands.flatMap(commandsIn);
+function moves(part: Command | Construct): boolean {
+  return (
+    part.type !== 'Subshell' &&
+    commandsWithin(part).some((command) => /^(?:cd|pushd|popd|set-location)$/.test(programOf(command)))
+  );
+}
+
+/** The commands that ran one after the other, and between them what cannot be taken apart. */
+function partsOf(node: Statement['command']): (Command | Construct)[] {
   if (node.type === 'AndOr') {
-    // A chore that may fail, as in `rm -r dist || true`, is still part of the procedure.
+    if (!node.operators.includes('||')) return node.commands.flatMap(partsOf);
+    // A chore that may fail, as in `rm -r dist || true`, is the same step without its excuse.
     const [tried, otherwise, ...more] = node.commands;
     const isOptional = otherwise?.type === 'Command' && programOf(otherwise) === 'true' && more.length === 0;
-    return tried && isOptional ? commandsIn(tried).filter((it) => isChore(it) && !isWork(it)) : [];
+    return tried?.type === 'Command' && isOptional && isChore(tried) && !isWork(tried) ? [tried] : [node];
   }
-  if (node.type !== 'Pipeline' || node.prefixes.some(({ type }) => type === 'Negation')) return [];
+  if (node.type !== 'Pipeline' || node.prefixes.some(({ type }) => type === 'Negation')) return [node];
   // The first half of `pg_dump a | psql b` is not a step.
-  const feedsWork = node.commands.slice(1).flatMap(commandsIn).some(isWork);
-  return feedsWork ? [] : node.commands.slice(0, 1).flatMap(commandsIn);
+  return node.commands.slice(1).flatMap(commandsWithin).some(acts) ? [node] : node.commands.slice(0, 1);
 }
 
 function stepOf(command: Command, exported: string[]): string | undefined {
@@ -121,7 +141,19 @@ function stepOf(command: Command, exported: string[]): string | undefined {
   const assignments = command.prefix.flatMap((part) => (part.type === 'Assignment' ? [part.text] : []));
   const words = [command.name, ...command.args].map(({ text }) => text);
   const step = [...exported, ...assignments, ...words, ...filesOf(command)].join(' ');
-  return step.length > LONGEST_STEP || /[\n$`…]/.test(step) || COMMIT_HASH.test(step) ? undefined : step;
+  return fitsAStep(step) && !step.includes('$') ? step : undefined;
+}
+
+function fitsAStep(text: string): boolean {
+  return text.length <= LONGEST_STEP && !/[\n`…]/.test(text) && !COMMIT_HASH.test(text);
+}
+
+function kindOf(command: Command): string {
+  return KIND.exec(wordsOf(command))?.[0] ?? '';
+}
+
+function acts(command: Command): boolean {
+  return isWork(command) || isChore(command);
 }
 
 function isWork(command: Command): boolean {
@@ -136,7 +168,7 @@ function isWork(command: Command): boolean {
 function isChore(command: Command): boolean {
   const call = wordsOf(command);
   const writes = /^(?:echo|printf|cat) /.test(call) && filesOf(command).some((file) => file.startsWith('>'));
-  return writes || (!call.includes(' --help') && CHORES.some((chore) => chore.test(call)));
+  return writes || (!call.includes(' --help') && CHORE.test(call));
 }
 
 function wordsOf(command: Command): string {

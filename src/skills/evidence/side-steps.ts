@@ -1,7 +1,7 @@
 import type { Evidence } from '../inbox';
 
 /**
- * A command that changes something but by which no procedure is recognised: a file or git command, or one that cannot
+ * A command that changes something but by which no procedure is recognised: a file or git command, a loop, or one that cannot
  * be given as it ran. It belongs to a procedure only if every round had it in the same place.
  */
 export interface SideStep {

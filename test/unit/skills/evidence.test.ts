@@ -153,6 +153,24 @@ describe('reflection with no model', () => {
     assert.match(proposal.cautions.join(), /arguments.*: docker tag …; git commit …; git tag …/);
   });
 
+  for (const [line, step = line] of [
+    ['for p in api web; do npm publish -w "$p"; done'],
+    ['if [ -d dist ]; then rm -r dist; fi'],
+    ['(cd web && make)'],
+    ['test -f .env || cp .env.example .env'],
+    ['pg_dump shop | psql copy'],
+    ['node stale.js | xargs -n 1 rm'],
+    ['cd web && for f in *.svg; do svgo $f; done | tail -1', '(cd web && for f in *.svg; do svgo $f; done)'],
+    ['for p in $PACKAGES; do npm publish -w $p; done', 'for … npm publish …'],
+    ['while read -r host; do\n  ./deploy.sh "$host"\ndone < hosts.txt', 'while … deploy.sh …'],
+  ]) {
+    it(`keeps ${step} among a routine's steps`, async () => {
+      const looking = 'for f in *.js; do wc -l $f; done';
+      const [proposal] = await proposed(roundsOf(() => ['npm run build', line, looking, 'npm test']));
+      assert.deepEqual(listIn(proposal), ['npm run build', step, 'npm test']);
+    });
+  }
+
   it('makes no routine of file and git commands alone', async () => {
     assert.deepEqual(await proposed(roundsOf(() => ['rm a.txt', 'git add -A', 'npm test', 'git push'])), []);
   });
@@ -166,13 +184,15 @@ describe('reflection with no model', () => {
     const risky =
       `rm -Rf a,sudo rmdir a,mv a b,cp a b,git rm a,git clean -fd,git checkout -- .,git restore a,git branch -D a
       git stash clear,git worktree remove a,git tag -d v1,git push,gh pr merge 1,gh release create v1,find . -delete
-      curl -X POST a,curl -d @a b,Remove-Item a,(cd a && rm b),(cd a && git push),kill 1,ln -sf a b,echo 1 > a`.split(
+      curl -X POST a,curl -d @a b,Remove-Item a,(cd a && rm b),(cd a && git push),kill 1,ln -sf a b,echo 1 > a
+      git -C a clean -f,curl -sX POST a,curl -XPUT a,ls | xargs rm,for a in b; do ./deploy.sh; done,true || echo 1 > a`.split(
         /,|\n +/,
       );
     const harmless = [
       'mkdir -p a',
       'git add -A',
       'git pull',
+      'curl -f a',
       'npm run format',
       'docker run --rm a',
       'make 2> /dev/null',
