@@ -15,6 +15,7 @@ import type { Action, Services } from './services';
 import { registerSessionCommands } from './sessions/commands';
 import { SessionTracker } from './sessions/tracker';
 import { SessionsView } from './sessions/view';
+import { moveChoicesToSettings } from './silencing';
 import { activate as skills } from './skills';
 import { showStatusBar } from './status/status-bar';
 import { warnOfCompactions } from './status/warnings';
@@ -56,6 +57,7 @@ export function startFeatures(context: vscode.ExtensionContext): () => Promise<v
   const features: Record<string, (services: Services) => unknown> = {
     sessions: () => registerSessionCommands(services, tracker),
     'the status bar': () => showStatusBar(services, tracker, actions),
+    'silenced notifications': () => moveChoicesToSettings(context),
     warnings: () => warnOfCompactions(services, actions),
     terminals: () => recordTerminals(services, tracker),
     typing: () =>

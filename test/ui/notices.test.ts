@@ -19,6 +19,10 @@ describe('what the editor shows a new user', () => {
   });
   const notices = async () => (await editor.notifications()).filter((words) => words.includes('of your rules'));
   const verdicts = () => editor.logLines().filter((line) => line.includes('No notice of dropped rules'));
+  const settings = (): Promise<unknown[]> =>
+    editor.evaluate((vscode) =>
+      ['audit', 'resume'].map((name) => vscode.workspace.getConfiguration('distill').get(`${name}.notify`)),
+    );
 
   async function started(id, rules = `${KEPT} ${DROPPED}`) {
     const session = new ClaudeTranscript({ cwd: editor.project, id }).title(id);
@@ -93,6 +97,33 @@ describe('what the editor shows a new user', () => {
     await editor.execute('distill.disconnect', { agent: 'claude' });
     (await started('last')).compact(SUMMARY).save();
     await editor.notification('“last”', "Don't Show Again");
+    await eventually(async () => assert.deepEqual(await settings(), [false, true]));
     await isSilent(await started('silenced'), 'turned off');
+    await editor.configure('distill.audit.notify', true);
+    (await started('again')).compact(SUMMARY).save();
+    await editor.notification('“again”', 'Show Audit');
+  });
+
+  it("makes settings of the Don't Show Again that 0.5.0 stored, once", async () => {
+    // In a browser an extension's global state is in IndexedDB, which the workbench writes over while it runs.
+    await editor.page.goto(new URL('/healthz', editor.page.url()).href);
+    await editor.page.evaluate(
+      (state) =>
+        new Promise((resolve) => {
+          const opening = indexedDB.open('vscode-web-state-db-global');
+          opening.addEventListener('success', () => {
+            const writing = opening.result.transaction('ItemTable', 'readwrite');
+            writing.objectStore('ItemTable').put(state, 'session-distiller.session-distiller');
+            writing.addEventListener('complete', resolve);
+          });
+        }),
+      JSON.stringify({ 'audit.noticeSilenced': true, 'blocks.resumeOfferSilenced': true }),
+    );
+    await editor.reload();
+    await eventually(async () => assert.deepEqual(await settings(), [false, false]));
+    await isSilent(await started('upgraded'), 'turned off');
+    await editor.configure('distill.audit.notify', true);
+    (await started('undone')).compact(SUMMARY).save();
+    await editor.notification('“undone”');
   });
 });

@@ -5,9 +5,8 @@ import { plainText } from '../plain-text';
 import type { Services, WatchedSession } from '../services';
 import { lastCompactionOf } from '../sessions/transitions';
 import { titleOf } from '../sessions/watched';
+import { isSilenced, NEVER_AGAIN, silence } from '../silencing';
 
-const SILENCED = 'audit.noticeSilenced';
-const NEVER_AGAIN = "Don't Show Again";
 const COMMANDS = { 'Send the Rest': 'distill.sendMissing', 'Show Audit': 'distill.audit' };
 
 /** One notification for a compaction that dropped rules which nothing will bring back. */
@@ -22,7 +21,7 @@ export function tellOfDroppedRules(
   async function judge(session: WatchedSession): Promise<void> {
     const pass = (reason: string): void =>
       log.info(`No notice of dropped rules for ${session.ledger.session.id}: ${reason}.`);
-    if (context.globalState.get(SILENCED)) return pass('it is turned off');
+    if (isSilenced(context, 'audit.notify')) return pass('it is turned off');
     if (await inWorker('isConnected', session.agent.id)) return pass('the agent is connected');
     const audit = await auditOf(session);
     if (!audit || audit.unreadable) return pass('the summary cannot be read');
@@ -37,7 +36,7 @@ export function tellOfDroppedRules(
     const quote = `${dropped.length > 1 ? ', such as' : ':'} “${plainText(first.text, 120)}”`;
     const message = `${session.agent.name} compacted “${label}”, and its summary leaves out ${dropped.length} of your rules${quote}`;
     const choice = await vscode.window.showWarningMessage(message, ...Object.keys(COMMANDS), NEVER_AGAIN);
-    if (choice === NEVER_AGAIN) await context.globalState.update(SILENCED, true);
+    if (choice === NEVER_AGAIN) await silence('audit.notify');
     const command = Object.entries(COMMANDS).find(([title]) => title === choice)?.[1];
     if (command) await vscode.commands.executeCommand(command, { label, location: session.location });
   }

@@ -4,24 +4,21 @@ import { plainText } from '../plain-text';
 import type { Action, Services } from '../services';
 import { lastCompactionOf } from '../sessions/transitions';
 import { titleOf, type WatchedSession } from '../sessions/watched';
-import { currentSettings } from '../workspace';
+import { isSilenced, NEVER_AGAIN, silence } from '../silencing';
 import { turnsLeftOf, useOf } from './wording';
-
-const NEVER_AGAIN = "Don't Show Again";
 
 /** One notification for each crossing, whatever the number of windows and reloads. */
 export function warnOfCompactions(services: Services, actions: Action[]): void {
   const { context, log, sessions } = services;
   async function warn(session: WatchedSession): Promise<void> {
-    if (!currentSettings()['context.notify']) return;
+    if (isSilenced(context, 'context.notify')) return;
     const crossing = [lastCompactionOf(session.ledger), session.status.level];
     if (!(await fallsToThisWindow(services, 'warnings', session, ...crossing))) return;
 
     const offered = actions.filter(({ onWarning, when }) => onWarning && (when?.(session) ?? true));
     const buttons = offered.sort((a, b) => a.order - b.order).flatMap(({ onWarning }) => onWarning ?? []);
     const choice = await vscode.window.showWarningMessage(warningOf(session), ...buttons, NEVER_AGAIN);
-    if (choice === NEVER_AGAIN)
-      await vscode.workspace.getConfiguration('distill').update('context.notify', false, true);
+    if (choice === NEVER_AGAIN) await silence('context.notify');
     const action = offered.find(({ onWarning }) => onWarning === choice);
     const row = Object.assign(new vscode.TreeItem(titleOf(session)), { location: session.location });
     if (action) await vscode.commands.executeCommand(action.command, row);
