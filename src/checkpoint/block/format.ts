@@ -89,7 +89,14 @@ export function parseBlock(block: string): BlockLine[] {
     }
     emptyLines = 0;
   }
-  return lines.map((line) => ({ ...line, id: itemId(kindOf(line.section), plainText(line.text)) }));
+  return withRulesFound(lines).map((line) => ({ ...line, id: itemId(kindOf(line.section), plainText(line.text)) }));
+}
+
+/** Words added to the rules' heading would make it a section of one's own, and every rule under it a deleted one. */
+function withRulesFound(lines: Omit<BlockLine, 'id'>[]): Omit<BlockLine, 'id'>[] {
+  if (lines.some(({ section }) => section === SECTION.rules)) return lines;
+  const heading = lines.find(({ section, text }) => text && /^\P{L}*standing rules\b/iu.test(section))?.section;
+  return lines.map((line) => (line.section === heading ? { ...line, section: SECTION.rules } : line));
 }
 
 /** Equal for lines that differ only as a Markdown formatter makes them differ. It does not reveal the text. */

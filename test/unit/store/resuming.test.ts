@@ -119,6 +119,20 @@ describe('coming back to a block', () => {
     assert.equal(await inheritanceFor(start('unseeded').ledger, session.project), undefined);
   });
 
+  it('revokes no rule for words added to their heading, but does one that is moved under another', async () => {
+    const session = start().rule('Use tabs.').rule('Answer in French.');
+    const { file, anchor } = await session.save();
+    const handedOn = async (): Promise<string[]> => {
+      const { rules } = await inheritanceFor(start('next').seededWith(anchor).ledger, session.project);
+      return rules.map(({ text, status }) => `${status} ${text}`);
+    };
+    edit(file, '### Standing Rules', '### 📌 Standing Rules (read these first)');
+    assert.deepEqual(await handedOn(), ['active Use tabs.', 'active Answer in French.']);
+    await session.save();
+    edit(file, '- Answer in French.', '### Standing Rules (retired)\n- Answer in French.');
+    assert.deepEqual(await handedOn(), ['active Use tabs.', 'revoked Answer in French.']);
+  });
+
   it('snapshots only new work, replaces no block, and resumes the newer with the notes and corrections', async () => {
     const session = start().rule('Use tabs.').request('Add paging.');
     const { file } = await session.save({ note: 'Mind `db.ts`.' });
