@@ -84,10 +84,14 @@ function wholeCall(construct: Construct, line: string, exported: string[]): Call
   const first = commandsWithin(construct).find(acts);
   if (!first) return undefined;
   const text = line.slice(construct.pos, construct.end);
-  const keyword = /^(?:for|while|until|if|case)\b/.exec(text)?.[0];
+  const manner = /^(?:for|while|until)\b/.test(text)
+    ? ' (in a loop)'
+    : /^(?:if|case)\b/.test(text)
+      ? ' (on a condition)'
+      : '';
   const isRepeatable = exported.length === 0 && isSelfContained(text) && fitsAStep(text);
   return {
-    kind: `${keyword ? `${keyword} … ` : ''}${kindOf(first)}`,
+    kind: kindOf(first) + manner,
     isWork: false,
     step: isRepeatable ? text : undefined,
   };

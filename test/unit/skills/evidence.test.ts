@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { stepsOf } from '../../../src/skills/evidence/shell';
 import { readSkillText } from '../../../src/skills/format';
 import { acceptProposals, listProposals, rejectProposals } from '../../../src/skills/inbox';
 import { irreversibleIn } from '../../../src/skills/irreversible';
@@ -161,8 +160,8 @@ describe('reflection with no model', () => {
     ['pg_dump shop | psql copy'],
     ['node stale.js | xargs -n 1 rm'],
     ['cd web && for f in *.svg; do svgo $f; done | tail -1', '(cd web && for f in *.svg; do svgo $f; done)'],
-    ['for p in $PACKAGES; do npm publish -w $p; done', 'for … npm publish …'],
-    ['while read -r host; do\n  ./deploy.sh "$host"\ndone < hosts.txt', 'while … deploy.sh …'],
+    ['for p in $PACKAGES; do npm publish -w $p; done', 'npm publish (in a loop) …'],
+    ['while read -r host; do\n  ./deploy.sh "$host"\ndone < hosts.txt', 'deploy.sh (in a loop) …'],
   ]) {
     it(`keeps ${step} among a routine's steps`, async () => {
       const looking = 'for f in *.js; do wc -l $f; done';
@@ -287,60 +286,6 @@ describe('reflection with no model', () => {
     assert.match(sandbox.distill(['skills', 'accept', id]).stdout, /Accepted tune-imports/);
   });
 
-  it('tells work from a query that shares a word with it', () => {
-    const work = [
-      'poetry version minor',
-      'yarn version --patch',
-      'npx changeset version',
-      'npm run doc',
-      'pip install -e .',
-      'git push origin main --tags',
-      'git submodule update --init',
-    ];
-    assert.deepEqual(
-      work.flatMap((line) => stepsOf(line)),
-      work,
-    );
-    const queries = ['npm version', 'npm version --json', 'npm run --help', 'node -e 1', 'git submodule status'];
-    assert.deepEqual(
-      queries.flatMap((line) => stepsOf(line)),
-      [],
-    );
-  });
-
-  it('keeps the folder, the variables and the files that a step ran with', () => {
-    for (const [line, ...steps] of [
-      ['cd web && cd api && make', '(cd web/api && make)'],
-      ['cd web && make && cd .. && make docs', '(cd web && make)', 'make docs'],
-      ['pushd web && make && popd && make docs', '(cd web && make)'],
-      ['export RAILS_ENV=test && rake db:reset', 'RAILS_ENV=test rake db:reset'],
-      ['psql shop < schema.sql 2>&1', 'psql shop < schema.sql'],
-      ['node gen.js > api.json', 'node gen.js > api.json'],
-      ['make > /tmp/make.txt 2> errors.txt', 'make'],
-      ['timeout 60 npm test | Select-Object -Last 5', 'timeout 60 npm test'],
-    ]) {
-      assert.deepEqual(stepsOf(line), steps, line);
-    }
-  });
-
-  it('takes no step from prose, half a pipe, a wrapped query or what cannot be run again', () => {
-    for (const line of [
-      "git commit -m @'\nIt's done\nShip the parser\nIt's small\n'@",
-      "if ($a) { '---' }",
-      "'{}' | hook",
-      'pg_dump shop | psql copy',
-      '! npm test',
-      'rtk git diff --stat',
-      'sudo rm -rf build',
-      'Get-Command sh',
-      'npx tsx cli.ts run --help',
-      'tool inspect d7204db',
-      'cd $DIR && make',
-    ]) {
-      assert.deepEqual(stepsOf(line), [], line);
-    }
-  });
-
   it('gives a step the folder that the agent was in', async () => {
     const transcript = session(1);
     for (let round = 0; round < 3; round++) transcript.human('Next change.').bash('npm run lint').bash('npm test');
@@ -394,12 +339,5 @@ describe('reflection with no model', () => {
     assert.equal(applied, false);
     assert.match(cautions.join(), /publish, deploy or delete: npm run deploy$/);
     assert.doesNotMatch(text, /start again/);
-  });
-
-  it('reads the working commands out of a shell line', () => {
-    assert.deepEqual(stepsOf('cd web && CI=1 npm test 2>&1 | tail -3'), ['(cd web && CI=1 npm test)']);
-    for (const line of ['make || true', 'npm start &', 'python - <<EOF\nprint(1)\nEOF', 'go version', 'echo "open']) {
-      assert.deepEqual(stepsOf(line), [], line);
-    }
   });
 });

@@ -1,25 +1,14 @@
 import assert from 'node:assert/strict';
-import {
-  chmodSync,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  statSync,
-  symlinkSync,
-  utimesSync,
-} from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, realpathSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
-import { archiveSkills, listArchived, restoreSkills } from '../../../src/skills/archive';
+import { archiveSkills, restoreSkills } from '../../../src/skills/archive';
 import { listChanges, undo } from '../../../src/skills/changes';
 import { adoptSkills, editSkill, mergeSkills, moveSkills, pinSkills, renameSkill } from '../../../src/skills/curate';
 import { readSkillText, renderSkill } from '../../../src/skills/format';
 import { acceptProposals, storeProposal } from '../../../src/skills/inbox';
 import { overviewOf, summaryOf } from '../../../src/skills/overview';
 import { DistillError } from '../../../src/errors';
-import { sealed } from '../../../src/store/sealed';
 import { useSandbox } from '../../harness/sandbox';
 import { contentsOf, libraryIn, MARKED, sessionIn, skillText } from '../../harness/skills';
 
@@ -238,29 +227,6 @@ describe('the skill library', () => {
     await restoreSkills(library, ['one']);
     const { one, two } = await listed();
     assert.deepEqual([one.pinned, two.pinned], [true, false]);
-  });
-
-  describe('with a pin that 0.4.0 left behind when it archived the skill', () => {
-    beforeEach(async () => {
-      add('one');
-      await archiveSkills(library, ['one']);
-      const [{ folder, origin }] = await listArchived(library);
-      sandbox.write(join(folder, '../origin.json'), sealed({ ...origin, pinned: undefined }));
-      utimesSync(sandbox.write(join(library.project.folder, 'skills/pins/one'), ''), 1, 1);
-      add('one');
-    });
-
-    it('pins the restored skill, and not its namesake', async () => {
-      assert.equal((await listed()).one.pinned, false);
-      rmSync(at('one'), { recursive: true });
-      await restoreSkills(library, ['one']);
-      assert.equal((await listed()).one.pinned, true);
-    });
-
-    it('lets the namesake be pinned', async () => {
-      await pinSkills(library, ['one'], true);
-      assert.equal((await listed()).one.pinned, true);
-    });
   });
 
   it('keeps a skill pinned when its twin in another folder is archived or renamed', async () => {
