@@ -36,8 +36,8 @@ interface Place {
 const MINUTE = 60_000;
 
 export const POINTERS_OFFER =
-  "Point your agents' project memory at the newest resume block? One header line in it is kept up to date, so that a " +
-  'new session knows where to go on from. Nothing else in it changes.';
+  "Point your agents' project memory at the newest resume block? One line in the project's memory file is kept up to " +
+  'date, so that a new session knows where to go on from. If there is no such file, it is made and added to the index.';
 
 /** Points the agents' memories at a saved block. It never rejects. */
 export async function pointMemories(

@@ -105,7 +105,7 @@ async function run(
 function askForNote(title: string): Thenable<string | undefined> {
   return vscode.window.showInputBox({
     title,
-    prompt: 'An optional note, to lead what the next context does.',
+    prompt: 'An optional note, to lead what the next context does. Left empty, an earlier note of this session stays.',
     placeHolder: 'Next, …',
     ignoreFocusOut: true,
   });

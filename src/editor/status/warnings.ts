@@ -16,7 +16,9 @@ export function warnOfCompactions(services: Services, actions: Action[]): void {
     if (!(await fallsToThisWindow(services, 'warnings', session, ...crossing))) return;
 
     const offered = actions.filter(({ onWarning, when }) => onWarning && (when?.(session) ?? true));
-    const buttons = offered.sort((a, b) => a.order - b.order).flatMap(({ onWarning }) => onWarning ?? []);
+    // The first button is the highlighted one.
+    const place = ({ command, order }: Action): number => (command === 'distill.saveSession' ? -Infinity : order);
+    const buttons = offered.sort((a, b) => place(a) - place(b)).flatMap(({ onWarning }) => onWarning ?? []);
     const choice = await vscode.window.showWarningMessage(warningOf(session), ...buttons, NEVER_AGAIN);
     if (choice === NEVER_AGAIN) await silence('context.notify');
     const action = offered.find(({ onWarning }) => onWarning === choice);
