@@ -31,7 +31,7 @@ export interface BlockLine {
   text: string;
   /** That of the ledger's item, where the line shows one. */
   id: string;
-  /** Where a rule was given, which tells a rule that was deleted from the same rule given again. */
+  /** Where a rule was given, or which occurrence an item is. It tells a deleted line from another with its id. */
   givenAt?: string;
   /** The higher, the later it is dropped from a view. */
   worth?: number;
@@ -89,7 +89,14 @@ export function parseBlock(block: string): BlockLine[] {
     }
     emptyLines = 0;
   }
-  return lines.map((line) => ({ ...line, id: itemId(kindOf(line.section), plainText(line.text)) }));
+  return withRulesFound(lines).map((line) => ({ ...line, id: itemId(kindOf(line.section), plainText(line.text)) }));
+}
+
+/** Words added to the rules' heading would make it a section of one's own, and every rule under it a deleted one. */
+function withRulesFound(lines: Omit<BlockLine, 'id'>[]): Omit<BlockLine, 'id'>[] {
+  if (lines.some(({ section }) => section === SECTION.rules)) return lines;
+  const heading = lines.find(({ section, text }) => text && /^\P{L}*standing rules\b/iu.test(section))?.section;
+  return lines.map((line) => (line.section === heading ? { ...line, section: SECTION.rules } : line));
 }
 
 /** Equal for lines that differ only as a Markdown formatter makes them differ. It does not reveal the text. */

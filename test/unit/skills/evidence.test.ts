@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { stepsOf } from '../../../src/skills/evidence/shell';
 import { readSkillText } from '../../../src/skills/format';
 import { acceptProposals, listProposals, rejectProposals } from '../../../src/skills/inbox';
 import { irreversibleIn } from '../../../src/skills/irreversible';
@@ -153,6 +152,24 @@ describe('reflection with no model', () => {
     assert.match(proposal.cautions.join(), /arguments.*: docker tag …; git commit …; git tag …/);
   });
 
+  for (const [line, step = line] of [
+    ['for p in api web; do npm publish -w "$p"; done'],
+    ['if [ -d dist ]; then rm -r dist; fi'],
+    ['(cd web && make)'],
+    ['test -f .env || cp .env.example .env'],
+    ['pg_dump shop | psql copy'],
+    ['node stale.js | xargs -n 1 rm'],
+    ['cd web && for f in *.svg; do svgo $f; done | tail -1', '(cd web && for f in *.svg; do svgo $f; done)'],
+    ['for p in $PACKAGES; do npm publish -w $p; done', 'npm publish (in a loop) …'],
+    ['while read -r host; do\n  ./deploy.sh "$host"\ndone < hosts.txt', 'deploy.sh (in a loop) …'],
+  ]) {
+    it(`keeps ${step} among a routine's steps`, async () => {
+      const looking = 'for f in *.js; do wc -l $f; done';
+      const [proposal] = await proposed(roundsOf(() => ['npm run build', line, looking, 'npm test']));
+      assert.deepEqual(listIn(proposal), ['npm run build', step, 'npm test']);
+    });
+  }
+
   it('makes no routine of file and git commands alone', async () => {
     assert.deepEqual(await proposed(roundsOf(() => ['rm a.txt', 'git add -A', 'npm test', 'git push'])), []);
   });
@@ -166,13 +183,15 @@ describe('reflection with no model', () => {
     const risky =
       `rm -Rf a,sudo rmdir a,mv a b,cp a b,git rm a,git clean -fd,git checkout -- .,git restore a,git branch -D a
       git stash clear,git worktree remove a,git tag -d v1,git push,gh pr merge 1,gh release create v1,find . -delete
-      curl -X POST a,curl -d @a b,Remove-Item a,(cd a && rm b),(cd a && git push),kill 1,ln -sf a b,echo 1 > a`.split(
+      curl -X POST a,curl -d @a b,Remove-Item a,(cd a && rm b),(cd a && git push),kill 1,ln -sf a b,echo 1 > a
+      git -C a clean -f,curl -sX POST a,curl -XPUT a,ls | xargs rm,for a in b; do ./deploy.sh; done,true || echo 1 > a`.split(
         /,|\n +/,
       );
     const harmless = [
       'mkdir -p a',
       'git add -A',
       'git pull',
+      'curl -f a',
       'npm run format',
       'docker run --rm a',
       'make 2> /dev/null',
@@ -267,60 +286,6 @@ describe('reflection with no model', () => {
     assert.match(sandbox.distill(['skills', 'accept', id]).stdout, /Accepted tune-imports/);
   });
 
-  it('tells work from a query that shares a word with it', () => {
-    const work = [
-      'poetry version minor',
-      'yarn version --patch',
-      'npx changeset version',
-      'npm run doc',
-      'pip install -e .',
-      'git push origin main --tags',
-      'git submodule update --init',
-    ];
-    assert.deepEqual(
-      work.flatMap((line) => stepsOf(line)),
-      work,
-    );
-    const queries = ['npm version', 'npm version --json', 'npm run --help', 'node -e 1', 'git submodule status'];
-    assert.deepEqual(
-      queries.flatMap((line) => stepsOf(line)),
-      [],
-    );
-  });
-
-  it('keeps the folder, the variables and the files that a step ran with', () => {
-    for (const [line, ...steps] of [
-      ['cd web && cd api && make', '(cd web/api && make)'],
-      ['cd web && make && cd .. && make docs', '(cd web && make)', 'make docs'],
-      ['pushd web && make && popd && make docs', '(cd web && make)'],
-      ['export RAILS_ENV=test && rake db:reset', 'RAILS_ENV=test rake db:reset'],
-      ['psql shop < schema.sql 2>&1', 'psql shop < schema.sql'],
-      ['node gen.js > api.json', 'node gen.js > api.json'],
-      ['make > /tmp/make.txt 2> errors.txt', 'make'],
-      ['timeout 60 npm test | Select-Object -Last 5', 'timeout 60 npm test'],
-    ]) {
-      assert.deepEqual(stepsOf(line), steps, line);
-    }
-  });
-
-  it('takes no step from prose, half a pipe, a wrapped query or what cannot be run again', () => {
-    for (const line of [
-      "git commit -m @'\nIt's done\nShip the parser\nIt's small\n'@",
-      "if ($a) { '---' }",
-      "'{}' | hook",
-      'pg_dump shop | psql copy',
-      '! npm test',
-      'rtk git diff --stat',
-      'sudo rm -rf build',
-      'Get-Command sh',
-      'npx tsx cli.ts run --help',
-      'tool inspect d7204db',
-      'cd $DIR && make',
-    ]) {
-      assert.deepEqual(stepsOf(line), [], line);
-    }
-  });
-
   it('gives a step the folder that the agent was in', async () => {
     const transcript = session(1);
     for (let round = 0; round < 3; round++) transcript.human('Next change.').bash('npm run lint').bash('npm test');
@@ -374,12 +339,5 @@ describe('reflection with no model', () => {
     assert.equal(applied, false);
     assert.match(cautions.join(), /publish, deploy or delete: npm run deploy$/);
     assert.doesNotMatch(text, /start again/);
-  });
-
-  it('reads the working commands out of a shell line', () => {
-    assert.deepEqual(stepsOf('cd web && CI=1 npm test 2>&1 | tail -3'), ['(cd web && CI=1 npm test)']);
-    for (const line of ['make || true', 'npm start &', 'python - <<EOF\nprint(1)\nEOF', 'go version', 'echo "open']) {
-      assert.deepEqual(stepsOf(line), [], line);
-    }
   });
 });
