@@ -44,7 +44,7 @@ export async function secretsInChange(
   return withoutEarlier(secrets, secretsIn(textIn(before.stdout), change.path, known));
 }
 
-function withoutEarlier(secrets: Secret[], earlier: Secret[]): Secret[] {
+function withoutEarlier<Found extends Secret>(secrets: Found[], earlier: Secret[]): Found[] {
   const marks = new Set(earlier.map(({ mark }) => mark));
   return secrets.filter(({ mark }) => !marks.has(mark));
 }
@@ -74,43 +74,56 @@ export async function secretsInOutgoing(
     const format = '--format=%x00%x00%H%n%B%x00';
     const log = await git(
       root,
-      ['log', '--no-walk', '--cc', '--unified=0', '--full-index', ...flags, format, ...hashes, '--'],
+      // A file's name decides what counts as a secret in it, so a renamed one is read anew.
+      ['log', '--no-walk', '--cc', '--no-renames', '--unified=0', '--full-index', ...flags, format, ...hashes, '--'],
       { signal, config: ['core.quotePath=false'] },
     );
     const records = log.split(/\0\0(?=[0-9a-f]{40,64}\n)/);
-    secrets.push(...records.flatMap((record) => secretsInCommit(record, known)));
+    for (const secret of records.flatMap((record) => secretsInCommit(record, known)))
+      if (await holdsInWholeFile(root, secret, known)) secrets.push(secret);
     binaries.push(...records.map(binariesInCommit));
   }
-  return [...secrets, ...(await secretsInBinaries(root, binaries.flat(), known, signal))];
+  return [...secrets, ...(await secretsInBinaries(root, binaries, known, signal))];
+}
+
+/** Lines that a commit did not change can show that a password is a throwaway service's. */
+async function holdsInWholeFile(root: string, secret: CommittedSecret, known: readonly string[]): Promise<boolean> {
+  const { kind, mark, commit, path } = secret;
+  if (kind !== 'password' || !path) return true;
+  const { exitCode, stdout } = await tryGit(root, ['cat-file', 'blob', `${commit}:${path}`]);
+  return exitCode !== 0 || secretsIn(stdout, path, known).some((one) => one.mark === mark);
 }
 
 function binariesInCommit(record: string): BinaryChange[] {
   const commit = record.slice(0, record.indexOf('\n'));
   return patchesIn(record).flatMap((patch) => {
     const [, parents, blob] = /\nindex ([\da-f,]+)\.\.([\da-f]+).*\n(?:.*mode .*\n)?Binary files /.exec(patch) ?? [];
-    if (!parents || !blob || /^0+$/.test(blob)) return [];
-    const [, same, other] = /^Binary files (?:(.+) and \1|.+? and (.+)) differ$/m.exec(patch) ?? [];
-    // A merge names its file only in the first line.
-    const path = unquoted(same ?? other ?? patch.slice('cc '.length, patch.indexOf('\n')));
-    return { commit, path, blob, parents: parents.split(',') };
+    return parents && blob ? { commit, path: pathOf(patch), blob, parents: parents.split(',') } : [];
   });
 }
 
 async function secretsInBinaries(
   root: string,
-  changes: BinaryChange[],
+  commits: BinaryChange[][],
   known: readonly string[],
   signal?: AbortSignal,
 ): Promise<CommittedSecret[]> {
-  const paths = new Map(changes.flatMap(({ blob, parents, path }) => [blob, ...parents].map((hash) => [hash, path])));
+  const paths = new Map<string, Set<string>>();
+  for (const { blob, parents, path } of commits.flat())
+    for (const hash of [blob, ...parents]) paths.set(hash, (paths.get(hash) ?? new Set<string>()).add(path));
   const found = new Map<string, Secret[]>();
   for await (const { hash, text } of blobsOf(root, [...paths.keys()], LARGEST_BINARY, signal)) {
-    found.set(hash, secretsIn(textIn(text), paths.get(hash) ?? '', known));
+    const wide = textIn(text);
+    for (const path of paths.get(hash) ?? []) found.set(hash + path, secretsIn(wide, path, known));
   }
-  return changes.flatMap(({ commit, path, blob, parents }) => {
-    const earlier = parents.flatMap((parent) => found.get(parent) ?? []);
-    return withoutEarlier(found.get(blob) ?? [], earlier).map((secret) => ({ ...secret, commit, path }));
-  });
+  return commits.flatMap((changes) =>
+    withoutEarlier(
+      changes.flatMap(({ commit, path, blob }) =>
+        (found.get(blob + path) ?? []).map((it) => ({ ...it, commit, path })),
+      ),
+      changes.flatMap(({ path, parents }) => parents.flatMap((parent) => found.get(parent + path) ?? [])),
+    ),
+  );
 }
 
 /**
@@ -122,8 +135,10 @@ function textIn(content: string): string {
   return (content.match(WIDE_TEXT) ?? []).join('\n').replaceAll('\0', '');
 }
 
-/** A file's name decides what counts as a secret in it, and git quotes one with unusual characters. */
-function unquoted(path: string): string {
+/** The first line names the file once for a merge, and otherwise twice. Git quotes a name with unusual characters. */
+function pathOf(patch: string): string {
+  const names = patch.slice(patch.indexOf(' ') + 1, patch.indexOf('\n'));
+  const path = patch.startsWith('git ') ? names.slice(0, (names.length - 1) / 2) : names;
   return path.startsWith('"') ? path.slice(1, -1).replace(/\\(["\\])/g, '$1') : path;
 }
 
@@ -138,21 +153,19 @@ function secretsInCommit(record: string, known: readonly string[]): CommittedSec
     ...secret,
     commit,
   }));
-  const inFiles = patchesIn(record).flatMap((patch) => {
-    const lines = patch.split('\n');
-    const header = lines.findIndex((line) => line.startsWith('+++ '));
-    const path = unquoted(lines[header]?.slice(4).trimEnd() ?? '');
-    const secretsAfter = (sign: string): Secret[] => {
-      const signed = lines.slice(header + 1).flatMap((line) => (line.startsWith(sign) ? line.slice(sign.length) : []));
-      return secretsIn(signed.join('\n'), path, known);
-    };
-    // In a merge only the lines that neither parent has are new.
-    const added = secretsAfter(patch.startsWith('cc ') ? '++' : '+');
-    // A line that is edited or moved does not add the secret that it held before.
-    const secrets = added.length > 0 ? withoutEarlier(added, secretsAfter('-')) : added;
-    return secrets.map((secret) => ({ ...secret, commit, path }));
-  });
-  return [...inMessage, ...inFiles];
+  const secretsAfter = (sign: string, patch: string): CommittedSecret[] => {
+    const [lines, path] = [patch.split('\n'), pathOf(patch)];
+    const signed = lines
+      .slice(lines.findIndex((line) => line.startsWith('+++ ')) + 1)
+      .flatMap((line) => (line.startsWith(sign) ? line.slice(sign.length) : []));
+    return secretsIn(signed.join('\n'), path, known).map((secret) => ({ ...secret, commit, path }));
+  };
+  const patches = patchesIn(record);
+  // In a merge only the lines that neither parent has are new.
+  const added = patches.flatMap((patch) => secretsAfter(patch.startsWith('cc ') ? '++' : '+', patch));
+  // A line that is edited or moved, also to another file, does not add the secret that it held before.
+  const removed = added.length > 0 ? patches.flatMap((patch) => secretsAfter('-', patch)) : [];
+  return [...inMessage, ...withoutEarlier(added, removed)];
 }
 
 function secretsIn(text: string, path: string, known: readonly string[]): Secret[] {

@@ -2,9 +2,10 @@ import { basename } from 'node:path';
 import type { Finding } from './finding';
 import { findKnown } from './fingerprints';
 import { findSecrets } from './redact';
-import { isLiteral, looksChosen, looksRandom } from './values';
+import { isDressedUp, isLiteral, isPlaceholder, isStockPassword, looksChosen, looksRandom } from './values';
 
-const HOLDS_SECRETS = /^(?!.*(?:example|sample|template))(?:\.env(?:\.|$)|.*\.env$|\.(?:netrc|npmrc|pgpass)$)/;
+const HOLDS_SECRETS =
+  /^(?!.*(?:example|sample|template))(?:\.env(?:\.|$)|.*\.env$|\.(?:netrc|npmrc|pgpass|pypirc|git-credentials)$)/;
 const TEST_OR_EXAMPLE =
   /(?:^|[/._-])(?:tests?|testdata|conftest|specs?|e2e|cypress|fixtures?|mocks?|stories|examples?|samples?)(?:$|[/._-])|Tests?[./]|\.template$/;
 const PROGRAM =
@@ -22,11 +23,19 @@ const TRANSLATIONS =
 const SETS_PASSWORD =
   /(?<!(?:update|allow|require|use|show|hide|ask|forgot|reset|change|confirm|empty)[_-]?)(?:pass(?:word|wd|phrase)?|pwd)["']?(?: *(?:=>|[:=]) *["']?|>)$/i;
 const SETS_CONSTANT = /(?:DB|DATABASE|SQL|POSTGRES|REDIS|SMTP|MAIL|HOST|FTP|SSH|ADMIN)_PASS(?:WORD)?["']? *[:=] *["']$/;
-/** A variable, a tag, or the name of the place where the password is kept; or a switch. */
-const REFERS = /pass|pwd|secret|^[$%@!*&~^]|^(?:en|dis)abled$/i;
+/** Redaction passes over most bare words, since it cannot tell a configuration file from a program or from prose. */
+const BARE_WORD =
+  /(?<=(?:pass(?:word|wd|phrase)|(?:db|default|admin|root|smtp)_pass)(?: {0,8}[:=] {0,8}|>))[a-z]{5,64}(?= {0,8}(?:\r?$| #|<\/))/gim;
+const ONE_WORD = /^[\p{L}\w!@#$%^&*+~?.=-]{5,64}$/u;
+/** A variable, a tag, a colour or a switch. */
+const REFERS = /^[$%@!*&~^]|^#[\da-f]+$|^(?:en|dis)abled$/i;
+/** The name of the place where a password is kept, such as `db_pass` or `vaultSecret`, as against `compass`. */
+const NAMES_PLACE =
+  /^(?=[A-Za-z_.-]+\d?$).*(?:(?:^|[_.-]|db)(?:pass|secrets?)(?![a-z])|(?:Pass|Secrets?)(?![a-z])|[Pp]assw|[Pp]wd|PASS|PWD|SECRET)/;
 /** A throwaway service's password is the name of its stage, its user or its database. */
 const STAGE = /^(?:development|testing|docker)$/i;
-const NAMES_ACCOUNT = /(?:user(?:name)?|db|database|image)["']? {0,8}[:=] {0,8}["']?([\w-]{1,64})/gi;
+const NAMES_ACCOUNT =
+  /(?:user(?:name)?|db|database|image)["']? {0,8}[:=] {0,8}["']?(?:[\w.-]{1,64}\/){0,3}([\w-]{1,64})/gi;
 const AT_REMOTE_HOST = /^@(?![\w.-]*(?:example|localhost)|127\.|0\.|host\.)[\w-]+\.\w/;
 const IN_URL = 'password in a URL';
 const LONGEST_LINE = 400;
@@ -50,30 +59,46 @@ export function findInFile(text: string, path: string, known: readonly string[])
   };
   const isPassword = (one: Finding): boolean =>
     one.kind.includes('pass') && (isChosen(one) || (isSetAsPassword(text, one, path) && !isThrowaway(one)));
+  const isLocalStock = (one: Finding): boolean =>
+    one.kind === IN_URL && isStockPassword(valueOf(one)) && !looksRandom(valueOf(one)) && !isAtRemoteHost(text, one);
   const holdsSecrets = HOLDS_SECRETS.test(basename(path));
   const repeated: Finding[] = [];
   findKnown(text, known, repeated);
+  const found = findSecrets(text);
   return [
-    ...findSecrets(text).filter((one) => one.certain || holdsSecrets || isPassword(one)),
+    ...[...found, ...bareWordsIn(text, path, found)].filter(
+      (one) => holdsSecrets || (one.certain && !isLocalStock(one)) || isPassword(one),
+    ),
     ...repeated.filter((one) => looksRandom(valueOf(one)) || isChosen(one)),
   ].filter((one) => !(METHOD_CALL.test(valueOf(one)) && isCode(one)));
+}
+
+function bareWordsIn(text: string, path: string, found: Finding[]): Finding[] {
+  if (!SETTINGS.test(path) || !/pass/i.test(text)) return [];
+  const starts = new Set(found.map(({ start }) => start));
+  return [...text.matchAll(BARE_WORD)].flatMap(({ 0: word, index: start }) =>
+    starts.has(start) || isPlaceholder(word)
+      ? []
+      : { kind: 'password', start, end: start + word.length, certain: false },
+  );
 }
 
 /** A plain word is a password only by its place. Its own line decides, because a commit is scanned by its added lines. */
 function isSetAsPassword(text: string, { kind, start, end }: Finding, path: string): boolean {
   const value = text.slice(start, end);
-  // With digits after it, a word that is no stock password reads as a chosen one.
-  if (!looksChosen(`${value}000`) || !isLiteral(value) || REFERS.test(value)) return false;
+  if (!ONE_WORD.test(value) || !/\p{L}/u.test(value) || !isLiteral(value) || REFERS.test(value)) return false;
+  if (isStockPassword(value) || (NAMES_PLACE.test(value) && !isDressedUp(value))) return false;
   if (TEST_OR_EXAMPLE.test(path) || TRANSLATIONS.test(path)) return false;
   const before = text.slice(Math.max(0, start - LONGEST_LINE), start);
-  if (kind === IN_URL)
-    return (
-      (SETTINGS.test(path) || SETTINGS_PROGRAM.test(path)) && AT_REMOTE_HOST.test(text.slice(end, end + LONGEST_LINE))
-    );
+  if (kind === IN_URL) return (SETTINGS.test(path) || SETTINGS_PROGRAM.test(path)) && isAtRemoteHost(text, { end });
   // `RABBITMQ_DEFAULT_PASS: rabbitmq` gives nothing away.
   if (before.slice(before.lastIndexOf('\n') + 1).includes(`${value.toUpperCase()}_`)) return false;
   if (!PROGRAM.test(path)) return SETTINGS.test(path) && SETS_PASSWORD.test(before);
   return (
     SETS_CONSTANT.test(before) || (SETTINGS_PROGRAM.test(path) && SETS_PASSWORD.test(before) && /["']$/.test(before))
   );
+}
+
+function isAtRemoteHost(text: string, { end }: Pick<Finding, 'end'>): boolean {
+  return AT_REMOTE_HOST.test(text.slice(end, end + LONGEST_LINE));
 }

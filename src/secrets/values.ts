@@ -17,7 +17,7 @@ const NO_VALUE = new Set(
 
 /** What the passwords of examples and of local set-ups, and the names of hash functions, are put together from. */
 const STOCK_WORDS =
-  /p[a@4][s$5]{2}(?:w[o0]r?d)?|s[e3]cr[e3]t|token|key|access|str[o0]ng|s[e3]cur[e3]|super|your|my(?:sql)?|new|old|test|admin|user|root|guest|demo|dev|local|example|sample|dummy|fake|change(?:me|it)|letmein|qwerty|abc|foo|bar|postgres|redis|mongo|minio|argon|pbkdf|scram|sha|crypt/gi;
+  /p[a@4][s$5]{2}(?:w[o0]r?d)?|s[e3]cr[e3]t|token|key|access|str[o0]ng|s[e3]cur[e3]|super|your|my(?:sql)?|new|old|test|admin|user|root|guest|demo|dev|local|example|sample|dummy|fake|change(?:me|it)|letmein|qwerty|abc|foo|bar|postgres(?:ql)?|mariadb|redis|mongo(?:db)?|minio|argon|pbkdf|scram|sha|crypt/gi;
 
 /** A variable, a template's blank, a masked value, or a word that describes one. */
 export function isPlaceholder(value: string): boolean {
@@ -88,8 +88,24 @@ export function looksLikePassword(value: string): boolean {
 /** Letters and digits that somebody chose, as against a word, a colour, code or a stock password such as `admin123`. */
 export function looksChosen(value: string): boolean {
   if (!/^(?=.*\d)[\p{L}\w!@#$%^&*+~?.=-]{8,64}$/u.test(value) || /^#[\da-f]+$/i.test(value)) return false;
-  const letters = value.replace(STOCK_WORDS, '').match(/\p{L}/gu)?.length ?? 0;
-  return letters >= 3 && looksLikePassword(value) && isLiteral(value);
+  return !hasFewOwnLetters(value) && looksLikePassword(value) && isLiteral(value);
+}
+
+/** A password of examples and local set-ups, such as `postgres`, `admin123` or `P@ssw0rd`. */
+export function isStockPassword(value: string): boolean {
+  return value.search(STOCK_WORDS) >= 0 && hasFewOwnLetters(value) && !isDressedUp(value);
+}
+
+function hasFewOwnLetters(value: string): boolean {
+  return (value.replace(STOCK_WORDS, '').match(/\p{L}/gu)?.length ?? 0) < 3;
+}
+
+/** Several stock words with the capitals and the digit or sign that a real service demands, and none that says "example". */
+export function isDressedUp(value: string): boolean {
+  const isMixed = [/[a-z]/, /[A-Z]/, /[\d!@#$%^&*]/].every((kind) => kind.test(value));
+  return (
+    isMixed && (value.match(STOCK_WORDS)?.length ?? 0) > 1 && !/your|ample|dummy|fake|change|test|demo/i.test(value)
+  );
 }
 
 /** A value that is written out, as against a path, a link or code that would fetch one. */

@@ -40,6 +40,7 @@ describe('a short password in source code', () => {
       'deploy.sh': `export PGPASSWORD='${word}'`,
       Dockerfile: `ENV DB_PASS=${word}`,
       'main.py': `DB_PASSWORD = "${word}"`,
+      'signs.yml': `password: ${'Xk29!' + '4738'}`,
       'short.toml': `password = "${'hunt' + 'er2'}"`,
       'site.xml': `<password>${word}</password>`,
       'url.yml': `url: postgres://shop:${word}@db.internal/shop`,
@@ -51,6 +52,27 @@ describe('a short password in source code', () => {
     box.git('add', 'app.conf');
     box.git('commit', '--message', 'Connect');
     box.unsafe(/The push was held back: commit \w+ holds a secret \(password\) in app\.conf/, '--yes');
+  });
+
+  it('is held back in a setting though it holds the word "pass", or is put together from stock words', () => {
+    box.dirty();
+    const [word, mixed] = ['compass' + 'rose', 'MyPass' + 'w0rd!'];
+    writeAll({
+      '.pypirc': `password = ${'sun' + 'shine'}`,
+      'app.conf': `DB_PASSWORD=${word}`,
+      'app.ini': `password = ${word}\r`,
+      'app.properties': `db.password=${mixed}`,
+      'compose.yml': `POSTGRES_PASSWORD: ${mixed}`,
+      'config.json': `{ "password": "${word}" }`,
+      'db.yml': `password: ${word} # staging`,
+      'mail.yml': `password: ${'Secre' + 'tariat'}`,
+      'settings.py': `DB_PASSWORD = "${mixed}"`,
+      'site.xml': `<password>${word}</password>`,
+      'url.yml': `url: postgres://shop:${word}@db.internal/shop`,
+    });
+    const { report, block } = box.unsafe(/app\.conf was held back/, '--yes');
+    assert.deepEqual(box.committed(), ['upload.js']);
+    assert.ok(![word, mixed].some((it) => (report + block).includes(it)));
   });
 
   it('is not seen in translations, references, placeholders and local addresses', () => {
@@ -66,6 +88,11 @@ describe('a short password in source code', () => {
         'e_password: *shared',
         'f_password: !vault |',
         'g_password: disabled',
+        'h_password: db_password',
+        'i_password: "vaultDbPassword"',
+        'j_password: shop-db-secret',
+        'k_password: PGPASSWORD',
+        'l_password: dbpass',
         'update_password: always',
         'password_encoder: bcrypt',
         'url: postgres://shop:shopdev@localhost/shop',
@@ -87,11 +114,24 @@ describe('a short password in source code', () => {
       '.github/workflows/ci.yml': 'POSTGRES_PASSWORD: testing',
       'broker.yml': 'RABBITMQ_DEFAULT_PASS: rabbitmq',
       'compose.yml': 'MYSQL_PASSWORD: wordpress\nMYSQL_USER: wordpress',
+      'docker-compose.yml': ['postgres', 'example', 'mysecretpassword', 'rootpass', 'P@ssw0rd', 'Example123', 'mariadb']
+        .map((value) => `DB_PASSWORD: ${value}\n- DB_PASSWORD=${value}`)
+        .join('\n'),
+      'login.yml': 'image: quay.io/keycloak/keycloak:26\nKC_DB_PASSWORD: keycloak',
+      'shop.yml': 'DATABASE_URL: postgres://postgres:postgres123@db:5432/shop',
       'stack.yml': '- POSTGRES_DB=myshop\n- POSTGRES_PASSWORD=myshop',
     };
     writeAll(files);
     box.safe('--yes');
     assert.deepEqual(box.committed(), Object.keys(files));
+  });
+
+  it("is pushed where a line that the commit did not change names it as a throwaway service's", () => {
+    box.clean();
+    commitFiles(box.project, { 'compose.yml': 'POSTGRES_DB: myshop\n' }, 'Add a database');
+    box.write('compose.yml', 'POSTGRES_DB: myshop\nPOSTGRES_PASSWORD: myshop\n');
+    box.safe('--yes');
+    assert.equal(box.remoteTip(), box.git('rev-parse', 'HEAD'));
   });
 
   it('is not pushed in a commit that the session made', () => {
@@ -100,6 +140,33 @@ describe('a short password in source code', () => {
     commitFiles(box.project, { 'db.js': `const password = '${PASSWORD}';\n` }, 'Connect');
     box.unsafe(/The push was held back: commit \w+ holds a secret \(password\) in db\.js/, '--yes');
     assert.equal(box.remoteTip(), before);
+  });
+
+  for (const [from, to, text, more] of [
+    ['notes.txt', '.env', `API_TOKEN=${'abcd' + 'efgh'}\n`, ''],
+    ['notes.txt', 'prod.env', `A=1\nB=2\nAPI_TOKEN=${'abcd' + 'efgh'}\n`, 'C=3\n'],
+    ['tests/db.js', 'db.js', `const password = '${PASSWORD}';\n`, ''],
+    ['wide.txt', '.env', Buffer.from(`API_TOKEN=${'abcd' + 'efgh'}\n`, 'utf16le'), ''],
+  ]) {
+    it(`is not pushed when a commit renames ${from} to ${to}`, () => {
+      box.clean();
+      const before = box.remoteTip();
+      commitFiles(box.project, { [from]: text }, 'Take notes');
+      box.git('mv', from, to);
+      commitFiles(box.project, { [to]: more ? text + more : text }, 'Rename');
+      box.unsafe(new RegExp(`The push was held back: commit \\w+ holds a secret .* in ${to}`), '--yes');
+      assert.equal(box.remoteTip(), before);
+    });
+  }
+
+  it('does not hold back the push of a move whose secret the remote has already', () => {
+    box.clean();
+    commitFiles(box.project, { 'a/key.js': `'${TOKEN}'\n`, 'a/key.txt': Buffer.from(TOKEN, 'utf16le') }, 'Connect');
+    box.git('push');
+    box.git('mv', 'a', 'b');
+    box.git('commit', '--message', 'Move');
+    box.safe('--yes');
+    assert.equal(box.remoteTip(), box.git('rev-parse', 'HEAD'));
   });
 
   for (const folder of ['café', 'a"b', 'ä b']) {
