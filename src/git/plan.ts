@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { redactKnown } from '../secrets/redact';
+import { isInside } from '../store/files';
+import { realPathOf } from '../store/project';
 import { addsConflictMarkers } from './conflicts';
 import { movesInto } from './moves';
 import { tryGit } from './run';
@@ -48,8 +50,8 @@ export interface PlanOptions {
   largeFileMb: number;
   /** The absolute paths that the session changed. */
   touched: ReadonlySet<string>;
-  /** The names of the files and folders that the session gave to `git mv`, or to `git rm` without `--cached`. */
-  removed?: ReadonlySet<string>;
+  /** The files and folders that the session's `git mv` or `git rm` took off the disk, absolute or from the root. */
+  removed?: readonly string[];
   /** The name of the other live session that edited an absolute path. */
   editedElsewhere: ReadonlyMap<string, string>;
   /** The session did no work of its own in this repository. */
@@ -131,8 +133,9 @@ function isMisnamed({ path }: Change): boolean {
 
 /** Git cannot tell this from `git rm --cached` after an edit, where the changes are meant to stay local. */
 async function isWrittenAnew(root: string, change: Change, { touched, removed }: PlanOptions): Promise<boolean> {
-  if (!change.isOnDisk || !touched.has(join(root, change.path))) return false;
-  if (!change.path.split('/').some((name) => removed?.has(name))) return false;
+  const path = join(root, change.path);
+  if (!change.isOnDisk || !touched.has(path)) return false;
+  if (!removed?.some((old) => isInside(realPathOf(resolve(root, old)), path))) return false;
   return (await tryGit(root, ['hash-object', '--', change.path])).stdout.trim() !== objectOf(change);
 }
 

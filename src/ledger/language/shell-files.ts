@@ -1,4 +1,5 @@
-import { isAbsolute, resolvePath } from '../paths';
+import type { Run } from '../ledger';
+import { pathIn, stepsOf, type ShellStep } from './shell-steps';
 
 /** `made` is for a path that a step may have brought into being. */
 export interface ShellChange {
@@ -6,17 +7,18 @@ export interface ShellChange {
   action: 'edited' | 'deleted' | 'made';
 }
 
-const READ_LENGTH = 600;
+/** `moved` is for what may be a folder, or may have gone into one, so that its files' new paths are unknown. */
+interface NamedChange {
+  path: string | undefined;
+  action: ShellChange['action'] | 'moved';
+}
+
 const MAY_CHANGE = /(?:^|[\s;&])>|\b(?:tee |sed -i|(?:rm|mv|cp|ln|mkdir|touch|submodule|clone|restore|checkout) )/;
-const PATH = String.raw`["']?([\w~./@+-]{0,200}[\w-]\.\w{1,8}|/[\w./@+-]{2,200})["']?(?=[\s|)]|$)`;
-const WRITES = new RegExp(
-  String.raw`(?:(?:^|\s)>>?\s*|\btee (?:-a )?|\bsed -i\S* (?:'' )?(?:-[eE] )?(?:'[^']*'|"[^"]*") )${PATH}`,
-  'g',
-);
-const STEP = /(?:"[^"]*"|'[^']*'|[^;&])+/g;
-const PLAIN_STEP = /^((?:git )?(?:submodule add|\w+)) ([^|<>$*"'`]+)$/;
-const MAKES = /^(?:mkdir|touch|cp|mv|ln|git (?:submodule add|clone|restore|checkout|mv))$/;
+const MAKES = /^(?:mkdir|touch|cp|ln|git (?:submodule|clone))$/;
+const CHANGES_NOTHING = /^(?:--cached|--dry-run|-\w?n|-t)$/;
 const FILE_NAME = /[^/.]\.\w{1,8}$/;
+/** Git expands these itself, and the shell's quotation marks do not stop it. */
+const PATTERN = /[*?]|^:/;
 
 /** The folder that a `cd` at the start of a command goes to, where it names one plainly. */
 export function folderEnteredBy(command: string): string | undefined {
@@ -26,51 +28,87 @@ export function folderEnteredBy(command: string): string | undefined {
     .find(Boolean);
 }
 
-/** The files that a command's first line plainly writes, moves or removes, in order. It starts in `folder`. */
+/** The files that a command plainly writes, moves or removes, in order. It starts in `folder`. */
 export function changesMadeBy(command: string, folder: string | undefined): ShellChange[] {
-  const [line = ''] = command.slice(0, READ_LENGTH).split('\n', 1);
-  if (!MAY_CHANGE.test(line)) return [];
-  const steps = line.match(STEP)?.map((it) => it.trim()) ?? [];
-  // A step that is cut short would name the wrong files.
-  if (line.length === READ_LENGTH) steps.pop();
-  const changes: ShellChange[] = [];
-  let [here, isKnown] = [folder, true];
-  for (const step of steps) {
-    if (/^\(?(?:cd|pushd|popd)\b/.test(step)) {
-      const entered = folderEnteredBy(step);
-      isKnown = entered !== undefined && (isKnown || isAbsolute(entered));
-      here = entered && resolvePath(entered, here);
-    }
-    for (const { path, action } of changesOfStep(step)) {
-      if (isKnown || isAbsolute(path)) changes.push({ path: resolvePath(path, here), action });
-    }
-  }
-  return changes;
+  return (MAY_CHANGE.test(command) ? stepsOf(command, folder) : []).flatMap((step) =>
+    changesOf(step).flatMap(({ path: named, action }) => {
+      const path = pathIn(step, named);
+      return path && action !== 'moved' ? { path, action } : [];
+    }),
+  );
 }
 
-function changesOfStep(step: string): ShellChange[] {
-  // Inside an inline program, ">" compares.
-  const bare = step.includes('sed -i') ? step : step.replace(/"[^"]*\s[^"]*(?:"|$)|'[^']*\s[^']*(?:'|$)/g, "''");
-  const written = [...bare.matchAll(WRITES)].map(([, path = '']) => path).filter((path) => !path.startsWith('/dev/'));
-  if (written.length > 0) return written.map((path) => ({ path, action: 'edited' }));
+/** The files and folders that `git mv` or `git rm` took off the disk. A path is relative where its folder is unknown. */
+export function removedByGit(run: Run): string[] {
+  return gitStepsOf(run).flatMap((step) =>
+    changesOf(step).flatMap(({ path, action }) =>
+      path && (action === 'deleted' || action === 'moved') ? (pathIn(step, path) ?? path) : [],
+    ),
+  );
+}
 
-  const [, program = '', rest = ''] = PLAIN_STEP.exec(step.replace(/ 2>\S*$/, '')) ?? [];
-  const words = rest.split(' ');
-  if (words.some((word) => /^(?:--cached|--dry-run|-n|-t)$/.test(word))) return [];
-  const paths = words.filter((word) => /^[^-]/.test(word));
-  if (/^(?:git )?rm$/.test(program)) return paths.map((path) => ({ path, action: 'deleted' }));
-  const last = paths.pop();
-  if (!last || !MAKES.test(program)) return [];
+export function foldersCommittedIn(run: Run): string[] {
+  return gitStepsOf(run).flatMap(({ words, folder }) => (words[1] === 'commit' && folder) || []);
+}
+
+function gitStepsOf({ source: { quote }, cwd }: Run): ShellStep[] {
+  // A run's folder is already the one that its opening `cd` went to.
+  const command = folderEnteredBy(quote) ? quote.slice('cd '.length) : quote;
+  return quote.includes('git ') ? stepsOf(command, cwd).filter(({ words }) => words[0] === 'git') : [];
+}
+
+function changesOf({ words, outputs }: ShellStep): NamedChange[] {
+  const length = words[0] === 'git' ? 2 : 1;
+  const [program, rest] = [words.slice(0, length).join(' '), words.slice(length)];
   return [
-    ...(program.endsWith('mv') ? paths.flatMap((from) => moveOf(from, last)) : []),
-    { path: last, action: 'made' },
+    ...outputs.flatMap(writeTo),
+    ...changesByProgram(program, rest).filter(({ path }) => !PATTERN.test(path ?? '')),
   ];
 }
 
-/** Only the names tell a file from a folder, so any other move is passed over. */
-function moveOf(from: string, to: string): ShellChange[] {
+function changesByProgram(program: string, words: ShellStep['words']): NamedChange[] {
+  const has = (flag: RegExp): boolean => words.some((word) => flag.test(word ?? ''));
+  const paths = words.filter((word) => !word?.startsWith('-'));
+  if (program === 'tee') return paths.flatMap(writeTo);
+  if (program === 'sed') return has(/^-i/) ? editedBySed(words).flatMap(writeTo) : [];
+  if (has(CHANGES_NOTHING)) return [];
+  if (/^(?:git )?rm$/.test(program)) return paths.map((path) => ({ path, action: 'deleted' }));
+  if (/^git (?:restore|checkout)$/.test(program)) {
+    const isIndexOnly = has(/^(?:--staged|-S)$/) && !has(/^(?:--worktree|-W)$/);
+    return isIndexOnly ? [] : restoredBy(program, words);
+  }
+  const last = paths.pop();
+  const made: NamedChange = { path: last, action: 'made' };
+  if (/^(?:git )?mv$/.test(program)) return [...paths.flatMap((from) => moveOf(from, last)), made];
+  return MAKES.test(program) && (program !== 'git submodule' || paths[0] === 'add') ? [made] : [];
+}
+
+function writeTo(path: string | undefined): NamedChange[] {
+  const isFile = path && (path.startsWith('/') ? !path.startsWith('/dev/') : FILE_NAME.test(`x${path}`));
+  return isFile ? [{ path, action: 'edited' }] : [];
+}
+
+/** The script is the first operand, unless flags give it. macOS takes an empty suffix as a word of its own. */
+function editedBySed(words: ShellStep['words']): ShellStep['words'] {
+  const isScript = (at: number): boolean => /^-\w*[ef]$/.test(words[at - 1] ?? '');
+  const operands = words.filter((word, at) => word !== '' && !word?.startsWith('-') && !isScript(at));
+  return words.some((_, at) => isScript(at)) ? operands : operands.slice(1);
+}
+
+/** Without `--`, what `git checkout` is given first may be a branch or a tag, such as `v1.2`. */
+function restoredBy(program: string, words: ShellStep['words']): NamedChange[] {
+  const end = words.indexOf('--');
+  const isFlag = (at: number): boolean => !!words[at]?.startsWith('-') || /^(?:-s|--source)$/.test(words[at - 1] ?? '');
+  const isSure = end >= 0 || program === 'git restore';
+  return words
+    .filter((_, at) => at > end && !isFlag(at))
+    .map((path) => ({ path, action: isSure && FILE_NAME.test(path ?? '') ? 'edited' : 'made' }));
+}
+
+/** Only the names tell a file from a folder. */
+function moveOf(from: string | undefined, to = ''): NamedChange[] {
   const intoFolder = /\/$|(?:^|\/)\.\.?$/.test(to);
-  if (!FILE_NAME.test(from) || !(intoFolder || FILE_NAME.test(to))) return [];
+  if (!from || !FILE_NAME.test(from) || !(intoFolder || FILE_NAME.test(to))) return [{ path: from, action: 'moved' }];
   const path = intoFolder ? `${to.replace(/\/$/, '')}/${from.split('/').at(-1)}` : to;
   return [
     { path: from, action: 'deleted' },

@@ -1,4 +1,4 @@
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { onOneTimeline } from '../../checkpoint/timeline';
 import { messageOf } from '../../errors';
 import { draftMessage, UNFINISHED } from '../../git/message';
@@ -6,14 +6,13 @@ import type { SyncOutcome } from '../../git/outcome';
 import { planRepository, type Choice, type RepositoryPlan } from '../../git/plan';
 import type { Preview } from '../../git/preview';
 import { commitsIn } from '../../git/state';
+import { removedByGit } from '../../ledger/language/shell-files';
 import type { Item, Ledger } from '../../ledger/ledger';
 import { redact } from '../../secrets/redact';
 import { wordCommitMessage } from '../model-review';
 import type { SaveJob } from './job';
 import { editsOfLiveSessions } from './live-edits';
 import { changedPaths, touchedRepositories, type Touched } from './repositories';
-
-const REMOVES = /\bgit (?:-C \S+ )?(?:mv|rm) [^&|;\n]*/g;
 
 export interface Prepared {
   preview: Preview;
@@ -31,9 +30,7 @@ export async function prepareSync(job: SaveJob): Promise<Prepared> {
     session,
     dirty.map(({ root }) => root),
   );
-  const removed = session.ledger.commands
-    .flatMap(({ source }) => source.quote.match(REMOVES) ?? [])
-    .flatMap((step) => (step.includes('--cached') ? [] : step.split(/[\s"']+/).map((word) => basename(word))));
+  const removed = session.ledger.commands.flatMap(removedByGit);
   const prepared: Prepared = { preview: { repositories: [] }, failed: [] };
   for (const repository of repositories) {
     if (repository.kind !== 'read') {
@@ -46,7 +43,7 @@ export async function prepareSync(job: SaveJob): Promise<Prepared> {
         gate: repository.settings['git.gate'],
         largeFileMb: repository.settings['git.largeFileMb'],
         touched: new Set(changed.keys()),
-        removed: new Set(removed),
+        removed,
         editedElsewhere,
         onlyVisited: repository.visited,
         known: session.known ?? [],

@@ -37,7 +37,33 @@ describe('Changed files', () => {
   });
 
   it('names no file of a step that is too long to be read whole', () => {
-    assert.deepEqual(after(`rm a.ts && mv ${'report.ts '.repeat(80)}lib/`), ['deleted /repo/a.ts']);
+    assert.deepEqual(after(`rm a.ts && mv ${'report.ts '.repeat(95)}lib/`), ['deleted /repo/a.ts']);
+  });
+
+  for (const [command, ...expected] of [
+    [`git mv "my notes.md" 'app/[id].md'`, 'deleted my notes.md', 'edited app/[id].md'],
+    ['npm test\nrm a.ts \\\n  b.ts # and c.ts', 'deleted a.ts', 'deleted b.ts'],
+    ['git -C lib rm a.ts > log.txt', 'edited log.txt', 'deleted lib/a.ts'],
+    ['(cd lib && rm a.ts); rm b.ts || rm c.ts', 'deleted lib/a.ts', 'deleted b.ts'],
+    ["cat > a.sh <<'EOF'\nrm b.ts\nEOF\nrm c.ts", 'edited a.sh', 'deleted c.ts'],
+    ["sed -i '' -e 's/a/b.c/' -e 's/$/;/' a.ts b.ts", 'edited a.ts', 'edited b.ts'],
+    ['git checkout -- a.ts b.ts', 'edited a.ts', 'edited b.ts'],
+    ['git checkout v1.2 -- a.ts && git restore -s v1.3 b.ts', 'edited a.ts', 'edited b.ts'],
+    ['git checkout v1.2; git restore --staged a.ts; git checkout -- .'],
+    ['git commit -m "Tidy\nrm a.ts" && node -e \'\nrm b.ts\n1 > c.ts\''],
+    ['if [ -f a.ts ]; then\n  rm a.ts\nfi\ntidy() {\n  rm b.ts\n}'],
+    ["rm $OLD *.log {a,b}.ts; git rm '*.ini'; mv a.ts $(dirname $(pwd))/b.ts"],
+  ]) {
+    it(`reads ${JSON.stringify(command)}`, () => {
+      assert.deepEqual(
+        after(command),
+        expected.map((change) => change.replace(' ', ' /repo/')),
+      );
+    });
+  }
+
+  it('names the file of a here-document that is too long to be read whole', () => {
+    assert.deepEqual(after(`cat > a.sh <<EOF\n${'rm b.ts\n'.repeat(200)}EOF`), ['edited /repo/a.sh']);
   });
 
   it('does not call a file deleted that only left the index', () => {

@@ -88,13 +88,28 @@ describe('a file whose deletion is staged while it is on disk', () => {
     assert.deepEqual([git(box.remote, 'show', 'main:upload.js'), box.git('status', '--porcelain')], [SHIM, '']);
   });
 
+  for (const command of [
+    'git mv "old lib" lib',
+    'npm test\ncd "old lib" && git rm upload.js',
+    'cd "$TOP" && git rm -r "old lib/"',
+  ]) {
+    it(`is committed when the session wrote it anew after ${JSON.stringify(command)}`, () => {
+      box.clean();
+      commitFiles(box.project, { 'old lib/upload.js': '1\n' }, 'Add retries');
+      box.git('mv', 'old lib', 'lib');
+      box.transcript.bash(command).create(box.write('old lib/upload.js', SHIM)).reply('Moved it.');
+      box.safe('--yes');
+      assert.equal(git(box.remote, 'show', 'main:old lib/upload.js'), SHIM);
+    });
+  }
+
   it('is held back, and not deleted, when what the session wrote holds a secret', () => {
     moveAndWriteAnew(TOKEN);
     box.unsafe(/upload\.js was held back/, '--yes');
     assert.deepEqual(box.committed(), ['transfer.js']);
   });
 
-  for (const named of ['conf/local.ini', '-r conf/', "'*.ini'"]) {
+  for (const named of ['conf/local.ini', '-r conf/', "'*.ini'", 'conf/local.ini && git rm old/local.ini']) {
     it(`is taken off the branch when the session edited it and ran git rm --cached ${named}`, () => {
       box.dirty();
       commitFiles(box.project, { 'conf/local.ini': 'a=1\n' }, 'Add settings');
