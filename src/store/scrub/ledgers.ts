@@ -46,7 +46,7 @@ function newIds(stored: Inheritance, { session, items, known }: Scope): Map<stri
   return ids;
 }
 
-function scrubbedData(
+export function scrubbedData(
   data: object | undefined,
   known: readonly string[],
   ids: Map<string, string>,

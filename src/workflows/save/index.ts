@@ -14,6 +14,7 @@ import { addWorkAside, strandedCommits, unpushedBranches } from './aside';
 import type { SaveJob } from './job';
 import { concluded, startReport, type Draft, type Report, type StepName } from './report';
 import { touchedRepositories } from './repositories';
+import { clearSkills } from './skills';
 import { commitSharedFiles, syncRepositories, unsharedNotes } from './sync';
 
 /**
@@ -58,6 +59,8 @@ export async function saveSession(job: SaveJob): Promise<Report> {
     isPrivate: !wasPreviewed(job, report.repositories),
   };
   await step('Write', 'Writing the resume block', async () => {
+    // Before the sync, this would void a plan that was agreed to.
+    report.notes.push(...(await clearSkills(job)));
     await readRepositories(job, report.inventory, report.repositories);
     for (const { state, problems } of report.repositories) {
       if (state && job.sync === 'push') problems.push(...unpushedBranches(session.ledger, state));
