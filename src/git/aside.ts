@@ -1,6 +1,7 @@
 import { redact } from '../secrets/redact';
 import { git, tryGit } from './run';
 import { commitsIn, type CommitSummary, type RepositoryState } from './state';
+import { leftDetached, leftInWorktrees, type DetachedWork } from './stranded';
 
 /** A session's work that neither `git status` nor the current branch shows. */
 export interface Aside {
@@ -13,23 +14,21 @@ export interface Aside {
   stranded: CommitSummary[];
 }
 
-export interface Work {
+export interface Work extends DetachedWork {
   /** Relative to the root, with forward slashes. */
   paths: string[];
   hashes: string[];
   /** When it began. */
   since: number;
-  /** When the latest of its sessions began. */
-  startedAt: number;
 }
 
 const LATEST_MOVES = 1000;
 const COMMITTED = /^(\w+) (\d+) (?:commit|revert|rebase \((?!start|abort|finish))/gm;
-const MOVE = /^(\w+) \d+ (?:checkout: moving from (\S+))?/gm;
 /** Git tries each on every entry, so with more it is as quick to list the whole index. */
 const MOST_PATHSPECS = 50;
 
-export async function workAside(state: RepositoryState, { paths, hashes, since, startedAt }: Work): Promise<Aside> {
+export async function workAside(state: RepositoryState, work: Work): Promise<Aside> {
+  const { paths, hashes, since, startedAt } = work;
   const flags = ['--walk-reflogs', '--no-show-signature', `--max-count=${LATEST_MOVES}`, '--format=%H %ct %gs'];
   const reflog = state.head ? await git(state.root, ['log', ...flags, 'HEAD', '--']) : '';
   // A quiet commit prints no hash, and a rebase gives it another.
@@ -41,7 +40,7 @@ export async function workAside(state: RepositoryState, { paths, hashes, since, 
     ignored: await ignoredAmong(state.root, paths),
     stashes: await stashesSince(state.root, since),
     commits: state.hasRemote ? await onOtherBranches(state, ours) : [],
-    stranded: await leftDetached(state, ours, reflog),
+    stranded: [...(await leftDetached(state, ours, reflog)), ...(await leftInWorktrees(state, work, reflog))],
   };
 }
 
@@ -79,32 +78,6 @@ async function onOtherBranches({ root, head }: RepositoryState, hashes: string[]
       found.push({ hash, subject: redact(subject), branch: branches[0] ?? '' });
   }
   return found;
-}
-
-async function leftDetached(
-  { root, branch }: RepositoryState,
-  hashes: string[],
-  reflog: string,
-): Promise<CommitSummary[]> {
-  const [left, onBranch] = [new Set<string>(), new Set<string>()];
-  let isOnBranch = !!branch;
-  for (const [, hash = '', from] of reflog.matchAll(MOVE)) {
-    if (isOnBranch) onBranch.add(hash);
-    if (!from) continue;
-    // The reflog gives a hash in place of a branch's name where a detached HEAD was left.
-    isOnBranch = !/^[\da-f]{40,64}$/.test(from);
-    if (!isOnBranch) left.add(from);
-  }
-  // What a branch once had and has no more was amended, rebased or deleted on purpose.
-  const tips = [...left].filter((hash) => !onBranch.has(hash));
-  if (tips.length === 0 || hashes.length === 0) return [];
-  const stranded: CommitSummary[] = [];
-  for (const { hash, subject } of await commitsIn(root, ['--ignore-missing', ...tips, '--not', '--all'])) {
-    if (onBranch.has(hash) || !hashes.some((ours) => hash.startsWith(ours))) continue;
-    const isPicked = (await tryGit(root, ['cherry', 'HEAD', hash, `${hash}^`])).stdout.startsWith('-');
-    if (!isPicked) stranded.push({ hash, subject: redact(subject) });
-  }
-  return stranded;
 }
 
 /** A branch whose upstream is unknown was squashed and deleted there, or pushed from a single-branch clone. */

@@ -4,11 +4,14 @@ import { messageOf } from '../../errors';
 import { workAside } from '../../git/aside';
 import type { Problem } from '../../git/outcome';
 import { repositoryRoot, type RepositoryState } from '../../git/state';
+import type { DetachedWork } from '../../git/stranded';
 import type { Ledger } from '../../ledger/ledger';
 import { oneLine } from '../../ledger/text';
 import { redact } from '../../secrets/redact';
 import type { Inventory } from '../inventory';
-import { changedPaths } from './repositories';
+import { changedPaths, quietSubjectsOf } from './repositories';
+
+const MAY_DETACH = /\bworktree add (?![^\n;&|]*(?<!\S)-[bB] )/;
 
 /** Gives each state its `aside`. Worktrees share stashes and branches, so each of those is listed once. */
 export async function addWorkAside(ledger: Ledger, { repositories: states, unread }: Inventory): Promise<void> {
@@ -26,12 +29,12 @@ export async function addWorkAside(ledger: Ledger, { repositories: states, unrea
       .filter(({ root }) => root === state.root)
       .map(({ path }) => relative(state.root, path).replaceAll(sep, '/'));
     try {
-      const found = await workAside(state, { paths, hashes, since, startedAt });
+      const found = await workAside(state, { paths, hashes, since, startedAt, ...detachedWorkOf(ledger) });
       state.aside = {
         ignored: found.ignored,
         stashes: found.stashes.filter(({ name, subject }) => isNew(`${name} ${subject}`)),
         commits: found.commits.filter(({ hash }) => isNew(hash)),
-        stranded: found.stranded,
+        stranded: found.stranded.filter(({ hash }) => isNew(hash)),
       };
     } catch (error) {
       unread.push({
@@ -40,6 +43,17 @@ export async function addWorkAside(ledger: Ledger, { repositories: states, unrea
       });
     }
   }
+}
+
+/** A quiet commit does not say where it was made, so it counts only after a worktree was added with no new branch. */
+function detachedWorkOf(ledger: Ledger): Omit<DetachedWork, 'startedAt'> {
+  const mayDetach = ledger.commands.some(({ source }) => MAY_DETACH.test(source.quote));
+  return {
+    detached: ledger.commits.flatMap(({ hash, branch }) =>
+      (branch ? branch === 'detached HEAD' : mayDetach) ? hash : [],
+    ),
+    quietSubjects: mayDetach ? quietSubjectsOf(ledger) : [],
+  };
 }
 
 /** A sync pushes only the current branch. What an earlier session left on another is not this one's to push. */

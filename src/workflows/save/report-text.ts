@@ -105,7 +105,7 @@ function asideLines({ aside }: RepositoryState): string[] {
   const stashes = aside.stashes.map(({ name, subject }) => `${code(name)} ${inline(subject)}`);
   return [
     ...line('Unpushed on other branches', commits, '; '),
-    ...line('Left on no branch, so git will in time delete it', aside.stranded.map(named), '; '),
+    ...line('Left on no branch, so git may in time delete it', aside.stranded.map(named), '; '),
     ...line('Stashed', stashes, '; '),
     ...line('Changed, but ignored by git', aside.ignored.map(code), ', '),
   ];

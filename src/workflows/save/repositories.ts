@@ -2,8 +2,10 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { messageOf } from '../../errors';
-import { repositoryRoot, repositoryState, type RepositoryState } from '../../git/state';
-import type { Item } from '../../ledger/ledger';
+import { repositoryRoot, repositoryState, type CommitSummary, type RepositoryState } from '../../git/state';
+import { subjectIn } from '../../ledger/language/git';
+import { foldersCommittedIn } from '../../ledger/language/shell-files';
+import type { Item, Ledger } from '../../ledger/ledger';
 import { isInside } from '../../store/files';
 import { projectOf, realPathOf } from '../../store/project';
 import { loadSettings, type Settings } from '../../store/settings';
@@ -28,13 +30,17 @@ export async function touchedRepositories(
   // An agent writes its plans and memory under the home folder, which some people keep in git.
   const isNotHome = (root: string): boolean => root !== realPathOf(homedir());
   // A link in the project can lead into another repository.
-  const paths = ledger.files.flatMap(({ text }) =>
-    isAbsolute(text) && isInside(project.root, text) ? [text, realPathOf(text)] : text,
-  );
+  const paths = ledger.files
+    .map(({ text }) => expanded(text))
+    .flatMap((path) => (isAbsolute(path) && isInside(project.root, path) ? [path, realPathOf(path)] : path));
   const edited = rootsOf(paths.map((path) => dirname(path))).filter(isNotHome);
   const workedIn = new Set([...own, ...edited, ...also]);
   const temporary = rootsOf(ledger.scratch.map(({ text }) => dirname(text))).filter(isNotHome);
-  const roots = new Set([...workedIn, ...temporary, ...rootsOf(ledger.folders.filter((folder) => existsSync(folder)))]);
+  const existingRootsOf = (folders: string[]): string[] =>
+    rootsOf(folders.map(expanded).filter((folder) => existsSync(folder)));
+  const committedIn = existingRootsOf(ledger.commands.flatMap(foldersCommittedIn));
+  const quietSubjects = quietSubjectsOf(ledger);
+  const roots = new Set([...workedIn, ...temporary, ...existingRootsOf(ledger.folders), ...committedIn]);
   const found: Touched[] = [];
   for (const root of roots) {
     const one = await readRepository(
@@ -45,7 +51,9 @@ export async function touchedRepositories(
     );
     found.push(one);
     if (one.kind !== 'read') continue;
-    const isOurs = ({ hash }: { hash: string }): boolean => ledger.commits.some((ours) => hash.startsWith(ours.hash));
+    const isOurs = ({ hash, subject }: CommitSummary): boolean =>
+      ledger.commits.some((ours) => hash.startsWith(ours.hash)) ||
+      (committedIn.includes(root) && quietSubjects.includes(subject));
     if (one.state.unpushed.some(isOurs)) one.visited = false;
     // In a temporary folder, a remote tells a clone or worktree from a repository made for an experiment.
     if (temporary.includes(root) && one.state.hasRemote) one.visited = false;
@@ -56,13 +64,24 @@ export async function touchedRepositories(
     }
   }
   // Where the project was moved or renamed, its work may be uncommitted in a place that is not known.
-  const isLost =
-    isAbsolute(project.root) && !existsSync(project.root) && paths.some((it) => isInside(project.root, it));
+  const hasWork = ledger.commits.length + quietSubjects.length > 0 || paths.some((it) => isInside(project.root, it));
+  const isLost = isAbsolute(project.root) && !existsSync(project.root) && hasWork;
   if (isLost && found.every(({ visited }) => visited)) {
     const reason = `${project.root} is gone, so what the session changed there could not be checked.`;
     found.unshift({ kind: 'unreadable', root: project.root, visited: false, reason });
   }
   return found;
+}
+
+/** The subjects that the session gave to commits whose hash it never printed. */
+export function quietSubjectsOf({ commands, commits }: Ledger): string[] {
+  const printed = new Set(commits.map(({ text }) => text));
+  return commands
+    .flatMap(({ source }) =>
+      source.quote.replace(/\bgit(?: -[Cc] (?:"[^"]*"|\S+))+/g, 'git').split(/(?=\bgit commit )/),
+    )
+    .flatMap((step) => subjectIn(step)?.trim() ?? [])
+    .filter((subject) => !printed.has(subject));
 }
 
 /** A submodule must be committed and pushed before the repository that points at it. */
@@ -78,11 +97,17 @@ export function innermostFirst<Item extends { root: string }>(items: Item[]): It
 export function changedPaths(files: Item[]): Map<string, number> {
   return new Map(
     files
+      .map(({ text, source }) => ({ text: expanded(text), source }))
       .filter(({ text }) => isAbsolute(text))
       .flatMap(({ text, source }) =>
         [join(realPathOf(dirname(text)), basename(text)), realPathOf(text)].map((path) => [path, source.line] as const),
       ),
   );
+}
+
+/** The ledger keeps a shell's `~` as it was typed. */
+function expanded(path: string): string {
+  return path.startsWith('~/') ? join(homedir(), path.slice(1)) : path;
 }
 
 /** The paths of the repositories directly in `root` that are, or hold, one of `others`. */
