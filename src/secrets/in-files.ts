@@ -5,7 +5,7 @@ import { findSecrets } from './redact';
 import { isDressedUp, isLiteral, isPlaceholder, isStockPassword, looksChosen, looksRandom } from './values';
 
 const HOLDS_SECRETS =
-  /^(?!.*(?:example|sample|template))(?:\.env(?:\.|$)|.*\.env$|\.(?:netrc|npmrc|pgpass|pypirc|git-credentials)$)/;
+  /^(?!.*(?:example|sample|template))(?:\.env(?:[._-]|$)|.*\.env$|credentials$|\.dev\.vars|\.(?:netrc|npmrc|pgpass|pypirc|git-credentials)$)/i;
 const TEST_OR_EXAMPLE =
   /(?:^|[/._-])(?:tests?|testdata|conftest|specs?|e2e|cypress|fixtures?|mocks?|stories|examples?|samples?)(?:$|[/._-])|Tests?[./]|\.template$/;
 const PROGRAM =

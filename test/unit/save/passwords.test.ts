@@ -58,6 +58,8 @@ describe('a short password in source code', () => {
     box.dirty();
     const [word, mixed] = ['compass' + 'rose', 'MyPass' + 'w0rd!'];
     writeAll({
+      '.dev.vars': `PASSWORD=${word}`,
+      '.env-prod': `PASSWORD=${word}`,
       '.pypirc': `password = ${'sun' + 'shine'}`,
       'app.conf': `DB_PASSWORD=${word}`,
       'app.ini': `password = ${word}\r`,
