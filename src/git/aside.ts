@@ -35,13 +35,25 @@ export async function workAside(state: RepositoryState, work: Work): Promise<Asi
   const made = [...reflog.matchAll(COMMITTED)].flatMap(([, hash = '', seconds]) =>
     Number(seconds) >= Math.floor(startedAt / 1000) ? hash : [],
   );
-  const ours = [...hashes, ...made];
+  const ours = [...hashes, ...made, ...(await madeQuietly(state.root, work))];
   return {
     ignored: await ignoredAmong(state.root, paths),
     stashes: await stashesSince(state.root, since),
     commits: state.hasRemote ? await onOtherBranches(state, ours) : [],
     stranded: [...(await leftDetached(state, ours, reflog)), ...(await leftInWorktrees(state, work, reflog))],
   };
+}
+
+/** This tree's reflog does not have what was committed in another worktree. */
+async function madeQuietly(root: string, { quietSubjects, startedAt }: Work): Promise<string[]> {
+  if (quietSubjects.length === 0 || startedAt === Infinity) return [];
+  const recent = await commitsIn(root, [
+    `--max-age=${Math.floor(startedAt / 1000)}`,
+    '--branches',
+    '--not',
+    '--remotes',
+  ]);
+  return recent.flatMap(({ hash, subject }) => (quietSubjects.includes(subject) ? hash : []));
 }
 
 /** The paths that git is told to pass over. */

@@ -5,7 +5,9 @@ import { commitsIn, type CommitSummary, type RepositoryState } from './state';
 /** The commits that a session may have made on a detached HEAD. */
 export interface DetachedWork {
   detached: string[];
-  /** Of those whose hash it never printed. */
+  /** Whether it added a worktree that may have been detached. */
+  mayDetach: boolean;
+  /** Of the commits whose hash it never printed, wherever they were made. */
   quietSubjects: string[];
   /** When the latest of its sessions began. */
   startedAt: number;
@@ -54,7 +56,7 @@ export async function leftInWorktrees(
   reflog: string,
 ): Promise<CommitSummary[]> {
   const hashes = work.detached.filter((hash) => !reflog.includes(hash));
-  const unseen = work.quietSubjects.filter((subject) => !reflog.includes(`: ${subject}\n`));
+  const unseen = work.quietSubjects.filter((subject) => work.mayDetach && !reflog.includes(`: ${subject}\n`));
   if (hashes.length + unseen.length === 0) return [];
   const kept = await commitsFrom(root, [], [`--max-count=${COMPARED_COMMITS}`, ...KEPT]);
   const isRecent = ({ committed }: Commit): boolean => committed >= Math.floor(work.startedAt / 1000);

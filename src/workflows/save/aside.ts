@@ -52,14 +52,18 @@ function detachedWorkOf(ledger: Ledger): Omit<DetachedWork, 'startedAt'> {
     detached: ledger.commits.flatMap(({ hash, branch }) =>
       (branch ? branch === 'detached HEAD' : mayDetach) ? hash : [],
     ),
-    quietSubjects: mayDetach ? quietSubjectsOf(ledger) : [],
+    mayDetach,
+    quietSubjects: quietSubjectsOf(ledger),
   };
 }
 
 /** A sync pushes only the current branch. What an earlier session left on another is not this one's to push. */
-export function unpushedBranches({ session, commits }: Ledger, { aside }: RepositoryState): Problem[] {
-  const own = commits.filter(({ source }) => source.session === session.id);
-  const left = aside?.commits.filter(({ hash }) => own.some((ours) => hash.startsWith(ours.hash))) ?? [];
+export function unpushedBranches(ledger: Ledger, { aside }: RepositoryState): Problem[] {
+  const own = ledger.commits.filter(({ source }) => source.session === ledger.session.id);
+  const quiet = quietSubjectsOf(ledger);
+  const left = (aside?.commits ?? []).filter(
+    ({ hash, subject }) => quiet.includes(subject) || own.some((ours) => hash.startsWith(ours.hash)),
+  );
   return [...new Set(left.map(({ branch }) => branch))].map((branch) => ({
     kind: 'push',
     message: oneLine(redact(`This session committed on ${branch}, which is not pushed; push it, or give --no-push.`)),

@@ -52,6 +52,12 @@ describe('a commit that the session made outside its own working tree', () => {
     });
   }
 
+  it('is not safe on the branch of a removed worktree, with no hash printed', () => {
+    commitInWorktree({ flags: ['-b', 'retries'], isQuiet: true });
+    remove();
+    assert.match(box.unsafe(/committed on retries, which is not pushed/, '--yes').block, /1 commit not pushed/);
+  });
+
   it('is safe when it was amended there, and then merged', () => {
     commitInWorktree();
     box.write(join(tree, 'upload.js'), '2\n');
