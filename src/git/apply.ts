@@ -109,8 +109,9 @@ function leftBehind({ state, files, push, blocked }: RepositoryPlan, choice: Cho
   );
   if (blocked) problems.push({ kind: 'blocked', message: blocked });
   if (push && !choice.push && (state.ahead > 0 || ticked.size > 0)) {
-    if (push.hold?.kind === 'secret') {
-      problems.push({ kind: 'secret', message: oneLine(redact(`${OPENINGS.secret}: ${push.hold.reason}.`)) });
+    if (push.hold && push.hold.kind !== 'visited') {
+      const kind = push.hold.kind === 'secret' ? 'secret' : 'push';
+      problems.push({ kind, message: oneLine(redact(`${OPENINGS.secret}: ${push.hold.reason}.`)) });
     } else if (!push.hold) problems.push({ kind: 'declined', message: 'The push was declined.' });
   }
   const leftOut = unticked.map(({ path, hold }) => ({ path, reason: hold?.reason ?? UNTICKED }));

@@ -30,9 +30,19 @@ export interface PlannedFile extends Change {
   stamp: string;
 }
 
-/** Why something starts unticked, as a phrase. Only a secret or a conflict makes it unsafe to clear. */
+/** Why something starts unticked, as a phrase. Only a secret, a conflict or a push that belongs elsewhere makes it unsafe to clear. */
 export interface Hold {
-  kind: 'secret' | 'conflict' | 'large' | 'other-session' | 'nested' | 'name' | 'moved' | 'visited';
+  kind:
+    | 'secret'
+    | 'conflict'
+    | 'large'
+    | 'other-session'
+    | 'nested'
+    | 'name'
+    | 'moved'
+    | 'visited'
+    | 'stale'
+    | 'elsewhere';
   reason: string;
 }
 
@@ -66,6 +76,7 @@ export const INDEX_LAGS =
   "The index lags behind an earlier save's commit, so a `git commit` would undo that one; a sync first brings it up.";
 const MOST_CHANGES = 5000;
 const CONFLICT: Hold = { kind: 'conflict', reason: 'still has conflict markers' };
+const STALE: Hold = { kind: 'stale', reason: 'lacks the recorded commit; `git submodule update` may be due' };
 const VISITED: Hold = { kind: 'visited', reason: 'the session did not work in this repository' };
 
 export async function planRepository(found: RepositoryState, options: PlanOptions): Promise<RepositoryPlan> {
@@ -149,8 +160,17 @@ async function planFile(root: string, found: Change, options: PlanOptions): Prom
   const path = join(root, change.path);
   const hold =
     holdOf(change, secrets, isAdded ? bytes / 2 ** 20 : 0, options.editedElsewhere.get(path), options) ??
-    (content && isAdded && (await addsConflictMarkers(root, change, content)) ? CONFLICT : undefined);
+    (content && isAdded && (await addsConflictMarkers(root, change, content)) ? CONFLICT : undefined) ??
+    ((await isStale(path, change)) ? STALE : undefined);
   return { ...change, touched: options.touched.has(path), hold, secrets, stamp };
+}
+
+/** A pull moves a submodule's pointer and not its checkout, so to commit that as it is would undo what was pulled. */
+async function isStale(folder: string, change: Change): Promise<boolean> {
+  const { repository, kind, staged } = change;
+  if (repository !== 'submodule' || kind !== 'modified' || staged !== 'no') return false;
+  if (!existsSync(join(folder, '.git'))) return false;
+  return (await tryGit(folder, ['merge-base', '--is-ancestor', objectOf(change), 'HEAD'])).exitCode !== 0;
 }
 
 /** Half a move would take the file off the branch. */
@@ -189,5 +209,7 @@ async function planPush(state: RepositoryState, options: PlanOptions): Promise<R
   if (options.onlyVisited) return { target, hold: VISITED, secrets: [] };
   const secrets = head ? await secretsInOutgoing(root, target.remote, options.known, options.signal) : [];
   if (!secrets) return { target, hold: { kind: 'secret', reason: TOO_MANY_COMMITS }, secrets: [] };
-  return { target, hold: secrets[0] && { kind: 'secret', reason: describeSecret(secrets[0]) }, secrets };
+  if (secrets[0]) return { target, hold: { kind: 'secret', reason: describeSecret(secrets[0]) }, secrets };
+  const reason = `${target.overruledBy} sends this branch elsewhere; push it yourself, and give --no-push`;
+  return { target, hold: target.overruledBy ? { kind: 'elsewhere', reason } : undefined, secrets };
 }

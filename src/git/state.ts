@@ -38,6 +38,8 @@ export interface PushTarget {
   /** The remote had no such branch at the last fetch. */
   isNew: boolean;
   isDefault: boolean;
+  /** The setting by which `git push` goes elsewhere: to a bare address, or to another ref such as Gerrit's. */
+  overruledBy?: string;
 }
 
 export interface CommitSummary {
@@ -133,7 +135,9 @@ async function pushTarget(
   configuration: Map<string, string>,
 ): Promise<PushTarget | undefined> {
   const tracked = configuration.get(`branch.${local}.remote`);
-  const preferred = [configuration.get(`branch.${local}.pushremote`), configuration.get('remote.pushdefault'), tracked];
+  const settings = [`branch.${local}.pushremote`, 'remote.pushdefault', `branch.${local}.remote`];
+  // A dot is this repository, where a branch tracks a local one.
+  const preferred = settings.map((key) => configuration.get(key)).map((name) => (name === '.' ? undefined : name));
   const remote = [...preferred, 'origin', ...remotes].find((name) => name && remotes.includes(name));
   if (!remote) return undefined;
   // A branch made from origin/main tracks main, yet git pushes it there only under this setting.
@@ -145,5 +149,13 @@ async function pushTarget(
   const links = new Map(known.split('\n').map((line) => [line.split(' ')[0], line.split(' ')[1]]));
   const usualDefaults = ['main', 'master', configuration.get('init.defaultbranch')];
   const isDefault = links.get(remoteHead) ? links.get(remoteHead) === reference : usualDefaults.includes(branch);
-  return { remote, branch, isNew: !links.has(reference), isDefault };
+  const first = preferred.findIndex(Boolean);
+  const [from, to = from] =
+    configuration
+      .get(`remote.${remote}.push`)
+      ?.replace(/^\+|refs\/heads\//g, '')
+      .split(':') ?? [];
+  const isRenamed = from !== to && to !== branch && ['HEAD', '*', local].includes(from ?? '');
+  const overruledBy = preferred[first] === remote || first < 0 ? isRenamed && `remote.${remote}.push` : settings[first];
+  return { remote, branch, isNew: !links.has(reference), isDefault, ...(overruledBy && { overruledBy }) };
 }

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { addRemote, git, makeRepository, setIdentity } from '../../harness/git';
+import { addRemote, commitFiles, git, makeRepository, setIdentity } from '../../harness/git';
 import { useSaving } from '../../harness/saving';
 
-describe('a submodule that git is set to pass over', () => {
+describe('a submodule', () => {
   const box = useSaving();
   /** Adds and pushes a submodule, and returns its remote. */
   const addSubmodule = (parent, name) => {
@@ -48,7 +48,7 @@ describe('a submodule that git is set to pass over', () => {
     assert.equal(git(box.remote, 'rev-parse', 'main:library'), git(library, 'rev-parse', 'main'));
   });
 
-  it('is left alone when the session did not work in it', () => {
+  it('is left alone when git is set to pass over it and the session did not work in it', () => {
     box.dirty();
     addSubmodule(box.project, 'library');
     box.git('config', 'submodule.library.ignore', 'dirty');
@@ -56,5 +56,20 @@ describe('a submodule that git is set to pass over', () => {
     box.safe('--yes');
     assert.deepEqual(box.committed(), ['upload.js']);
     assert.equal(git(join(box.project, 'library'), 'status', '--porcelain'), ' M README.md');
+  });
+
+  it('is not set back by a checkout that a pull left behind, unless that is staged', () => {
+    box.dirty();
+    addSubmodule(box.project, 'library');
+    const library = join(box.project, 'library');
+    const pulled = commitFiles(library, { 'fix.js': '1\n' }, 'Fix');
+    git(library, 'push');
+    box.git('commit', '--all', '--message', 'Take the fix');
+    git(library, 'checkout', 'HEAD~');
+    assert.match(box.safe('--yes').report, /Uncommitted: `library` \(lacks the recorded commit/);
+    assert.equal(git(box.remote, 'rev-parse', 'main:library'), pulled);
+    box.git('add', 'library');
+    box.safe('--yes');
+    assert.equal(git(box.remote, 'rev-parse', 'main:library'), git(library, 'rev-parse', 'HEAD'));
   });
 });
