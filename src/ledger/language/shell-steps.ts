@@ -1,4 +1,5 @@
 import { isAbsolute, resolvePath } from '../paths';
+import { withoutHereDocuments } from './here-documents';
 
 /** One program call. A word that the shell would expand is undefined. */
 export interface ShellStep {
@@ -12,7 +13,6 @@ export interface ShellStep {
 
 /** A command is kept up to 1,000 characters, and less where a secret was taken out. */
 const READ_LENGTH = 900;
-const HERE_DOCUMENT = /(?<!<)<<-? ?["'\\]?(\w+)["']?(.*)\n(?:[^]*?^\s*\1$|[^]*)/gm;
 const HERE_STRING = /@(["'])\n(?:[^]*?\n\1@|[^]*)/g;
 const TOKEN =
   /[ \t]*(?:#.*|(&&|\|\||[\d&]?>>?&?|[;&|<()\n])|((?:"(?:[^"\\]|\\[^])*"|'[^']*'|`[^`]*`|\$\([^()]*\)|\\[ "';()]|[^\s"'`;&|<>()])+))/gy;
