@@ -21,7 +21,7 @@ const PREFIX = /^(?:do|then|else|time|sudo|\{|\w+=.*)$/;
 
 /** The steps of a command that run whenever it goes well, in order. It starts in `folder`. */
 export function stepsOf(command: string, folder: string | undefined): ShellStep[] {
-  const text = command.slice(0, READ_LENGTH).replace(HERE_DOCUMENT, '$2\n').replace(HERE_STRING, "''");
+  const text = withoutHereDocuments(command.slice(0, READ_LENGTH)).replace(HERE_STRING, "''");
   // A step that is cut short, or whose quotation is not closed, never ends, and so names no wrong file.
   const whole = text.replaceAll('\\\n', ' ') + (command.length < READ_LENGTH ? '\n' : '');
   const steps: ShellStep[] = [];

@@ -34,7 +34,7 @@ export async function scrubSkills({ sessions, known }: Scope, library: Library):
   for (const skill of accepted.size > 0 ? await listSkills(library) : []) {
     const text = skill.isOurs && accepted.has(skill.name) ? scrubbed(skill.text, known) : skill.text;
     if (text === skill.text) continue;
-    if (!isWrittenByUs(library, skill.text) || isPinned(library, skill)) {
+    if (!isWrittenByUs(library, skill.text) || (await isPinned(library, skill))) {
       found.push({ file: skill.file });
       continue;
     }

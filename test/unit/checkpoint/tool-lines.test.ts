@@ -48,7 +48,7 @@ describe('a step after a here-document', () => {
     const property = fc.property(fc.array(word, { maxLength: 60 }), (words) => {
       const command = writing(words.join(''), 'npm test');
       assert.deepEqual(coreOf(withHereDocumentsCut(command, 20)), { core: 'npm test', purpose: 'check' });
-      assert.equal(withoutHereDocuments(command), 'cat > tax.test.ts \nnpm test');
+      assert.equal(withoutHereDocuments(command), 'cat > tax.test.ts \n\nnpm test');
     });
     fc.assert(property, { seed: 6, numRuns: 300 });
   });
