@@ -42,7 +42,7 @@ const programs = {
   },
 };
 
-/** The command line's programs share one copy of the reading thread's text, which keeps the package small. */
+/** The programs share one copy of the reading thread's text, which keeps the package small. */
 const sharedThread = {
   name: 'shared-thread',
   setup: ({ onResolve }) =>
@@ -70,18 +70,23 @@ export const bundling = {
 };
 
 export async function buildProduct() {
-  const entryPoints = { extension: 'src/editor/extension.ts', worker: 'src/editor/worker/main.ts' };
+  const entryPoints = { extension: 'src/editor/extension.ts' };
   await Promise.all([
     build({ ...bundling, plugins: [...bundling.plugins, vscodeOnce], entryPoints, outdir: 'dist', minify: true }),
-    buildCommandLine(),
+    buildPrograms(),
   ]);
 }
+
+/** The command line and the editor's worker run the same workflows, so one bundle holds both. */
+const BOTH_FRONTS = `
+  exports.runCommandLine = () => require('./src/cli/main');
+  exports.runWorker = () => require('./src/editor/worker/main');`;
 
 /** Agents wait for these on every turn, so each has a program of its own that holds no other command. */
 const QUICK_COMMANDS = ['hook', 'status'];
 
-/** dist/cli.js only starts the right program. */
-async function buildCommandLine() {
+/** dist/cli.js and dist/worker.js only start the right program. */
+async function buildPrograms() {
   const whole = {
     ...bundling,
     plugins: [sharedThread, ...bundling.plugins],
@@ -97,7 +102,8 @@ async function buildCommandLine() {
   }
   const thread = await programText('src/sessions/aside-thread.ts');
   writeFileSync(join(root, 'dist/chunks/thread.js'), `module.exports = ${JSON.stringify(thread)};\n`);
-  await build({ ...whole, entryPoints: ['src/cli/main.ts'], outfile: 'dist/chunks/all/main.js' });
+  await build({ ...whole, stdin: { contents: BOTH_FRONTS, resolveDir: root }, outfile: 'dist/chunks/all/main.js' });
+  writeFileSync(join(root, 'dist/worker.js'), "require('./chunks/all/main.js').runWorker();\n");
   await build({ ...whole, entryPoints: ['src/cli/start.ts'], outfile: 'dist/cli.js', define });
 }
 

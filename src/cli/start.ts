@@ -7,4 +7,4 @@ declare const QUICK_COMMANDS: string[];
 
 const name = process.argv[2] ?? '';
 if (QUICK_COMMANDS.includes(name)) requireCompiled(join(__dirname, 'chunks', name, 'main.js'));
-else require(join(__dirname, 'chunks', 'all', 'main.js'));
+else (require(join(__dirname, 'chunks', 'all', 'main.js')) as { runCommandLine(): void }).runCommandLine();
