@@ -58,9 +58,10 @@ export function syncPhrase({ repositories, unread }: Inventory): string | undefi
   ].filter(Boolean);
   if (phrases.length > 0) return phrases.join(', ');
   if (unread.length > 0) return undefined;
-  return repositories.every((state) => state.hasRemote)
-    ? 'all committed and pushed'
-    : 'all committed, with no remote to push to';
+  const local = repositories.filter(({ hasRemote }) => !hasRemote).length;
+  if (local === 0) return 'all committed and pushed';
+  if (local === repositories.length) return 'all committed, with no remote to push to';
+  return `all committed, and pushed but for ${local} ${local === 1 ? 'repository' : 'repositories'} with no remote`;
 }
 
 function waitingLines(ledger: Ledger, { questions, logins }: Pick<Inventory, 'questions' | 'logins'>): BlockLine[] {

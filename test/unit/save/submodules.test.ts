@@ -35,6 +35,14 @@ describe('a submodule', () => {
     });
   }
 
+  it('does not make the block deny the remote of its holder, when it has none itself', () => {
+    box.clean();
+    addSubmodule(box.project, 'library');
+    git(join(box.project, 'library'), 'remote', 'remove', 'origin');
+    workIn('library');
+    assert.match(box.safe('--yes').block, /State:.*all committed, and pushed but for 1 repository with no remote\./);
+  });
+
   it('gets each pointer committed on the way to one that it holds', () => {
     box.clean();
     const library = addSubmodule(box.project, 'library');
