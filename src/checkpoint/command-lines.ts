@@ -1,4 +1,5 @@
-import { subjectIn } from '../ledger/language/git';
+import { maskOfPass } from '../ledger/language/exit-codes';
+import { isExperiment, subjectIn } from '../ledger/language/git';
 import { withHereDocumentsCut } from '../ledger/language/here-documents';
 import { coreOf, repeatable } from '../ledger/language/shell';
 import type { Item, Ledger, Run } from '../ledger/ledger';
@@ -37,13 +38,16 @@ export function commandLines(ledger: Ledger): Entry[] {
 function checkLines(ledger: Ledger): Entry[] {
   const checks = lastChecks(ledger);
   const shown = checks.filter((run) => run === checks.at(-1) || !laterEditsNote(run, ledger));
-  return shown.map((run) => ({
-    label: isPiped(run) ? 'Ran, with its exit code hidden by a pipe' : 'Passed',
-    text: checkText(run, ledger),
-    source: run.source,
-    weight: run === shown.at(-1) && !isPiped(run) ? 3 : 0.6,
-    whole: true,
-  }));
+  return shown.map((run) => {
+    const mask = maskOfPass(run.source.quote, run.totals);
+    return {
+      label: mask ? `Ran, with its exit code hidden by a ${mask}` : 'Passed',
+      text: checkText(run, ledger),
+      source: run.source,
+      weight: run === shown.at(-1) && !mask ? 3 : 0.6,
+      whole: true,
+    };
+  });
 }
 
 /** A command on one line, as it is run from the folder that the checkpoint names. */
@@ -82,10 +86,10 @@ function stumbles(ledger: Ledger): Entry[] {
 /** Commands whose effect lasts beyond the working tree, and where there is room the other short ones of late. */
 function actionLines(ledger: Ledger): Entry[] {
   const { commands, commits } = ledger;
-  const succeeded = commands.filter(({ exitCode }) => exitCode === 0);
+  const succeeded = commands.filter(({ exitCode, error }) => exitCode === 0 && error === undefined);
   const committedAt = new Set(commits.map(lineOf));
   const lasting = new Map<string, Entry>();
-  for (const { source } of succeeded) {
+  for (const { source } of succeeded.filter((it) => !isExperiment(it.source.quote))) {
     const step = LASTING.exec(source.quote)?.[0].trim();
     const isQuiet = COMMITS.test(source.quote) && !step?.startsWith('git commit') && !committedAt.has(source.line);
     const subject = isQuiet ? subjectIn(source.quote) : undefined;
@@ -115,10 +119,6 @@ export function lastChecks({ commands, failures }: Ledger): Run[] {
     .filter(({ exitCode, text, error }) => exitCode === 0 && !failing.has(text) && error === undefined)
     .sort((a, b) => a.source.line - b.source.line)
     .slice(-3);
-}
-
-function isPiped({ totals, source }: Run): boolean {
-  return !totals && source.quote.includes(' | ');
 }
 
 function checkText(check: Run, ledger: Ledger): string {

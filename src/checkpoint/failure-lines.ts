@@ -1,11 +1,14 @@
 import { ownWordsOf } from '../ledger/language/offers';
-import { coreOf, repeatable } from '../ledger/language/shell';
+import { coreOf, repeatable, upToLastCheck } from '../ledger/language/shell';
 import type { Failure, Item, Ledger } from '../ledger/ledger';
 import { commandOf, failureText, lastChecks, laterEditsNote } from './command-lines';
 import { isCurrentFailure } from './in-hand';
 import { lineOf, type Entry } from './line';
 import { code } from './markdown';
 import { looseEdits } from './move-lines';
+
+/** A script named `check` usually tests too, while a tool's own `check` does not. */
+const TESTS = /test|spec|jest|mocha|(?<!\b(?:ruff|biome|cargo) |-)\bcheck(?!-)/;
 
 /** The failures that are still open, and how to tell that the work is done. */
 export function failureLines(ledger: Ledger, named: boolean): Entry[] {
@@ -16,10 +19,19 @@ export function failureLines(ledger: Ledger, named: boolean): Entry[] {
   return [...open.map((it) => failureLine(it, ledger)), ...wayToCheck(failing, ledger, named)];
 }
 
+export function runsTests({ source }: Item): boolean {
+  return TESTS.test(coreOf(source.quote).core);
+}
+
 function failureLine(failure: Failure, ledger: Ledger): Entry {
   const { source } = failure;
   const core = (it: Item): string => coreOf(it.source.quote).core;
-  const isRunning = ledger.processes.some((it) => lineOf(it) > source.line && core(it) === core(failure));
+  const untold = ledger.commands.filter(
+    ({ exitCode, error, cwd }) => exitCode === null && !error && cwd === failure.cwd,
+  );
+  const isRunning = [...ledger.processes, ...untold].some(
+    (it) => lineOf(it) > source.line && core(it) === core(failure),
+  );
   const general = isCurrentFailure(failure, ledger);
   return {
     role: 'failure',
@@ -33,15 +45,13 @@ function failureLine(failure: Failure, ledger: Ledger): Entry {
 
 /** A check that fails now says when the work is done. One that passed proves nothing new, and is only the way to test. */
 function wayToCheck(failing: Failure | undefined, ledger: Ledger, named: boolean): Entry[] {
-  const check = failing ?? lastChecks(ledger).findLast(({ text }) => /test|spec|\bcheck/.test(text));
+  const stepsOf = ({ source }: Item): string | undefined => upToLastCheck(repeatable(source.quote));
+  const check = failing ?? lastChecks(ledger).findLast((it) => runsTests(it) && stepsOf(it));
   const asksOnly =
     !named && ledger.requests.every(({ status, text }) => status !== 'open' || ownWordsOf(text).includes('?'));
-  const steps = check && repeatable(check.source.quote);
+  const steps = check && stepsOf(check);
   if (!check || !steps || asksOnly || steps.length > 140) return [];
-  // A filter after the command would hide its exit code.
-  const command = code(
-    commandOf(steps, ledger).replace(/(?: 2>&1)?(?: \| (?:tail|head|grep|Select-\w+) [^|&;]*){0,4}$/, ''),
-  );
+  const command = code(commandOf(steps, ledger).replace(/ 2>&1$/, ''));
   const line = { text: command, source: check.source, weight: 4, general: true };
   if (failing) return [{ ...line, group: 'next', label: 'Done when', text: `${command} passes.` }];
   const isDue = !named && looseEdits(ledger)?.unchecked.length;

@@ -1,3 +1,4 @@
+import { coreOf } from '../ledger/language/shell';
 import type { Item, Ledger, Run } from '../ledger/ledger';
 import { pathWithin } from '../ledger/paths';
 import { clip } from '../ledger/text';
@@ -8,7 +9,7 @@ import { lastWords } from './in-hand';
 import { byAge, lineOf, type Entry } from './line';
 import { code, inline } from './markdown';
 
-const MAY_CHECK = /\b(?:tests?|specs?|lint|build|check|verify|p?npm|yarn|bun|make|just|mise)\b/i;
+const MAY_CHECK = /(?<![a-z])(?:tests?|specs?|lint|build|check|verify|p?npm|yarn|bun|make|just|mise)(?![a-z])/i;
 const MAY_COMMIT = /\bgit\b.{0,200}\bcommit\b/;
 
 /** The agent's last words, reads, edits and commands, in the order in which they came. */
@@ -65,11 +66,16 @@ function lastReads(ledger: Ledger): Entry[] {
 
 /** The newest edits where no commit of the session has followed them, and those that no check has followed either. */
 export function looseEdits(ledger: Ledger): { last: Item; unchecked: Item[] } | undefined {
-  const { files, commands, commits, session, requests } = ledger;
+  const { files, commands, commits, processes, session, requests } = ledger;
   const own = ({ source }: Item): boolean => source.session === session.id && !source.origin;
   // Saying that nothing was tested or committed is a claim, so whatever may have done either counts.
   const lastThat = (did: RegExp): number => lineOf(commands.findLast((it) => own(it) && did.test(it.source.quote)));
-  const checked = Math.max(lineOf(commands.findLast((it) => it.check && own(it))), lastThat(MAY_CHECK));
+  const running = processes.findLast((it) => own(it) && coreOf(it.source.quote).purpose === 'check');
+  const checked = Math.max(
+    lineOf(commands.findLast((it) => it.check && own(it))),
+    lineOf(running),
+    lastThat(MAY_CHECK),
+  );
   const committed = lineOf(commits.at(-1));
   const since = Math.max(committed, lastThat(MAY_COMMIT), lineOf(requests.at(-2)));
   const recent = files.filter(

@@ -1,3 +1,4 @@
+import { isExperiment } from '../ledger/language/git';
 import type { Item, Ledger } from '../ledger/ledger';
 import { pathWithin } from '../ledger/paths';
 import { clip, itemId } from '../ledger/text';
@@ -13,7 +14,10 @@ const MOVES =
  * `isBrief` names a sub-folder from the session's own.
  */
 export function whereabouts({ commands, steps, session, files }: Ledger, isBrief = false): Item[] {
-  const move = commands.findLast(({ exitCode, source }) => exitCode === 0 && MOVES.test(source.quote));
+  const move = commands.findLast(
+    ({ exitCode, error, source }) =>
+      exitCode === 0 && !error && MOVES.test(source.quote) && !isExperiment(source.quote),
+  );
   const moved = move && MOVES.exec(move.source.quote)?.[0].replace(/ 2$/, '');
   const [command, step] = [commands.at(-1), steps?.at(-1)];
   const last = lineOf(step) > lineOf(command) && !command?.source.origin ? step : command;

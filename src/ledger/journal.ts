@@ -85,6 +85,8 @@ export interface RunEntry extends At {
   purpose: Purpose;
   exitCode: number | null;
   cwd?: string;
+  /** Where its first check ran, if a `cd` after the command's start went there. */
+  checkedIn?: string;
   error?: string;
   totals?: string;
   /** The checks that its scripts ran, in the form of `core`. */

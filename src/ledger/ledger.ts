@@ -186,6 +186,8 @@ export interface Refusal extends Item {
 export interface Failure extends Run {
   error: string;
   status: 'open' | 'fixed';
+  /** The run that closed it showed no failure, but its exit code was hidden. */
+  passUnseen?: true;
   /** What happened between the failure and the passing run, or since the failure while it is open. */
   tried: { files: string[]; commands: string[] };
 }

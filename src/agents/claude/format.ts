@@ -1,3 +1,4 @@
+import { pathWithin } from '../../ledger/paths';
 import type { Emit, JsonObject, LineFormat } from '../agent';
 import { numberOf, objectOf, objectsOf, stringOf, stringsOf, textOf, timeOf } from '../json';
 import { readCall } from './calls';
@@ -89,12 +90,17 @@ function readParticulars(state: State, row: JsonObject, model: string | undefine
       id: isSubagent ? stringOf(row.agentId) : session,
       parent: isSubagent ? session : undefined,
       cwd: state.particulars.cwd ?? stringOf(row.cwd),
-      branch: row.gitBranch === 'HEAD' ? undefined : stringOf(row.gitBranch),
+      branch: row.gitBranch === 'HEAD' || isInWorktree(state, row) ? undefined : stringOf(row.gitBranch),
       version: stringOf(row.version),
       model,
     },
     emit,
   );
+}
+
+/** A row names the branch of its own folder, which may be that of a worktree inside the project. */
+function isInWorktree({ particulars: { cwd: home } }: State, row: JsonObject): boolean {
+  return /(?:^|\/)(?:\.git|\.?worktrees?)\//.test(pathWithin(stringOf(row.cwd) ?? '', home) ?? '');
 }
 
 function readUser(state: State, row: JsonObject, line: number, emit: Emit, emitUntimed: Emit): void {

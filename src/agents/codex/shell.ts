@@ -1,4 +1,5 @@
-import { coreOf, failedUnseen } from '../../ledger/language/shell';
+import { showsFailure } from '../../ledger/language/outputs';
+import { coreOf } from '../../ledger/language/shell';
 import type { Emit } from '../agent';
 import { numberOf, objectOf, parseObject, stringOf, stringsOf } from '../json';
 import { keep, take, wait } from '../waiting';
@@ -23,8 +24,8 @@ export function settle(state: State, id: string, step: Step, outcome: Outcome | 
   if (process) {
     if (!running) emit({ kind: 'process-started', id: process, command, cwd });
     // An agent that has seen a check fail often never looks at it again.
-    const fails =
-      !running?.hasFailed && failedUnseen(command, null, output.slice(-3000)) && coreOf(command).purpose === 'check';
+    const { core, purpose } = coreOf(command);
+    const fails = !running?.hasFailed && purpose === 'check' && showsFailure(output, core);
     if (fails) emit({ kind: 'command', command, cwd, exitCode: null, failed: true, output });
     const seen = { process, output: keep(state.waiting, output, 'tail'), hasFailed: fails || running?.hasFailed };
     wait(state.waiting, entry.id, { ...entry.call, running: seen });

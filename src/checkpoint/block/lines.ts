@@ -7,7 +7,9 @@ import { redact } from '../../secrets/redact';
 import type { Note } from '../../store/records';
 import type { Inventory } from '../../workflows/inventory';
 import { laterEditsNote } from '../command-lines';
+import { runsTests } from '../failure-lines';
 import { goesOn, isLeftBehind, isPassedOver } from '../in-hand';
+import { lineOf } from '../line';
 import { code, inline } from '../markdown';
 import { ageIn } from '../ranking';
 import { onOneTimeline } from '../timeline';
@@ -145,9 +147,11 @@ function changeLines(ledger: Ledger, missing: Set<string>): BlockLine[] {
     return itemLine(ledger, file, { section: SECTION.files, text, worth: WORTH.file });
   });
   const run = ledger.commands.findLast((command) => command.totals);
+  // A later run that printed no totals may have had another result.
+  const isLast = !ledger.commands.some((it) => it.check && lineOf(it) > lineOf(run) && runsTests(it));
   const totals = run && `Last test run, ${code(run.text)}: ${inline(run.totals ?? '')}`;
   const tests =
-    run && totals
+    run && totals && isLast
       ? [
           itemLine(
             ledger,
@@ -170,7 +174,8 @@ function failureLines(ledger: Ledger): BlockLine[] {
       tried.commands.length > 0 && `running ${tried.commands.map(code).join(', ')}`,
     ].filter(Boolean);
     if (failure.status === 'fixed') {
-      const text = `Fixed: ${code(failure.text)} failed with ${code(error)}, and passed after ${attempts.join(' and ')}`;
+      const [lead, result] = failure.passUnseen ? ['Probably fixed', 'showed no failure'] : ['Fixed', 'passed'];
+      const text = `${lead}: ${code(failure.text)} failed with ${code(error)}, and ${result} after ${attempts.join(' and ')}`;
       const fix = itemLine(ledger, failure, { section: SECTION.accomplished, text, worth: WORTH.background });
       // What passed may only resemble a one-off command, so it counts as fixed where nothing but edits came between.
       return (failure.check ? attempts.length > 0 : tried.files.length > 0 && tried.commands.length === 0) ? [fix] : [];

@@ -1,24 +1,17 @@
 import type { FinishedCommand, HappeningOf } from '../events';
 import type { At, Journal, RunEntry } from '../journal';
+import { exitCodeOfCheck, masksGit, masksOfChecks } from '../language/exit-codes';
 import { commitsIn, pullRequestsIn } from '../language/git';
 import { withHereDocumentsCut } from '../language/here-documents';
-import {
-  branchIn,
-  coreOf,
-  errorIn,
-  failedUnseen,
-  hidesResult,
-  logsIn,
-  scriptsEchoedIn,
-  totalsIn,
-} from '../language/shell';
-import { changesMadeBy, folderEnteredBy } from '../language/shell-files';
+import { errorIn, showsFailure, showsGitFailure, totalsIn } from '../language/outputs';
+import { branchIn, coreOf, logsIn, scriptsEchoedIn } from '../language/shell';
+import { changesMadeBy, folderCheckedIn, folderEnteredBy } from '../language/shell-files';
 import { resolvePath } from '../paths';
-import { withoutControls } from '../text';
 import { touch } from './files';
 import { append, kept, keptLine, learnFrom } from './keep';
 
 const KEPT_LENGTH = 1000;
+const ERROR_LENGTH = 3000;
 /** A command that writes a file and then tests it is read this far for the test. */
 const READ_LENGTH = 32_000;
 
@@ -71,13 +64,16 @@ function keptCommand(journal: Journal, { command, output }: FinishedCommand): st
 export function runOf(journal: Journal, event: HappeningOf<'command'>, at: At): RunEntry {
   const command = keptCommand(journal, event);
   const { core, purpose } = coreOf(command);
-  const totals = purpose === 'check' ? totalsIn(event.output.slice(-1200)) : undefined;
-  const exitCode = purpose === 'check' && hidesResult(command, event.exitCode, event.output) ? null : event.exitCode;
+  const totals = purpose === 'check' ? totalsIn(event.output) : undefined;
+  const exitCode = purpose === 'check' ? exitCodeOfCheck(command, event.exitCode, event.output) : event.exitCode;
   // A pipe into `tail` hides a failing test run's exit code, but not its totals.
   const failed =
     ((exitCode || event.failed) && (purpose !== 'probe' || event.by)) ||
     /\b[1-9]\d* (?:tests? )?fail/.test(totals ?? '') ||
-    (purpose === 'check' && failedUnseen(command, exitCode, withoutControls(event.output.slice(-3000))));
+    (purpose === 'check' &&
+      showsFailure(event.output, core) &&
+      (exitCode === null || masksOfChecks(command).length > 0)) ||
+    (purpose === 'other' && showsGitFailure(event.output) && masksGit(command));
   const scripts = purpose === 'check' ? scriptsEchoedIn(core, event.output) : [];
   const ran = scripts.map((it) => coreOf(keptLine(journal, it, 400))).filter((it) => it.purpose === 'check');
   const branch = branchIn(command, event.output.slice(-2000));
@@ -91,12 +87,19 @@ export function runOf(journal: Journal, event: HappeningOf<'command'>, at: At): 
     purpose,
     exitCode,
     cwd: moved ? resolvePath(moved, folder) : folder,
-    error: failed ? errorIn(kept(journal, event.output, 3000, 'tail')) : undefined,
+    checkedIn: purpose === 'check' ? folderCheckedIn(command, folder) : undefined,
+    error: failed ? errorIn(endOf(journal, event.output)) : undefined,
     totals,
     ran: ran.map((it) => it.core).join(' && ') || undefined,
     branch: branch && keptLine(journal, branch, 200),
     by: event.by,
   };
+}
+
+/** Without the line that the cut runs through, whose path would be that of no file. */
+function endOf(journal: Journal, output: string): string {
+  const end = kept(journal, output, ERROR_LENGTH, 'tail');
+  return output.length > ERROR_LENGTH ? end.replace(/^.{0,500}\n(?=[^]{500})/, '') : end;
 }
 
 function folderOf(journal: Journal, { cwd }: FinishedCommand): string | undefined {

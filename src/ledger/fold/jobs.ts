@@ -1,6 +1,7 @@
 import type { HappeningOf } from '../events';
 import type { At, Job, Journal } from '../journal';
 import { claimsOf } from '../language/claims';
+import { masksOfChecks } from '../language/exit-codes';
 import { coreOf } from '../language/shell';
 import { clip, oneLine } from '../text';
 import { foldCommand } from './commands';
@@ -32,7 +33,7 @@ export function foldProcessEnd(journal: Journal, { id, exitCode, output }: Happe
   if (!wasRunning || output === undefined || exitCode === null || exitCode >= 128) return;
   const { text: command, cwd } = wasRunning;
   // With nothing to read, the 0 of a filter or of a later step is no pass.
-  const isHidden = exitCode === 0 && !output && /[|;\n]/.test(command);
+  const isHidden = exitCode === 0 && !output && masksOfChecks(command).length > 0;
   if (coreOf(command).purpose !== 'check' || isHidden) return;
   foldCommand(journal, { kind: 'command', command, cwd, exitCode, output }, at);
 }

@@ -29,13 +29,16 @@ const ADDRESS = /^ {0,8}(https?:\/\/[\w.:-]{1,200}\/[\w./-]{1,300}\/(?:pull|merg
 /** The commits that a command made, oldest first, where its output gives their hashes. */
 export function commitsIn(command: string, output: string): MadeCommit[] {
   const steps = command.match(COMMITTING)?.length ?? 0;
-  if (steps === 0) return [];
-  // A repository that one command line makes under a temporary folder is an experiment, not the project.
-  if (/\bgit init\b/.test(command) && /\bmktemp\b|\bcd ["']?(?:\/private)?\/tmp\b/.test(command)) return [];
+  if (steps === 0 || isExperiment(command)) return [];
   const made = [...output.matchAll(MADE)].map(([, branch, hash = '', subject = '']) => ({ hash, subject, branch }));
   if (made.length > 0 || NOTHING_MADE.test(output)) return made;
   const logged = loggedAfter(command, output, Math.min(steps, MOST_COMMITS));
   return logged.length > 0 || steps > 1 ? logged : headAfter(command, output);
+}
+
+/** A repository that one command line makes under a temporary folder is an experiment, not the project. */
+export function isExperiment(command: string): boolean {
+  return /\bgit init\b/.test(command) && /\bmktemp\b|\bcd ["']?(?:\/private)?\/tmp\b/.test(command);
 }
 
 /** Quiet commits are known from the top of a log that the same command prints, as far as that has their own subjects. */

@@ -1,4 +1,5 @@
 import type { Run } from '../ledger';
+import { isCheck } from './check-tools';
 import { pathIn, stepsOf, type ShellStep } from './shell-steps';
 
 /** `made` is for a path that a step may have brought into being. */
@@ -26,6 +27,12 @@ export function folderEnteredBy(command: string): string | undefined {
     .exec(command)
     ?.slice(1)
     .find(Boolean);
+}
+
+/** Where a command's first check runs, if a `cd` after its start decides that. It starts in `folder`. */
+export function folderCheckedIn(command: string, folder: string | undefined): string | undefined {
+  if (!/[\s(](?:cd|pushd) |^pushd /.test(command)) return undefined;
+  return stepsOf(command, folder).find(({ words }) => isCheck(words.join(' ')))?.folder;
 }
 
 /** The files that a command plainly writes, moves or removes, in order. It starts in `folder`. */

@@ -1,6 +1,7 @@
 import { isResumeText, RESUMPTION } from '../fold/our-texts';
 import type { Journal, RunEntry } from '../journal';
 import { coreOf } from '../language/shell';
+import { folderCheckedIn, folderEnteredBy } from '../language/shell-files';
 import type { Failure, FileChange, Inheritance, Item, Ledger, PullRequest } from '../ledger';
 import { enclosingAmong } from '../paths';
 import { clip } from '../text';
@@ -93,12 +94,15 @@ function failuresSince(earlier: Failure[], journal: Journal, runs: RunEntry[]): 
     if (failure.status === 'fixed') return [failure];
     const { source, exitCode, cwd, error, tried } = failure;
     const command = source.quote || failure.text;
+    const checkedIn = folderEnteredBy(command) ? undefined : folderCheckedIn(command, cwd);
     const by = source.origin && 'user';
-    const run: RunEntry = { ...coreOf(command), line: 0, turn: 0, command, exitCode, cwd, error, by };
+    const run: RunEntry = { ...coreOf(command), line: 0, turn: 0, command, exitCode, cwd, checkedIn, error, by };
     const now = failureOf(run);
     if (!now) return [];
     const files = [...new Set([...tried.files, ...now.tried.files])].slice(-8);
     const commands = [...new Set([...tried.commands, ...now.tried.commands])].slice(-4);
-    return [{ ...failure, status: now.status, tried: { files, commands } }];
+    return [
+      { ...failure, status: now.status, ...(now.passUnseen && { passUnseen: true }), tried: { files, commands } },
+    ];
   });
 }

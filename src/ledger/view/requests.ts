@@ -113,7 +113,9 @@ export function questionsOf(journal: Journal): Question[] {
   const turn = journal.turns.at(-1);
   const asked = journal.questions.filter(({ line }) => line > (turn?.line ?? 0));
   const last = journal.messages.at(-1);
-  const closing = last && last.line === turn?.answer?.line ? closingQuestion(last.text) : undefined;
+  // An agent that asks itself a question and announces its next step is waiting for nobody.
+  const goesOn = turn?.answer?.unfinished && journal.session.activity === 'busy';
+  const closing = last && last.line === turn?.answer?.line && !goesOn ? closingQuestion(last.text) : undefined;
   if (last && closing) asked.push({ line: last.line, time: last.time, ...closing });
   return asked.map((it) => ({ ...itemOf(journal, 'question', it.text, it), options: it.options }));
 }
