@@ -51,6 +51,9 @@ function wayToCheck(failing: Failure | undefined, ledger: Ledger, named: boolean
     !named && ledger.requests.every(({ status, text }) => status !== 'open' || ownWordsOf(text).includes('?'));
   const steps = check && stepsOf(check);
   if (!check || !steps || asksOnly || steps.length > 140) return [];
+  // In `npm test && git push` it may be the push that failed.
+  const mayBeGit = /&& (?:git|gh) /.test(repeatable(check.source.quote).slice(steps.length));
+  if (failing && mayBeGit && !/\b[1-9]\d* (?:tests? )?fail/.test(failing.totals ?? '')) return [];
   const command = code(commandOf(steps, ledger).replace(/ 2>&1$/, ''));
   const line = { text: command, source: check.source, weight: 4, general: true };
   if (failing) return [{ ...line, group: 'next', label: 'Done when', text: `${command} passes.` }];

@@ -26,7 +26,7 @@ export function liftable(lines: BlockLine[]): LiftedFact[] {
 function kindOf({ section, text }: BlockLine): LiftedFact['kind'] | undefined {
   if (section === SECTION.decisions) return 'Decision';
   if (section === SECTION.gotchas) return 'Gotcha';
-  if (section === SECTION.accomplished && text.startsWith('- Fixed')) return 'Fix';
+  if (section === SECTION.accomplished && /^- (?:Fixed|Probably fixed)/.test(text)) return 'Fix';
   if (section !== SECTION.state && DEADLINE.test(text)) return 'Deadline';
   return section === SECTION.numbers ? 'Number' : undefined;
 }

@@ -41,6 +41,7 @@ export function askedIn({ turns, session, touches, runs, steps, messages }: Jour
   for (const [index, turn] of turns.entries()) {
     const next = turns[index + 1];
     const isWorkedOn = (): boolean =>
+      (!next && !turn.answer && session.activity === 'busy') ||
       [touches, runs, steps].flat().some(({ line }) => line > turn.line && line < (next?.line ?? Infinity));
     if (asksForWork(turn, open.length > 0, isWorkedOn)) {
       const corrects = /^(?:no|wait|oh|also|and|but|sorry|btw)\b/i.test(turn.text);
@@ -69,7 +70,7 @@ function isAcknowledged({ text, answer, line }: Turn, { runs, touches, replies }
   return answer.line - line <= 6 && !runs.some(between) && !touches.some(between);
 }
 
-/** A bare "go on" to an agent at rest is a request where it answers an offer, or work came of it. */
+/** A bare "go on" to an agent at rest is a request where it answers an offer, or work came of it or still may. */
 function asksForWork(turn: Turn, busy: boolean, isWorkedOn: () => boolean): boolean {
   if (turn.via === 'answer' || turn.short === 'thanks') return false;
   return turn.short === 'assent'

@@ -1,5 +1,9 @@
 import assert from 'node:assert/strict';
 import { checkpointOf } from '../../../src/checkpoint/checkpoint';
+import { ledgerOf } from '../../../src/ledger';
+import { readSession } from '../../../src/sessions/read';
+import { ClaudeTranscript } from '../../harness/claude-transcript';
+import { useSandbox } from '../../harness/sandbox';
 import { Story } from '../../harness/story';
 
 describe('where the work is', () => {
@@ -30,5 +34,20 @@ describe('where the work is', () => {
   it('names the folder of the last command when it is not the one that the session began in', () => {
     assert.match(textAfter(['cd ../trees/paging && npm test', 0]), /The last command ran in `\/trees\/paging`/);
     assert.doesNotMatch(textAfter(['npm test', 0]), /The last command ran in/);
+  });
+});
+
+describe("the branch of Claude Code's folder", () => {
+  useSandbox();
+
+  it('is that of a row from a sub-folder, but not from a worktree inside it', async () => {
+    for (const [cwd, branch] of [
+      ['/repo/src', 'tax'],
+      ['/repo/.claude/worktrees/tax', 'main'],
+    ]) {
+      const transcript = new ClaudeTranscript().human('Add the tax.').say('I am in the folder.');
+      Object.assign(transcript.rows.at(-1), { cwd, gitBranch: 'tax' });
+      assert.equal(ledgerOf((await readSession({ path: transcript.save() })).journal).session.branch, branch);
+    }
   });
 });

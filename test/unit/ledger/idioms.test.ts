@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { liftable } from '../../../src/checkpoint/block/lift';
 import { blockLines } from '../../../src/checkpoint/block/lines';
 import { checkpointOf } from '../../../src/checkpoint/checkpoint';
 import { coreOf } from '../../../src/ledger/language/shell';
@@ -115,6 +116,11 @@ describe('An exit code of 0', () => {
     assert.match(fixedBy('npm test'), /^- Fixed: .* passed after/m);
   });
 
+  it('still leaves a fix to lift where it was hidden', () => {
+    const story = start().run('npm test', 1, 'Error: x').file('a.ts').run('npm test | tail -1', 0, 'end');
+    assert.equal(liftable(blockLines(story.ledger(), {}))[0]?.kind, 'Fix');
+  });
+
   it('does not hide a failure that the tool printed', () => {
     for (const output of [
       'BUILD FAILED in 4s',
@@ -216,6 +222,10 @@ describe('The command that a checkpoint gives to test with', () => {
     assert.match(after('(cd api && npm test | tail)', 0, '1 failed'), /Done when: `\(cd api && npm test\)` passes/);
   });
 
+  it('is not given for a failure that may be that of a push after it', () => {
+    assert.doesNotMatch(after('npm test && git push', 1, '4 passed\n ! [rejected] main'), /Done when/);
+  });
+
   it('does not set the work aside first, and is no linter', () => {
     for (const command of ['git stash && pytest', 'ruff check src']) {
       assert.match(textOf(start().run('pytest -q').run(command)), /Test with: `pytest -q`/, command);
@@ -237,6 +247,12 @@ describe('What a checkpoint does not claim', () => {
   it('is a commit or a branch in a repository that was made for an experiment', () => {
     const text = after('cd /tmp && git init try && cd try && git commit -qm "first" && git checkout -b side');
     assert.doesNotMatch(text, /a commit that|change of branch/);
+  });
+
+  it('is that the next move is the user\'s, when the agent is about to act on "continue"', () => {
+    const story = start().reply('The total is rounded once now.').human('continue');
+    assert.match(textOf(story), /Do now: act on the user's last message: continue/);
+    assert.match(textOf(story.reply('Nothing is left to do.')), /No request is pending/);
   });
 
   it('is that the agent waits for the answer to a question that it goes on to look into', () => {
