@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { DistillError } from '../../errors';
+import { maskOfPass } from '../../ledger/language/exit-codes';
 import type { Failure, Item, Ledger, Run, Source } from '../../ledger/ledger';
 import { clip } from '../../ledger/text';
 import { namesIn, writePrivate } from '../../store/files';
@@ -123,9 +124,10 @@ function streaksOf(runs: Run[], requests: Item[], callsIn: (run: Run) => Call[])
   return streaks;
 }
 
-/** A filter after a check hides its exit code, but not its errors and totals. */
-export function succeeded({ exitCode, error, totals = '' }: Run): boolean {
-  return exitCode === 0 && error === undefined && !/\b[1-9]\d{0,8} (?:fail|error)/i.test(totals);
+/** A filter after a check hides its exit code, but not its errors and totals. A later step can hide them all. */
+export function succeeded({ exitCode, error, totals, source }: Run): boolean {
+  if (exitCode !== 0 || error !== undefined || maskOfPass(source.quote, totals) === 'later step') return false;
+  return !/\b[1-9]\d{0,8} (?:fail|error)/i.test(totals ?? '');
 }
 
 function fixOf(

@@ -36,6 +36,16 @@ describe('reflection with no model', () => {
     assert.deepEqual(readSkillText(proposal.text, proposal.name).problems, []);
   });
 
+  it('makes no routine of checks whose exit code a later step hides', async () => {
+    const thrice = (number, ending) =>
+      [1, 2, 3].reduce(
+        (it) => it.human('Next change.').bash('npm run lint').bash(`npm test${ending}`).reply('Done.'),
+        session(number),
+      );
+    assert.deepEqual(await proposed(thrice(1, '; ls')), []);
+    assert.equal((await proposed(thrice(2, ' && ls'))).length, 1);
+  });
+
   it('takes no rule from tool output, a single task, an opposite or a forked session', async () => {
     const first = session(1)
       .human("Don't commit yet. Always use tabs, not spaces.")
