@@ -10,6 +10,7 @@ import {
   isPlaceholder,
   looksLikePassword,
   looksRandom,
+  namesPlace,
 } from './values';
 
 const NEXT_FIELD = String.raw`[,\r\n][\s+-]{0,40}["']?`;
@@ -163,7 +164,7 @@ function suitsItsName({ subject, form, quoted, value, next, isCapitalised }: Ass
     return !/^-|^[A-Z_]+$/.test(value) && (quoted || subject === 'password' || !/^[a-z]+$/.test(value));
   if (subject === 'secret') return looksLikePassword(value) || (quoted && isPhrase(value));
   if (!isName(value)) return /^\d+$/.test(value) ? value.length >= 4 : quoted || looksLikePassword(value);
-  if (/pass|pwd|secret/i.test(value) && (!quoted || /^[A-Z_]+$|[.]|-password$/.test(value))) return false;
+  if (namesPlace(value) && (!quoted || /^[A-Z_]+$|[.]|-password$/.test(value))) return false;
   return quoted || (/^[a-z-]{5,}$/.test(value) && (form === 'tight' ? !/[,)]/.test(next) : /^[\r\n<]?$/.test(next)));
 }
 

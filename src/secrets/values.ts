@@ -17,7 +17,7 @@ const NO_VALUE = new Set(
 
 /** What the passwords of examples and of local set-ups, and the names of hash functions, are put together from. */
 const STOCK_WORDS =
-  /p[a@4][s$5]{2}(?:w[o0]r?d)?|s[e3]cr[e3]t|token|key|access|str[o0]ng|s[e3]cur[e3]|super|your|my(?:sql)?|new|old|test|admin|user|root|guest|demo|dev|local|example|sample|dummy|fake|change(?:me|it)|letmein|qwerty|abc|foo|bar|postgres(?:ql)?|mariadb|redis|mongo(?:db)?|minio|argon|pbkdf|scram|sha|crypt/gi;
+  /p[a@4][s$5]{2}(?:w[o0]?r?d)?|pwd?|db|pg|s[e3]cr[e3]ts?|token|key|access|str[o0]ng|s[e3]cur[e3]|super|your|my(?:sql)?|new|old|test|admin|user|root|guest|demo|dev|local|example|sample|dummy|fake|change(?:me|it)|letmein|qwerty|abc|foo|bar|postgres(?:ql)?|mariadb|redis|mongo(?:db)?|minio|argon(?:2id?)?|pbkdf|scram|sha|[bs]?crypt/gi;
 
 /** A variable, a template's blank, a masked value, or a word that describes one. */
 export function isPlaceholder(value: string): boolean {
@@ -72,6 +72,15 @@ export function isName(value: string): boolean {
   );
 }
 
+/** The name of the place where a password is kept, such as `db_pass` or `vaultSecret`, as against `compass`. */
+export function namesPlace(value: string): boolean {
+  return (
+    /^[A-Za-z_.:/-]+\d?$/.test(value) &&
+    (/(?:^|[_.:/-]|db|pg)(?:pass|secrets?)(?![a-z])|pass(?:w(?:or)?d|phrase)|pwd/i.test(value) ||
+      /(?:Pass|Secrets?)(?![a-z])|^(?:pass|secrets?)[A-Z]/.test(value))
+  );
+}
+
 /** Long, and changing between digits, capitals and small letters more often than words do. */
 export function looksRandom(value: string): boolean {
   if (value.length < 16 || /\s/.test(value)) return false;
@@ -96,8 +105,10 @@ export function isStockPassword(value: string): boolean {
   return value.search(STOCK_WORDS) >= 0 && hasFewOwnLetters(value) && !isDressedUp(value);
 }
 
+/** Letters that run on from a stock word make another word of it, as in `bypass` or `devil`. */
 function hasFewOwnLetters(value: string): boolean {
-  return (value.replace(STOCK_WORDS, '').match(/\p{L}/gu)?.length ?? 0) < 3;
+  const own = value.replace(STOCK_WORDS, ' ');
+  return (own.match(/\p{L}/gu)?.length ?? 0) < 3 && !/\p{L} | \p{Ll}/u.test(own);
 }
 
 /** Several stock words with the capitals and the digit or sign that a real service demands, and none that says "example". */

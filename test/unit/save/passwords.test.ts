@@ -68,6 +68,7 @@ describe('a short password in source code', () => {
       'config.json': `{ "password": "${word}" }`,
       'db.yml': `password: ${word} # staging`,
       'mail.yml': `password: ${'Secre' + 'tariat'}`,
+      'queue.yml': `password: ${'bypass' + '99'}`,
       'settings.py': `DB_PASSWORD = "${mixed}"`,
       'site.xml': `<password>${word}</password>`,
       'url.yml': `url: postgres://shop:${word}@db.internal/shop`,
