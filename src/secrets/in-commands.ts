@@ -1,9 +1,11 @@
 import type { Phrase } from './phrase';
-import { isLiteral, isNoWord } from './values';
+import { isLiteral, isNoWord, looksTyped } from './values';
 
 const ARGUMENT = String.raw`(?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|([^\s"'\x60;|-][^\s"'\x60]{0,200}))`;
-const OTHER_ARGUMENTS = String.raw`[\w-]{0,8} (?:[^\n|;&]{0,200}? )??`;
+const OTHER_ARGUMENTS = String.raw`[\w-]{0,8} (?:(?:[^\n|;&]|(?<=\\\r?)\n){0,200}?\s)??`;
 const AFTER_USER = String.raw`[ =]?["']?[\w.@+\\-]{1,80}[:%]([^\s"'\x60]{3,200})`;
+/** `docker run --name mysql -p3306:3306` names a client's program too. */
+const PORTS = /^[\d.]+(?::\d+){1,2}$/;
 const kind = 'password in a command';
 
 /** The programs that take a password after each flag. */
@@ -21,6 +23,7 @@ const PROGRAMS_BY_FLAG = {
   '-w ': ['ldap', 'add-generic-password'],
   '-[NP] ': ['ssh-keygen'],
   '(?:-b|--body) ': ['secret set'],
+  '/p:': ['freerdp'],
   '/user:\\S{1,80} ': ['net use'],
 };
 
@@ -30,7 +33,15 @@ export const IN_COMMANDS: Phrase[] = [
     kind,
     cues,
     follows: new RegExp(OTHER_ARGUMENTS + flag + ARGUMENT),
+    accepts: (value: string) => !PORTS.test(value),
   })),
+  {
+    kind,
+    cues: [' -u '],
+    // MySQL's clients take the word after a lone `-p` for a database.
+    follows: new RegExp(String.raw`\w[\w.@-]{0,80}(?:,| -[pP] (?<!(?:mysql|mariadb)[^\n]{0,200}))${ARGUMENT}`),
+    accepts: looksTyped,
+  },
   {
     kind,
     cues: ['htpasswd'],
@@ -39,11 +50,16 @@ export const IN_COMMANDS: Phrase[] = [
   { kind, cues: ['-pass'], follows: new RegExp(`(?:in|out)? pass:${ARGUMENT}`) },
   {
     kind,
-    cues: ['vault login', 'convertto-securestring', 'requirepass', 'masterauth'],
+    cues: ['vault login', 'cargo login', 'convertto-securestring', 'requirepass', 'masterauth'],
     follows: new RegExp(`(?: -String)? ${ARGUMENT}`),
     accepts: isNoWord,
   },
-  { kind, cues: ['add_user', 'change_password'], follows: new RegExp(` [\\w.-]{1,60} ${ARGUMENT}`), accepts: isNoWord },
+  {
+    kind,
+    cues: ['add_user', 'net user', 'change_password'],
+    follows: new RegExp(` [\\w.-]{1,60} ${ARGUMENT}`),
+    accepts: isNoWord,
+  },
   { kind, cues: ['auth '], follows: /(?<=(?:^|\n|> )AUTH )(?:\w{1,40} )?(\S{6,200})(?![^\r\n])/, accepts: isNoWord },
   {
     kind,
@@ -61,7 +77,7 @@ export const IN_COMMANDS: Phrase[] = [
     kind,
     cues: ['echo '],
     follows: new RegExp(
-      String.raw`(?:-n )?${ARGUMENT} ?\|[^\n|]{0,200}(?:sudo -S|--password-stdin|--with-token|chpasswd)`,
+      String.raw`(?:-n )?${ARGUMENT} ?\|[^\n|]{0,200}(?:sudo -S|--password-stdin|--with-token|chpasswd| secret (?:put|set|create) )`,
     ),
   },
   { kind, cues: ['sqlplus', 'oracle:thin:'], follows: /(?: (?:-\w )?)?\w{1,40}\/([^\s@"'`]{3,100})/ },

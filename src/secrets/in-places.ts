@@ -53,13 +53,25 @@ export const IN_PLACES: Phrase[] = [
     accepts: isNoWord,
   },
   { kind: 'password in SQL', cues: ['identified '], follows: /(?:with \w{1,40} )?by '([^'\n]{3,200})'/i },
-  { kind: 'password in SQL', cues: ['password'], follows: / '([^'\n]{3,200})'/ },
+  {
+    kind: 'password in SQL',
+    cues: ['identified by '],
+    follows: /(?<=\buser \S{1,80} identified by )"?([^\s;'"`]{6,200})/i,
+    accepts: isNoWord,
+  },
+  { kind: 'password in SQL', cues: ['password'], follows: /(?: | ?= ?N| FOR \S{1,100} = )'([^'\n]{3,200})'/ },
   { kind: 'password', cues: ['machine '], follows: /\S{1,200}\s{1,20}login \S{1,80}\s{1,20}password (\S{3,200})/ },
   { kind: 'password', cues: [':5432:'], follows: /[\w*-]{1,63}:[\w*.-]{1,63}:([^\s"'`]{3,200})/, accepts: isLiteral },
   {
     kind: 'password in a call',
     cues: ['auth', 'login', 'signin', 'credential', 'getconnection'],
     follows: /\w{0,8}(?: ?= ?)?\((?:[^\s,()]{1,200}, ?){1,2}["']([^\s"']{6,200})["']\)/,
+    accepts: isNoWord,
+  },
+  {
+    kind: 'password in a call',
+    cues: ['mysqli', 'new pdo'],
+    follows: /(?:_connect)?\((?:[^\s,()]{1,200}, ?){2}["']([^\s"']{6,200})["']/,
     accepts: isNoWord,
   },
   {

@@ -1,35 +1,31 @@
+import { HARMLESS_KEYS } from './named';
 import type { Phrase } from './phrase';
-import { ERROR_CODE, isErrorCode, isLiteral, isNoWord, looksLikePassword, looksRandom } from './values';
+import { ERROR_CODE, isErrorCode, isLiteral, isNoWord, looksLikePassword, looksRandom, looksTyped } from './values';
 
+const FOREIGN_PASSWORD =
+  'passwort,kennwort,contraseña,la clave,mot de passe,mdp ,senha,wachtwoord,lösenord,hasło,şifre,Şifre,mật khẩu,пароль,密码,密碼,パスワード,비밀번호'.split(
+    ',',
+  );
 const PASSWORD = [
-  ...[
-    'password',
-    'passphrase',
-    'passcode',
-    'pw',
-    'my pin',
-    'card pin',
-    'pin code',
-    'passwort',
-    'kennwort',
-    'wifi key',
-    'contraseña',
-  ],
-  ...['mot de passe', 'senha', 'wachtwoord', 'пароль', '密码', '密碼', 'パスワード', '비밀번호'],
+  ...['password', 'passphrase', 'passcode', 'pw', 'my pin', 'card pin', 'pin code', 'wifi key'],
+  ...FOREIGN_PASSWORD,
 ];
 const SECRET_KEYS = ['api', 'access', 'secret', 'license', 'private', 'my'].map((owner) => `${owner} key`);
 
 /** Completes "pwd", and keeps "pw" from matching at the end of another word. */
 const WORD_ENDS = String.raw`(?<!\wpw)(?:(?<=pw)d)?`;
 const QUOTED = String.raw`["'\x60“‘«「]([^"'\x60”’»」\n]{3,200})["'\x60”’»」]`;
-const WORD = String.raw`\*{0,2}([^\s"'\x60，。]{3,200}[^\s"'\x60，。.,;:)*?])`;
+/** Chinese, Japanese and Korean go on after a value without a space. */
+const PAST_WORD = String.raw`\s"'\x60\u3000-\ud7af\uff00-\uffef`;
+const WORD = String.raw`\*{0,2}([^${PAST_WORD}]{3,200}[^${PAST_WORD}.,;:)*?])`;
 const WHOSE = String.raw`(?: (?:for|of|to|on|at|für|de|para|от|для)(?: [^\s]{1,60}){1,4}?)?`;
-const IS = String.raw`(?:(?: (?:is|was|should be|will be|ist|lautet|es|est|é|to|[-–—])|'s)(?: now| still| just| set to)?:? | ?[是为は는:：] ?)`;
+const IS = String.raw`(?:(?: (?:is|was|should be|will be|ist|lautet|es|est|é|è|to|[-–—])|'s)(?: now| still| just| set to)?:? | ?[是为は는:：] ?)`;
 
 /** What stands between a label and its value in a table, a form, a call, markup or a prompt, or on the next line. */
 const GAP =
   String.raw`(?: is| \d:| (?:for|of)(?: [\w.-]{1,30}){1,3}:| ?[([][\w ]{1,20}[)\]])?` +
   String.raw`(?:[\s"'\x60:=|>*(){,@-]|<<<|\b(?:value|default|string|b)\b|\.fill|</key|<string){1,24}`;
+const LONG_WORD = String.raw`(\w[\w+/=.~-]{18,1024}[\w=])(?![\w(+/-])`;
 
 const isRandomLiteral = (value: string): boolean => isLiteral(value) && looksRandom(value);
 
@@ -53,15 +49,32 @@ export const IN_SENTENCES: Phrase[] = [
   },
   {
     kind: 'password',
+    cues: FOREIGN_PASSWORD,
+    // No grammar is known here, so the first word of the clause that has a digit or a sign is judged.
+    follows: new RegExp(
+      String.raw`[\p{L} :：'’]{0,40}(?<![A-Za-z])(?=[A-Za-z]{0,40}[\d_!@#$%^&*])(?=[!-~])${WORD}`,
+      'u',
+    ),
+    accepts: looksTyped,
+  },
+  {
+    kind: 'password',
+    cues: ['pass is ', 'wifi pass ', 'password as '],
+    follows: new RegExp(String.raw`(?<!\wpass is )["'\x60]?${WORD}`, 'i'),
+    accepts: looksTyped,
+  },
+  {
+    kind: 'password',
     cues: ['password'],
     follows:
-      /(?: is| was)?(?: generated)? (?:for|to)(?: [\w@.'-]{1,60}){1,5}:\s{1,8}(?![\w.-]{1,60}\/)(\S{8,200})(?![^\r\n])/,
+      /(?: is| was)?(?: generated)? (?:for|to)(?: [\w@.'-]{1,60}){1,5}(?: \([^\n)]{1,100}\))?:\s{1,8}(?![\w.-]{1,60}\/)(\S{8,200})(?![^\r\n])/,
     accepts: (value) => !isErrorCode(value) && (isRandomLiteral(value) || (isNoWord(value) && /[A-Z]/.test(value))),
   },
   {
     kind: 'password',
     cues: ['password'],
-    follows: /\b(?<=[\s"'`]([^\s"'`]{4,100})["'`]? (?:as|is) (?:the|my|our) (?:\w{1,20} )?password)/i,
+    follows:
+      /\b(?<=[\s"'`]([^\s"'`]{4,100})["'`]? (?:as|is|(?<=\buse \S{1,100} )for) (?:the|my|our) (?:\w{1,20} )?password)/i,
     accepts: isNoWord,
   },
   {
@@ -118,13 +131,22 @@ export const IN_SENTENCES: Phrase[] = [
   {
     kind: 'stated secret',
     cues: [...SECRET_KEYS, 'token', 'secret'],
-    follows: new RegExp(String.raw`${WHOSE} (?:is|was|to)(?: now)?:? ["'\x60]?${WORD}`, 'i'),
+    follows: new RegExp(String.raw`${WHOSE} (?:is|was|to|ist|lautet|es|est|é|è)(?: now)?:? ["'\x60]?${WORD}`, 'i'),
     accepts: (value) => isLiteral(value) && value.length >= 8 && (looksRandom(value) || looksLikePassword(value)),
   },
   {
     kind: 'stated secret',
-    cues: [...SECRET_KEYS, 'api_key', 'apikey', 'token', 'secret', ' key is', 'unseal key', 'basicauth', 'sonar.login'],
-    follows: new RegExp(String.raw`${GAP}(\w[\w+/=.~-]{18,1024}[\w=])(?![\w(+/-])`),
+    cues: [...SECRET_KEYS, 'api_key', 'apikey', 'token', 'secret', 'unseal key', 'basicauth', 'sonar.login'],
+    follows: new RegExp(String.raw`${GAP}${LONG_WORD}`),
+    accepts: isRandomLiteral,
+  },
+  {
+    kind: 'stated secret',
+    cues: [' key is', ' key for '],
+    follows: new RegExp(
+      String.raw`(?<!${HARMLESS_KEYS} key (?:is|for ))(?:(?<=for )(?:[\w.-]{1,30} ){1,3}is|(?<=is))${GAP}${LONG_WORD}`,
+      'i',
+    ),
     accepts: isRandomLiteral,
   },
   {
@@ -132,6 +154,12 @@ export const IN_SENTENCES: Phrase[] = [
     cues: ['密钥', '令牌', 'トークン', 'キー', '토큰', 'токен', 'ключ', 'schlüssel', 'clave', 'clé'],
     follows: new RegExp(String.raw`(?:${IS}| )["'\x60]?([\w+/=.~-]{19,1024}[\w=])`, 'i'),
     accepts: isRandomLiteral,
+  },
+  {
+    kind: 'stated log-in',
+    cues: [' / '],
+    follows: new RegExp(String.raw`(?<=\w@[\w-]{1,60}\.[a-z.]{2,30} / )${WORD}`),
+    accepts: looksTyped,
   },
   {
     kind: 'stated log-in',

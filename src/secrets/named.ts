@@ -10,7 +10,9 @@ import {
   isPlaceholder,
   looksLikePassword,
   looksRandom,
+  looksTyped,
   namesPlace,
+  QUANTITY,
 } from './values';
 
 const NEXT_FIELD = String.raw`[,\r\n][\s+-]{0,40}["']?`;
@@ -22,8 +24,8 @@ const VALUE_FIELD =
 
 /** The end of a secret's name, then what joins it to a value: `=`, `:`, a type and `=`, a tag's end or a space. */
 const NAME_END = new RegExp(
-  String.raw`(pass(?:word|wd|phrase|code)?|pwd|_pw|secret|token|key|credentials?|[_-]auth|_pat|psk|salt)((?:[_-][a-z\d]{1,12}){0,2}|\d)(?:\\?["'\x60]\]?|\*\*)?` +
-    String.raw`([ \t]{0,40}(?::[ \t]?&?(?:str|string)[ \t]?=|:=|=>|[=:：])(?:\*\*(?= ))?[ \t]{0,40}|>| (?:\|\||\?\?) (?=["'])|[ \t]|${VALUE_FIELD}|["'],[ \t]?|",\s{1,40}"value": ?|\r?\n[ \t]{1,40}value: )`,
+  String.raw`(pass(?:word|wd|phrase|code)?|pwd|(?:_|bind|root)pw|secret|token|key|credentials?|[_-]auth|_pat|psk|salt)((?:[_-][a-z\d]{1,12}){0,2}|\d)(?:\\?["'\x60]\]?|\](?= =>)|\*\*)?` +
+    String.raw`([ \t]{0,40}(?::[ \t]?&?(?:str|string)[ \t]?=|:=|=>|[=:：])(?:\*\*(?= ))?[ \t]{0,40}|>| value=(?=")| --(?:value|secret-string)[ =]| (?:\|\||\?\?) (?=["'])|[ \t]|${VALUE_FIELD}|["'],[ \t]?|",\s{1,40}"value": ?|\r?\n[ \t]{1,40}value: )`,
   'iy',
 );
 
@@ -40,25 +42,45 @@ const ABOUT_A_SECRET =
   /[_-](?:file|path|dir|url|uri|endpoint|id|ids|name|names|type|kind|count|limit|len|length|size|min|max|ttl|expir\w*|timeout|header|field|prefix|suffix|env|var|enabled|required|policy|regex|pattern|label|usage|budget|stdin|format|mode|version|arn|ref|rate|source|store|helper|error|message|reset|at|method|provider|algorithm)(?![a-z])/i;
 const SECRET_KEY =
   /(?:api|access|secret|private|auth|account|client|encryption|signing|master|license|service|subscription|app|admin|role|session|shared|deploy)[_.-]?$/i;
-const HARMLESS_KEY =
-  /(?:cache|primary|foreign|public|pub|publishable|sort|partition|idempotency|storage|query|row)[_-]?$/i;
+export const HARMLESS_KEYS =
+  '(?:cache|primary|foreign|public|pub|publishable|sort|partition|idempotency|storage|query|row)';
+const HARMLESS_KEY = new RegExp(`${HARMLESS_KEYS}[_-]?$`, 'i');
+/** The key of a stored item, as in `session:user:12` or `uploads/2024/a.csv`, or the file of an SSH key. */
+const NAMES_ITEM = /^(?:[a-z_-]+[:/][a-z\d_-]+[:/][a-z\d_:/.-]+$|id_(?:rsa|ed25519|ecdsa))/;
 
-type Subject = 'password' | 'secret' | 'key';
+/** A bare `pass` is a test's result far more often than a password, and a bare `key` is seldom a secret. */
+type Subject = 'password' | 'pass' | 'secret' | 'key';
 
 interface Assignment {
   subject: Subject;
   /** `variable` is `NAME=`, and `spaced` a name and a value with only a space between them. */
   form: 'variable' | 'flag' | 'tight' | 'pair' | 'spaced';
-  isCapitalised: boolean;
+  /** The word of the name that makes it a secret's, such as `TOKEN`. */
+  word: string;
   quoted: boolean;
   value: string;
-  /** The character after the value. */
+  /** The few characters after the value. */
   next: string;
 }
 
 /** The values given to a secret's name: in variables, flags, code, JSON, YAML, XML and query strings. */
 export const NAMED: Rule = {
-  cues: ['pass', 'pwd', '_pw', 'secret', 'token', 'key', 'credential', '_auth', '-auth', '_pat', 'psk', 'salt'],
+  cues: [
+    'pass',
+    'pwd',
+    '_pw',
+    'bindpw',
+    'rootpw',
+    'secret',
+    'token',
+    'key',
+    'credential',
+    '_auth',
+    '-auth',
+    '_pat',
+    'psk',
+    'salt',
+  ],
   find: findNamed,
 };
 
@@ -68,21 +90,23 @@ function findNamed(text: string, at: number): Finding | undefined {
   if (!match) return undefined;
   const [, word = '', suffix = '', joint = ''] = match;
   const before = nameBefore(text, at);
-  const subject = subjectOf(before, word, suffix);
+  const lead = text.charAt(at - before.length - 1);
+  const subject = subjectOf(lead, before, word, suffix);
   if (!subject) return undefined;
   const form = formOf(before + word + suffix, joint);
-  const stop = stopOf(form, text.charAt(at - before.length - 1), joint);
+  const stop = stopOf(form, lead, joint);
   const judged = valueAt(text, NAME_END.lastIndex, VALUE_START, stop);
-  if (!judged) return undefined;
-  const next = text.charAt(judged.start + judged.value.length);
-  const isCapitalised = word === word.toUpperCase();
-  if (!isSecret({ subject, form, quoted: judged.quoted, value: judged.value, next, isCapitalised })) return undefined;
+  // A name such as `TOKEN_LIFETIME` is about a secret when its value is an amount.
+  if (!judged || (suffix.length > 1 && QUANTITY.test(judged.value))) return undefined;
+  const after = judged.start + judged.value.length;
+  const next = text.slice(after, after + 4);
+  if (!isSecret({ subject, form, quoted: judged.quoted, value: judged.value, next, word })) return undefined;
   const { start, value } = valueAt(text, NAME_END.lastIndex, WHOLE_VALUE, stop) ?? judged;
   const end = start + value.length;
   if (joint === '>' && !text.startsWith('</', end)) return undefined;
   const certain = looksRandom(value);
   const memorable = certain || looksLikePassword(value);
-  return { kind: subject === 'password' ? 'password' : 'named secret', start, end, certain, memorable };
+  return { kind: subject.startsWith('pass') ? 'password' : 'named secret', start, end, certain, memorable };
 }
 
 function nameBefore(text: string, end: number): string {
@@ -91,20 +115,22 @@ function nameBefore(text: string, end: number): string {
   return text.slice(start, end);
 }
 
-function subjectOf(before: string, word: string, suffix: string): Subject | undefined {
+function subjectOf(lead: string, before: string, word: string, suffix: string): Subject | undefined {
   if (ABOUT_A_SECRET.test(suffix)) return undefined;
   const lower = word.toLowerCase();
   if (lower === 'key') return SECRET_KEY.test(before) ? 'secret' : HARMLESS_KEY.test(before) ? undefined : 'key';
   if (lower === '-auth') return /^x$/i.test(before) ? 'secret' : undefined;
   if (lower === 'salt' || (lower === 'psk' && suffix)) return 'key';
-  if (lower === 'pwd') return before === 'OLD' || (before === '' && word === 'PWD') ? 'key' : 'password';
-  // A bare "pass" is a test's result far more often than a password.
+  if (lower === 'pwd')
+    return before === 'OLD' || (before === '' && word === 'PWD' && lead !== ';') ? 'key' : 'password';
   if (lower === 'pass')
     return /^--$|(?:db|user|admin|root|smtp|mail|ssh|sql|redis|ftp|store|key|auth)[_-]?$/i.test(before) ||
       /^[A-Z\d_]+_$/.test(before)
       ? 'password'
-      : undefined;
-  return /^(?:pass|_pw)/.test(lower) ? 'password' : 'secret';
+      : suffix === '' && (word === 'Pass' || /(?:^|[_-])$/.test(before))
+        ? 'pass'
+        : undefined;
+  return /^pass|pw$/.test(lower) ? 'password' : 'secret';
 }
 
 function formOf(name: string, joint: string): Assignment['form'] {
@@ -116,6 +142,7 @@ function formOf(name: string, joint: string): Assignment['form'] {
 
 /** What ends a bare value before white space does. `lead` is the character before the name. */
 function stopOf(form: Assignment['form'], lead: string, joint: string): RegExp {
+  if (lead === ';') return /;/;
   if (lead === '?' || lead === '&') return /[&#)]/;
   if (joint === '>') return /<\//;
   return form === 'variable' ? /&&|;$/ : /&&|;|&\w+=/;
@@ -149,11 +176,17 @@ function isSecret(assignment: Assignment): boolean {
   return quoted || !(form === 'variable' || form === 'flag' ? isLookUp(value) : isCode(value));
 }
 
-function suitsItsName({ subject, form, quoted, value, next, isCapitalised }: Assignment): boolean {
+function suitsItsName({ subject, form, quoted, value, next, word }: Assignment): boolean {
+  const isCapitalised = word === word.toUpperCase();
   if (quoted && isCapitalised && isKeyOfAnySigns(value)) return true;
-  if (subject === 'key')
-    return form === 'variable' ? value.length >= 12 && looksLikePassword(value) : isMixedCaseToken(value);
+  if (subject === 'pass') return (form !== 'spaced' || quoted) && looksTyped(value);
+  if (subject === 'key') {
+    if (form === 'variable') return value.length >= 12 && looksLikePassword(value) && !NAMES_ITEM.test(value);
+    return isMixedCaseToken(value) || (isCapitalised && /^[\da-f]{32,}$/.test(value) && looksRandom(value));
+  }
   if (form === 'spaced') {
+    const isLastArgument = quoted && isCapitalised && /^["'] ?\)/.test(next);
+    if (subject === 'password' && isLastArgument && isPlainWord(value, 6)) return true;
     if (subject === 'password') return looksLikePassword(value) && !/\s/.test(value);
     return isMixedCaseToken(value) || (isCapitalised && looksRandom(value));
   }
@@ -162,15 +195,24 @@ function suitsItsName({ subject, form, quoted, value, next, isCapitalised }: Ass
   if (/\s/.test(value)) return subject === 'password' && !/[Pp]assw|^\p{Lu}|[${]/u.test(value);
   if (form === 'flag')
     return !/^-|^[A-Z_]+$/.test(value) && (quoted || subject === 'password' || !/^[a-z]+$/.test(value));
+  const endsLine = /^(?:[\r\n<]|$| +#)/.test(next);
+  if (/^secret$/i.test(word) && (quoted || endsLine) && isPlainWord(value, 12)) return true;
   if (subject === 'secret') return looksLikePassword(value) || (quoted && isPhrase(value));
   if (!isName(value)) return /^\d+$/.test(value) ? value.length >= 4 : quoted || looksLikePassword(value);
   if (namesPlace(value) && (!quoted || /^[A-Z_]+$|[.]|-password$/.test(value))) return false;
-  return quoted || (/^[a-z-]{5,}$/.test(value) && (form === 'tight' ? !/[,)]/.test(next) : /^[\r\n<]?$/.test(next)));
+  return quoted || (/^[a-z-]{5,}$/.test(value) && (form === 'tight' ? !/^[,)]/.test(next) : endsLine));
+}
+
+function isPlainWord(value: string, shortest: number): boolean {
+  return value.length >= shortest && /^[a-z]+$/.test(value) && !namesPlace(value);
 }
 
 function isCode(value: string): boolean {
   return (
-    isExpression(value) || /^[A-Za-z_.]{1,60}[(<]|^[\w.-]{1,60},[A-Za-z_.]{1,40}[:(=]|^0x[\da-f]{1,8}$/i.test(value)
+    isExpression(value) ||
+    /^[A-Za-z_.]{1,60}[(<]|^[\w.-]{1,60},[A-Za-z_.]{1,40}[:(=]|^\w{1,60}\[[a-z]{1,20}[+-]\d\]$|^0x[\da-f]{1,8}$/i.test(
+      value,
+    )
   );
 }
 

@@ -15,14 +15,21 @@ const NO_VALUE = new Set(
   input hash prompt auth authentication login manager file stdin and or with for from via when then`.split(/\s+/),
 );
 
+/** How a secret is hashed or encoded, which stands where its value would: "the password is argon2id hashed". */
+const ALGORITHM =
+  /^(?:(?:argon2(?:id?|d)?|pbkdf2|scram|hmac|md5|(?:sha|aes|[her]s)-?(?:1|128|256|384|512)|base(?:32|58|64)|utf-?8)(?:[-_]|$)){1,3}(?:[a-z]{2,10}ed)?$/i;
+
 /** What the passwords of examples and of local set-ups, and the names of hash functions, are put together from. */
 const STOCK_WORDS =
   /p[a@4][s$5]{2}(?:w[o0]?r?d)?|pwd?|db|pg|s[e3]cr[e3]ts?|token|key|access|str[o0]ng|s[e3]cur[e3]|super|your|my(?:sql)?|new|old|test|admin|user|root|guest|demo|dev|local|example|sample|dummy|fake|change(?:me|it)|letmein|qwerty|abc|foo|bar|postgres(?:ql)?|mariadb|redis|mongo(?:db)?|minio|argon(?:2id?)?|pbkdf|scram|sha|[bs]?crypt/gi;
 
+export const QUANTITY = /^\d{1,3}$|^\d[\d.]{0,8}(?:[mnµ]?s|[mhd]|(?:sec|second|min|minute|hour|day)s?)$/;
+
 /** A variable, a template's blank, a masked value, or a word that describes one. */
 export function isPlaceholder(value: string): boolean {
   const start = value.slice(0, 200);
-  return NO_VALUE.has(start.toLowerCase()) || STAND_IN.test(start) || FILLER.test(start) || !/[\p{L}\d]/u.test(start);
+  if (NO_VALUE.has(start.toLowerCase()) || ALGORITHM.test(start)) return true;
+  return STAND_IN.test(start) || FILLER.test(start) || !/[\p{L}\d]/u.test(start);
 }
 
 /** A call, a member, an index, a generic type or a pattern. */
@@ -44,8 +51,9 @@ export function isLookUp(value: string): boolean {
   );
 }
 
+/** A path, a link or a package's release. */
 export function isLocation(value: string): boolean {
-  return /^(?:~?\/[a-z._][\w.-]{0,40}(?:\/|$)|\.{1,2}\/|[A-Z]:\\|[a-z]{2,12}:\/\/)|\.(?:json|pem|txt|ya?ml|env|key|[jt]sx?|py|md|go|rs)$/.test(
+  return /^(?:~?\/[a-z._][\w.-]{0,40}(?:\/|$)|\.{1,2}\/|[A-Z]:\\|[a-z]{2,12}:\/\/)|\.(?:json|pem|txt|ya?ml|env|key|[jt]sx?|py|md|go|rs)$|@\d+\.\d+\.\d+$/.test(
     value,
   );
 }
@@ -98,6 +106,17 @@ export function looksLikePassword(value: string): boolean {
 export function looksChosen(value: string): boolean {
   if (!/^(?=.*\d)[\p{L}\w!@#$%^&*+~?.=-]{8,64}$/u.test(value) || /^#[\da-f]+$/i.test(value)) return false;
   return !hasFewOwnLetters(value) && looksLikePassword(value) && isLiteral(value);
+}
+
+/** Enough to take a word out where its surroundings only hint at a password. */
+export function looksTyped(value: string): boolean {
+  const isPlain = /^[\w!@#$%^&*+~?.=-]{8,64}$/.test(value);
+  return (
+    isPlain &&
+    !QUANTITY.test(value) &&
+    !/^[a-z\d]+(?:-[a-z\d]+)+$|@\w+\.[a-z]|^[a-z]+\d$|=./.test(value) &&
+    isNoWord(value)
+  );
 }
 
 /** A password of examples and local set-ups, such as `postgres`, `admin123` or `P@ssw0rd`. */
