@@ -15,6 +15,7 @@ const PROGRAMS_BY_FLAG = {
     'sshpass',
     'mongo',
     'twine upload',
+    '-keychain',
     ...['docker', 'podman', 'az', 'oc', 'registry'].map((program) => `${program} login`),
   ],
   '-P ': ['sqlcmd', 'zip', 'mosquitto_', 'ipmitool'],

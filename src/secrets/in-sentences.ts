@@ -15,16 +15,16 @@ const SECRET_KEYS = ['api', 'access', 'secret', 'license', 'private', 'my'].map(
 /** Completes "pwd", and keeps "pw" from matching at the end of another word. */
 const WORD_ENDS = String.raw`(?<!\wpw)(?:(?<=pw)d)?`;
 const QUOTED = String.raw`["'\x60“‘«「]([^"'\x60”’»」\n]{3,200})["'\x60”’»」]`;
-/** Chinese, Japanese and Korean go on after a value without a space. */
+/** Chinese, Japanese and Korean go on after a value without a space, but a password can be a name and digits. */
 const PAST_WORD = String.raw`\s"'\x60\u3000-\ud7af\uff00-\uffef`;
-const WORD = String.raw`\*{0,2}([^${PAST_WORD}]{3,200}[^${PAST_WORD}.,;:)*?])`;
-const WHOSE = String.raw`(?: (?:for|of|to|on|at|für|de|para|от|для)(?: [^\s]{1,60}){1,4}?)?`;
-const IS = String.raw`(?:(?: (?:is|was|should be|will be|ist|lautet|es|est|é|è|to|[-–—])|'s)(?: now| still| just| set to)?:? | ?[是为は는:：] ?)`;
+const WORD = String.raw`\*{0,2}((?:[\u3040-\ud7af]{1,4}(?=\d))?[^${PAST_WORD}]{3,200}[^${PAST_WORD}.,;:)*?])`;
+const WHOSE = String.raw`(?: (?:for|of|to|on|at|I|we|für|de|para|от|для)(?: [^\s]{1,60}){1,4}?)?`;
+const IS = String.raw`(?:(?: (?:is|was|should be|will be|ist|lautet|es|est|é|è|to|[-–—])|'s)(?: now| still| just| actually| set to)?:? | ?[是为は는:：] ?)`;
 
 /** What stands between a label and its value in a table, a form, a call, markup or a prompt, or on the next line. */
 const GAP =
   String.raw`(?: is| \d:| (?:for|of)(?: [\w.-]{1,30}){1,3}:| ?[([][\w ]{1,20}[)\]])?` +
-  String.raw`(?:[\s"'\x60:=|>*(){,@-]|<<<|\b(?:value|default|string|b)\b|\.fill|</key|<string){1,24}`;
+  String.raw`(?:[\s"'\x60:=|>*(){,@-]|<<<|\b(?:value|default|string|b)\b|\.(?:fill|type|send_?[kK]eys)|</key|<string){1,24}`;
 const LONG_WORD = String.raw`(\w[\w+/=.~-]{18,1024}[\w=])(?![\w(+/-])`;
 
 const isRandomLiteral = (value: string): boolean => isLiteral(value) && looksRandom(value);
@@ -44,7 +44,7 @@ export const IN_SENTENCES: Phrase[] = [
   {
     kind: 'password',
     cues: PASSWORD,
-    follows: new RegExp(`${WORD_ENDS}(?:${WHOSE}(?!: ?${ERROR_CODE})${IS}|(?<= pw) )${WORD}`, 'i'),
+    follows: new RegExp(`${WORD_ENDS}(?:${WHOSE}(?!: ?${ERROR_CODE})${IS}|(?<=[ -]pw) )${WORD}`, 'i'),
     accepts: isNoWord,
   },
   {
@@ -74,7 +74,7 @@ export const IN_SENTENCES: Phrase[] = [
     kind: 'password',
     cues: ['password'],
     follows:
-      /\b(?<=[\s"'`]([^\s"'`]{4,100})["'`]? (?:as|is|(?<=\buse \S{1,100} )for) (?:the|my|our) (?:\w{1,20} )?password)/i,
+      /\b(?<=[\s"'`]([^\s"'`]{4,100})["'`]? (?:as|is|(?<=\buse \S{1,100} )for) (?:(?:the|my|our) (?:\w{1,20} )?|(?<= as ))password)/i,
     accepts: isNoWord,
   },
   {

@@ -25,6 +25,10 @@ const STOCK_WORDS =
 
 export const QUANTITY = /^\d{1,3}$|^\d[\d.]{0,8}(?:[mnµ]?s|[mhd]|(?:sec|second|min|minute|hour|day)s?)$/;
 
+/** A name with a number in snake, kebab or camel case, a size, an address, or a variant of an algorithm. */
+const TERM =
+  /^[a-z\d]+(?:[_-][a-z\d]+)+$|^[A-Z\d]+(?:_[A-Z\d]+)+$|^[a-z]{2,}(?:[A-Z][a-z]{2,})+\d+$|^[A-Za-z][a-z]+(?:[A-Z][a-z]+)*\d$|^\d+x\d+$|@\w+\.[a-z]|PBKDF|SHA\d/;
+
 /** A variable, a template's blank, a masked value, or a word that describes one. */
 export function isPlaceholder(value: string): boolean {
   const start = value.slice(0, 200);
@@ -110,13 +114,7 @@ export function looksChosen(value: string): boolean {
 
 /** Enough to take a word out where its surroundings only hint at a password. */
 export function looksTyped(value: string): boolean {
-  const isPlain = /^[\w!@#$%^&*+~?.=-]{8,64}$/.test(value);
-  return (
-    isPlain &&
-    !QUANTITY.test(value) &&
-    !/^[a-z\d]+(?:-[a-z\d]+)+$|@\w+\.[a-z]|^[a-z]+\d$|=./.test(value) &&
-    isNoWord(value)
-  );
+  return /^[\w!@#$%^&*+~?.-]{8,64}=*$/.test(value) && !QUANTITY.test(value) && !TERM.test(value) && isNoWord(value);
 }
 
 /** A password of examples and local set-ups, such as `postgres`, `admin123` or `P@ssw0rd`. */
