@@ -15,14 +15,25 @@ const NO_VALUE = new Set(
   input hash prompt auth authentication login manager file stdin and or with for from via when then`.split(/\s+/),
 );
 
+/** How a secret is hashed or encoded, which stands where its value would: "the password is argon2id hashed". */
+const ALGORITHM =
+  /^(?:(?:argon2(?:id?|d)?|pbkdf2|scram|hmac|md5|(?:sha|aes|[her]s)-?(?:1|128|256|384|512)|base(?:32|58|64)|utf-?8)(?:[-_]|$)){1,3}(?:[a-z]{2,10}ed)?$/i;
+
 /** What the passwords of examples and of local set-ups, and the names of hash functions, are put together from. */
 const STOCK_WORDS =
-  /p[a@4][s$5]{2}(?:w[o0]r?d)?|s[e3]cr[e3]t|token|key|access|str[o0]ng|s[e3]cur[e3]|super|your|my(?:sql)?|new|old|test|admin|user|root|guest|demo|dev|local|example|sample|dummy|fake|change(?:me|it)|letmein|qwerty|abc|foo|bar|postgres(?:ql)?|mariadb|redis|mongo(?:db)?|minio|argon|pbkdf|scram|sha|crypt/gi;
+  /p[a@4][s$5]{2}(?:w[o0]?r?d)?|pwd?|db|pg|s[e3]cr[e3]ts?|token|key|access|str[o0]ng|s[e3]cur[e3]|super|your|my(?:sql)?|new|old|test|admin|user|root|guest|demo|dev|local|example|sample|dummy|fake|change(?:me|it)|letmein|qwerty|abc|foo|bar|postgres(?:ql)?|mariadb|redis|mongo(?:db)?|minio|argon(?:2id?)?|pbkdf|scram|sha|[bs]?crypt/gi;
+
+export const QUANTITY = /^\d{1,3}$|^\d[\d.]{0,8}(?:[mnµ]?s|[mhd]|(?:sec|second|min|minute|hour|day)s?)$/;
+
+/** A name with a number in snake, kebab or camel case, a size, an address, or a variant of an algorithm. */
+const TERM =
+  /^[a-z\d]+(?:[_-][a-z\d]+)+$|^[A-Z\d]+(?:_[A-Z\d]+)+$|^[a-z]{2,}(?:[A-Z][a-z]{2,})+\d+$|^[A-Za-z][a-z]+(?:[A-Z][a-z]+)*\d$|^\d+x\d+$|@\w+\.[a-z]|PBKDF|SHA\d/;
 
 /** A variable, a template's blank, a masked value, or a word that describes one. */
 export function isPlaceholder(value: string): boolean {
   const start = value.slice(0, 200);
-  return NO_VALUE.has(start.toLowerCase()) || STAND_IN.test(start) || FILLER.test(start) || !/[\p{L}\d]/u.test(start);
+  if (NO_VALUE.has(start.toLowerCase()) || ALGORITHM.test(start)) return true;
+  return STAND_IN.test(start) || FILLER.test(start) || !/[\p{L}\d]/u.test(start);
 }
 
 /** A call, a member, an index, a generic type or a pattern. */
@@ -44,8 +55,9 @@ export function isLookUp(value: string): boolean {
   );
 }
 
+/** A path, a link or a package's release. */
 export function isLocation(value: string): boolean {
-  return /^(?:~?\/[a-z._][\w.-]{0,40}(?:\/|$)|\.{1,2}\/|[A-Z]:\\|[a-z]{2,12}:\/\/)|\.(?:json|pem|txt|ya?ml|env|key|[jt]sx?|py|md|go|rs)$/.test(
+  return /^(?:~?\/[a-z._][\w.-]{0,40}(?:\/|$)|\.{1,2}\/|[A-Z]:\\|[a-z]{2,12}:\/\/)|\.(?:json|pem|txt|ya?ml|env|key|[jt]sx?|py|md|go|rs)$|@\d+\.\d+\.\d+$/.test(
     value,
   );
 }
@@ -72,6 +84,15 @@ export function isName(value: string): boolean {
   );
 }
 
+/** The name of the place where a password is kept, such as `db_pass` or `vaultSecret`, as against `compass`. */
+export function namesPlace(value: string): boolean {
+  return (
+    /^[A-Za-z_.:/-]+\d?$/.test(value) &&
+    (/(?:^|[_.:/-]|db|pg)(?:pass|secrets?)(?![a-z])|pass(?:w(?:or)?d|phrase)|pwd/i.test(value) ||
+      /(?:Pass|Secrets?)(?![a-z])|^(?:pass|secrets?)[A-Z]/.test(value))
+  );
+}
+
 /** Long, and changing between digits, capitals and small letters more often than words do. */
 export function looksRandom(value: string): boolean {
   if (value.length < 16 || /\s/.test(value)) return false;
@@ -91,13 +112,20 @@ export function looksChosen(value: string): boolean {
   return !hasFewOwnLetters(value) && looksLikePassword(value) && isLiteral(value);
 }
 
+/** Enough to take a word out where its surroundings only hint at a password. */
+export function looksTyped(value: string): boolean {
+  return /^[\w!@#$%^&*+~?.-]{8,64}=*$/.test(value) && !QUANTITY.test(value) && !TERM.test(value) && isNoWord(value);
+}
+
 /** A password of examples and local set-ups, such as `postgres`, `admin123` or `P@ssw0rd`. */
 export function isStockPassword(value: string): boolean {
   return value.search(STOCK_WORDS) >= 0 && hasFewOwnLetters(value) && !isDressedUp(value);
 }
 
+/** Letters that run on from a stock word make another word of it, as in `bypass` or `devil`. */
 function hasFewOwnLetters(value: string): boolean {
-  return (value.replace(STOCK_WORDS, '').match(/\p{L}/gu)?.length ?? 0) < 3;
+  const own = value.replace(STOCK_WORDS, ' ');
+  return (own.match(/\p{L}/gu)?.length ?? 0) < 3 && !/\p{L} | \p{Ll}/u.test(own);
 }
 
 /** Several stock words with the capitals and the digit or sign that a real service demands, and none that says "example". */
