@@ -16,8 +16,8 @@ const SECRET_KEYS = ['api', 'access', 'secret', 'license', 'private', 'my'].map(
 const WORD_ENDS = String.raw`(?<!\wpw)(?:(?<=pw)d)?`;
 const QUOTED = String.raw`["'\x60“‘«「]([^"'\x60”’»」\n]{3,200})["'\x60”’»」]`;
 /** Chinese, Japanese and Korean go on after a value without a space, but a password can be a name and digits. */
-const PAST_WORD = String.raw`\s"'\x60\u3000-\ud7af\uff00-\uffef`;
-const WORD = String.raw`\*{0,2}((?:[\u3040-\ud7af]{1,4}(?=\d))?[^${PAST_WORD}]{3,200}[^${PAST_WORD}.,;:)*?])`;
+const PAST_WORD = String.raw`\s"'\x60\u3000-\ud7af！（），．：；？`;
+const WORD = String.raw`\*{0,2}((?:[A-Za-z]{0,20}[\u3040-\ud7af]{1,4}(?=\d))?[^${PAST_WORD}]{3,200}[^${PAST_WORD}.,;:)*?])`;
 const WHOSE = String.raw`(?: (?:for|of|to|on|at|I|we|für|de|para|от|для)(?: [^\s]{1,60}){1,4}?)?`;
 const IS = String.raw`(?:(?: (?:is|was|should be|will be|ist|lautet|es|est|é|è|to|[-–—])|'s)(?: now| still| just| actually| set to)?:? | ?[是为は는:：] ?)`;
 
@@ -29,6 +29,8 @@ const LONG_WORD = String.raw`(\w[\w+/=.~-]{18,1024}[\w=])(?![\w(+/-])`;
 
 const isRandomLiteral = (value: string): boolean => isLiteral(value) && looksRandom(value);
 
+/** The rest of a package's name, as in `password-validator@5.3.0`. */
+const RELEASE = /^[a-z-]+@\d+\.\d+\.\d{1,3}$/;
 const ANY_WORD = /(?:ed|ing|ly|[ai]ble|ive|ous|less|where)$/;
 const SMALL_WORD =
   /\b(?:a|an|the|in|on|at|to|of|for|by|as|is|it|not|and|or|you|your|that|what|when|with|from|too|only)\b/;
@@ -100,6 +102,7 @@ export const IN_SENTENCES: Phrase[] = [
       /\d/.test(value) &&
       /[A-Z!@#$%^&*]/.test(value) &&
       !/passw/i.test(value) &&
+      !RELEASE.test(value) &&
       !isErrorCode(value),
   },
   {

@@ -181,7 +181,8 @@ function suitsItsName({ subject, form, quoted, value, next, word }: Assignment):
   if (quoted && isCapitalised && isKeyOfAnySigns(value)) return true;
   if (subject === 'pass') return (form !== 'spaced' || quoted) && looksTyped(value);
   if (subject === 'key') {
-    if (form === 'variable') return value.length >= 12 && looksLikePassword(value) && !NAMES_ITEM.test(value);
+    if (form === 'variable')
+      return value.length >= 12 && looksLikePassword(value) && (looksRandom(value) || !NAMES_ITEM.test(value));
     return isMixedCaseToken(value) || (isCapitalised && /^[\da-f]{32,}$/.test(value) && looksRandom(value));
   }
   if (form === 'spaced') {

@@ -55,9 +55,8 @@ export function isLookUp(value: string): boolean {
   );
 }
 
-/** A path, a link or a package's release. */
 export function isLocation(value: string): boolean {
-  return /^(?:~?\/[a-z._][\w.-]{0,40}(?:\/|$)|\.{1,2}\/|[A-Z]:\\|[a-z]{2,12}:\/\/)|\.(?:json|pem|txt|ya?ml|env|key|[jt]sx?|py|md|go|rs)$|@\d+\.\d+\.\d+$/.test(
+  return /^(?:~?\/[a-z._][\w.-]{0,40}(?:\/|$)|\.{1,2}\/|[A-Z]:\\|[a-z]{2,12}:\/\/)|\.(?:json|pem|txt|ya?ml|env|key|[jt]sx?|py|md|go|rs)$/.test(
     value,
   );
 }
