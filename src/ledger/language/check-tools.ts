@@ -3,19 +3,19 @@ import { pattern } from './patterns';
 /** Options, each perhaps with a value. A command that only handles a package is no option's value. */
 const OPTIONS = String.raw`(?: -\S+(?: (?!(?:add|i|install|remove|rm|uninstall|up|update|why|view|ls|list) )[^-\s]\S*)?){0,12}`;
 const FOLDER = String.raw`(?:\S{0,80}[/\\])?`;
-const ENDING = String.raw`(?:\.(?:exe|cmd|bat))?`;
+const ENDING = String.raw`(?:\.(?:exe|cmd|bat|phar))?`;
 const LAUNCHER = pattern`(?:npx|bunx|uvx|(?:npm|pnpm|yarn)${OPTIONS} (?:exec|dlx)|
   (?:uv|poetry|pipenv|pdm|hatch|conda|pnpm|bundle|mise) (?:run|exec))${OPTIONS} |
   ${FOLDER}(?:python[\d.]{0,5}|py)${ENDING} -m `.source;
 const CONTAINER = String.raw`(?:docker|podman)(?:[ -]compose${OPTIONS})? (?:run|exec)${OPTIONS} [^-\s]\S* `;
-const TOOL = pattern`(?:pytest|unittest|jest|vitest|mocha|tsc|tsgo|vue-tsc|eslint|oxlint|biome (?:check|lint|ci)|
+const TOOL = pattern`(?:pytest(?:-3)?|unittest|jest|vitest|mocha|tsc|tsgo|vue-tsc|eslint|oxlint|biome (?:check|lint|ci)|
   ruff(?! format(?!.* --check))|flake8|pylint|mypy|pyright|rspec|rubocop|phpunit|tox|ctest|golangci-lint|shellcheck|
   playwright test|cypress run|node${OPTIONS} --test|invoke-pester|(?:python[\d.]{0,5} )?(?:\S{0,80}/)?manage\.py test)`
   .source;
 const RUNNER = pattern`(?:go|cargo(?: \+\S+)?|dotnet|swift|mix|deno|mvnw?|gradlew?|npm|pnpm|yarn(?: workspace \S+)?|bun|
   mise|make|just|task|turbo|rake|rails|flutter|dart|bazel|sbt|composer)`.source;
 const TARGET = pattern`(?::?(?:[\w-]{1,40}:){1,3}(?=test))?
-  (?:(?:tests?|nextest|build|compile|check|lint|vet|clippy|type-?check|verify|e2e|ci(?<!npm ci))(?![a-z])|test\w{0,40}test\b)`
+  (?:test|nextest|build|compile|check(?!out|point)|lint|clippy|type-?check|verify|e2e|(?:vet|ci(?<!npm ci))(?![a-z]))`
   .source;
 const CHECK = pattern`^(?:${CONTAINER})?(?:${LAUNCHER})?${FOLDER}(?:
   (?:(?:pnpm|yarn)${OPTIONS} )?${TOOL}${ENDING}(?:@\S+)?(?: |$)|

@@ -23,7 +23,7 @@ const LITERAL =
   /(?<!\S)#.*|\\[^]|((?<!\S)(?:\/(?:usr\/)?bin\/)?(?:(?:ba|z)?sh(?: -\w{1,9}){0,3} -\w{0,4}c|(?:pwsh|powershell)(?:\.exe)?(?: -\w{1,20}){0,3} -(?:c|Command)) )?("(?:[^"\\]|\\[^])*"?|'[^']*'?)/g;
 const JOINT = /(&&|\|\||[;\n]|(?<![<>|])&(?!>))/;
 const PREFIX =
-  /^(?:[({!]\s*|(?:env(?: -u \w+| -i)*|time|sudo|do|then|else|if|exec|nohup|nice(?: -n ?\d+)?|xvfb-run(?: -a)?|cross-env)\s+|g?timeout(?: -[ks] \S+| -\S+)*\s+\d\S*\s+|\w+=(?:"[^"]*"|'[^']*'|\S*)\s+)+/;
+  /^(?:[({!]\s*|(?:env(?: -u \w+| -i)*|time|sudo|do|then|else|if|exec|nohup|nice(?: -n ?\d+)?|xvfb-run(?: -a)?|cross-env)\s+|g?timeout(?: -[ks] \S+| -\S+)*\s+[\d$"]\S*\s+|\w+=(?:"[^"]*"|'[^']*'|\S*)\s+)+/;
 /** The bracket that closes a group of steps, which the step itself did not open. */
 const GROUP_END = /^([^({]*[^\s(){}]|)[\s)}]+$/;
 

@@ -14,6 +14,8 @@ export interface ShellStep {
 /** A command is kept up to 1,000 characters, and less where a secret was taken out. */
 const READ_LENGTH = 900;
 const HERE_STRING = /@(["'])\n(?:[^]*?\n\1@|[^]*)/g;
+/** The end of a here-document with an unusual word, such as `END-OF-FILE`, is not found, so all after it may be text. */
+const UNREAD_BODY = /((?<!<)<<(?!<).*\n)[^]*/;
 const TOKEN =
   /[ \t]*(?:#.*|(&&|\|\||[\d&]?>>?&?|[;&|<()\n])|((?:"(?:[^"\\]|\\[^])*"|'[^']*'|`[^`]*`|\$\([^()]*\)|\\[ "';()]|[^\s"'`;&|<>()])+))/gy;
 const PART = /"((?:[^"\\]|\\[^])*)"|'([^']*)'|\\([ "';()])/g;
@@ -21,7 +23,9 @@ const PREFIX = /^(?:do|then|else|time|sudo|\{|\w+=.*)$/;
 
 /** The steps of a command that run whenever it goes well, in order. It starts in `folder`. */
 export function stepsOf(command: string, folder: string | undefined): ShellStep[] {
-  const text = withoutHereDocuments(command.slice(0, READ_LENGTH)).replace(HERE_STRING, "''");
+  const text = withoutHereDocuments(command.slice(0, READ_LENGTH))
+    .replace(HERE_STRING, "''")
+    .replace(UNREAD_BODY, '$1');
   // A step that is cut short, or whose quotation is not closed, never ends, and so names no wrong file.
   const whole = text.replaceAll('\\\n', ' ') + (command.length < READ_LENGTH ? '\n' : '');
   const steps: ShellStep[] = [];

@@ -27,6 +27,7 @@ export function repeatable(command: string): string {
 }
 
 const CHANGES_THINGS = /^(?:git|gh|rm|mv|cp|sed|perl|patch|kill|pkill|killall)(?: |$)/;
+const LAST_REDIRECTIONS = /(?:\s[\d&*]?>>?(?:&\d| ?(?:"[^"]*"|[^\s;&|"]+))){1,3}$/;
 
 /**
  * The command up to its last check, so that its exit code is that check's and nothing is committed or pushed after it.
@@ -39,10 +40,7 @@ export function upToLastCheck(command: string): string | undefined {
   const changes = links.slice(0, at).some(({ work }) => CHANGES_THINGS.test(work) && !onlyLooks(work));
   if (!last || changes) return undefined;
   if (at === links.length - 1 && !last.isPiped && last.joint !== '&') return command;
-  const start = command
-    .slice(0, last.end)
-    .replace(/ 2>&1\s*$|\s\d?>[^\n]{0,300}$/, '')
-    .trimEnd();
+  const start = command.slice(0, last.end).trimEnd().replace(LAST_REDIRECTIONS, '');
   const bare = start.replace(/"[^"]*"|'[^']*'/g, '');
   if (/["'{]|(?:^|[;\n&] ?)(?:if|for|while|until) /.test(bare)) return undefined;
   return start + ')'.repeat(Math.max(0, bare.split('(').length - bare.split(')').length));

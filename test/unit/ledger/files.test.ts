@@ -46,6 +46,7 @@ describe('Changed files', () => {
     ['git -C lib rm a.ts > log.txt', 'edited log.txt', 'deleted lib/a.ts'],
     ['(cd lib && rm a.ts); rm b.ts || rm c.ts', 'deleted lib/a.ts', 'deleted b.ts'],
     ["cat > a.sh <<'EOF'\nrm b.ts\nEOF\nrm c.ts", 'edited a.sh', 'deleted c.ts'],
+    ["cat > a.sh <<'END-OF-FILE'\nrm b.ts\nEND-OF-FILE", 'edited a.sh'],
     ["sed -i '' -e 's/a/b.c/' -e 's/$/;/' a.ts b.ts", 'edited a.ts', 'edited b.ts'],
     ['git checkout -- a.ts b.ts', 'edited a.ts', 'edited b.ts'],
     ['git checkout v1.2 -- a.ts && git restore -s v1.3 b.ts', 'edited a.ts', 'edited b.ts'],

@@ -23,6 +23,11 @@ describe('A command that checks', () => {
       'docker compose run api sh -c "cd /app && pytest"',
       'bash -lc "cd api && go test ./..."',
       "pwsh -NoProfile -Command 'dotnet test'",
+      'timeout "$LIMIT" pytest-3',
+      './gradlew compileJava',
+      'npm run testUnit',
+      'mvn checkstyle:check',
+      'phpunit.phar',
       'make -C api test',
       'make -j8',
       'npm --prefix web run build',
@@ -219,6 +224,10 @@ describe('The command that a checkpoint gives to test with', () => {
     for (const rest of [' && git commit -am "Round once" && git push', ' || true', ' > out.log 2>&1; tail out.log']) {
       assert.match(after(`npm test${rest}`, 1, '1 failed'), /Done when: `npm test` passes/, rest);
     }
+    assert.match(
+      after('npm run build >/dev/null && npm test > out.log 2>&1; tail out.log', 0, '1 failed'),
+      /Done when: `npm run build >\/dev\/null && npm test` passes/,
+    );
     assert.match(after('(cd api && npm test | tail)', 0, '1 failed'), /Done when: `\(cd api && npm test\)` passes/);
   });
 
