@@ -11,7 +11,9 @@ import { redact } from '../../secrets/redact';
 import type { Inventory } from '../inventory';
 import { changedPaths, quietSubjectsOf } from './repositories';
 
-const MAY_DETACH = /\bworktree add (?![^\n;&|]*(?<!\S)-[bB] )/;
+const ADDS_WORKTREE = /\bworktree add ((?:(?!\s\d?>)[^\n;&|])*)/g;
+/** As against a remote's branch, a hash, a version's tag or a variable. */
+const LOCAL_BRANCH = /^(?!\w*HEAD$|(?:origin|upstream|refs)\/|[\da-f]{7,}$|v?\d+$)[\w/-]+$/;
 
 /** Gives each state its `aside`. Worktrees share stashes and branches, so each of those is listed once. */
 export async function addWorkAside(ledger: Ledger, { repositories: states, unread }: Inventory): Promise<void> {
@@ -45,9 +47,9 @@ export async function addWorkAside(ledger: Ledger, { repositories: states, unrea
   }
 }
 
-/** A quiet commit does not say where it was made, so it counts only after a worktree was added with no new branch. */
+/** A quiet commit does not say where it was made, so it counts only after a worktree was added that may have no branch. */
 function detachedWorkOf(ledger: Ledger): Omit<DetachedWork, 'startedAt'> {
-  const mayDetach = ledger.commands.some(({ source }) => MAY_DETACH.test(source.quote));
+  const mayDetach = ledger.commands.some(({ source }) => mayAddDetached(source.quote));
   return {
     detached: ledger.commits.flatMap(({ hash, branch }) =>
       (branch ? branch === 'detached HEAD' : mayDetach) ? hash : [],
@@ -55,6 +57,16 @@ function detachedWorkOf(ledger: Ledger): Omit<DetachedWork, 'startedAt'> {
     mayDetach,
     quietSubjects: quietSubjectsOf(ledger),
   };
+}
+
+/** Given only a folder, git makes a branch of that name. */
+function mayAddDetached(command: string): boolean {
+  return [...command.matchAll(ADDS_WORKTREE)].some(([, rest = '']) => {
+    const words = rest.trim().split(/\s+/);
+    if (words.includes('-b') || words.includes('-B')) return false;
+    const [, ...starts] = words.filter((word) => !word.startsWith('-'));
+    return words.includes('--detach') || words.includes('-d') || starts.some((start) => !LOCAL_BRANCH.test(start));
+  });
 }
 
 /** A sync pushes only the current branch. What an earlier session left on another is not this one's to push. */

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { messageOf } from '../../errors';
 import { repositoryRoot, repositoryState, type CommitSummary, type RepositoryState } from '../../git/state';
-import { subjectIn } from '../../ledger/language/git';
+import { isExperiment, subjectIn } from '../../ledger/language/git';
 import { foldersCommittedIn } from '../../ledger/language/shell-files';
 import type { Item, Ledger } from '../../ledger/ledger';
 import { isInside } from '../../store/files';
@@ -77,6 +77,7 @@ export async function touchedRepositories(
 export function quietSubjectsOf({ commands, commits }: Ledger): string[] {
   const printed = new Set(commits.map(({ text }) => text));
   return commands
+    .filter(({ source }) => !isExperiment(source.quote))
     .flatMap(({ source }) =>
       source.quote.replace(/\bgit(?: -[Cc] (?:"[^"]*"|\S+))+/g, 'git').split(/(?=\bgit commit )/),
     )

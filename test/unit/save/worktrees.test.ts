@@ -52,6 +52,37 @@ describe('a commit that the session made outside its own working tree', () => {
     });
   }
 
+  for (const [operands, isSafe] of [
+    ['../trial', true],
+    ['../trial feature/retries 2>&1', true],
+    ['../trial origin/main', false],
+    ['../trial v1.2', false],
+  ]) {
+    it(`is ${isSafe ? 'safe' : 'not safe'} when no branch has it after git worktree add ${operands}`, () => {
+      box.clean();
+      tree = join(box.folder, 'trial');
+      box.git('worktree', 'add', ...(isSafe ? ['-b', 'retries'] : ['--detach']), tree);
+      commitFiles(tree, { 'upload.js': '1\n' }, 'Add retries');
+      box.transcript.bash(`git worktree add ${operands}`).bash('git -C ../trial commit -qm "Add retries"');
+      remove();
+      if (isSafe) {
+        box.git('branch', '-D', 'retries');
+        box.safe('--yes');
+      } else box.unsafe(/git branch NAME/, '--yes');
+    });
+  }
+
+  it('is not pushed from a repository that one command made for an experiment', () => {
+    box.clean();
+    const trial = makeRepository(join(box.folder, 'trial'));
+    const remote = addRemote(trial);
+    const before = git(remote, 'rev-parse', 'main');
+    commitFiles(trial, { 'README.md': '2\n' }, 'First try');
+    box.transcript.bash(`cd /tmp && git init -q ${trial} && git -C ${trial} commit -qam "First try"`);
+    box.safe('--yes');
+    assert.equal(git(remote, 'rev-parse', 'main'), before);
+  });
+
   it('is not safe on the branch of a removed worktree, with no hash printed', () => {
     commitInWorktree({ flags: ['-b', 'retries'], isQuiet: true });
     remove();
