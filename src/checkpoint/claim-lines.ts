@@ -87,7 +87,11 @@ export function claimLines(
     past.push(fact);
     return [];
   });
-  return [...lines, ...pastLines(past, headlines, exchanges)];
+  const told = pastLines(past, headlines, exchanges);
+  // What follows the last answer is understood only after that and its request.
+  const head = exchanges.all.find(({ isLatest }) => isLatest)?.head;
+  for (const line of lines) if (head && line.group === 'latest') line.needs = [head, ...(head.needs ?? [])];
+  return [...lines, ...told];
 }
 
 function standingLine(fact: RankedFact, label: string): Line {

@@ -1,4 +1,4 @@
-import type { At, Journal, Turn } from '../journal';
+import type { At, Job, Journal, Turn } from '../journal';
 import { asReplyTo, closingQuestion } from '../language/offers';
 import { pointsBack } from '../language/prompt';
 import type { Item, Message, Question, Request } from '../ledger';
@@ -35,7 +35,7 @@ export function requestsOf(journal: Journal): Request[] {
  * A request is open until the agent closes a turn with an answer. One that the human broke off for something else is
  * superseded; "continue", a queued message, a refusal and an answer leave it open.
  */
-export function askedIn({ turns, session, touches, runs, steps, messages }: Journal): Asked[] {
+export function askedIn({ turns, session, touches, runs, steps, messages, jobs }: Journal): Asked[] {
   const all: Asked[] = [];
   let open: Asked[] = [];
   for (const [index, turn] of turns.entries()) {
@@ -51,10 +51,17 @@ export function askedIn({ turns, session, touches, runs, steps, messages }: Jour
       open.push(asked);
     }
     const rests = next ? next.via === 'prompt' : session.activity === 'idle' || asksLast(messages.at(-1), turn);
-    const answer = rests && turn.answer && !turn.answer.unfinished ? turn.answer : turn.closing;
+    const isLastWord = rests && turn.answer && !turn.answer.unfinished && !wasWokenByOldJob(turn, next, jobs);
+    const answer = isLastWord ? turn.answer : turn.closing;
     if (answer) open = settle(open, 'done', answer);
   }
   return all;
+}
+
+/** What the agent then says is about that job, and does not replace its answer. */
+function wasWokenByOldJob({ closing, line }: Turn, next: Turn | undefined, jobs: Job[]): boolean {
+  const isWithin = (it?: At): boolean => !!it && it.line > line && it.line < (next?.line ?? Infinity);
+  return !!closing && !jobs.some(isWithin) && jobs.some(({ ended }) => isWithin(ended));
 }
 
 /** Some agents mark the end of a turn late, but one that has just asked the human something is waiting. */

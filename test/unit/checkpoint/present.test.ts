@@ -58,6 +58,31 @@ describe('what a checkpoint gives as the present', () => {
     assert.match(subtaskOf(woken('One sample differs.').file('a.ts')), /Do now: pick up/);
   });
 
+  it('is never a late remark without the exchange that it follows', () => {
+    const story = new Story()
+      .human(GOAL)
+      .add({ kind: 'subagent-started', id: 'a', task: 'Try the samples' })
+      .reply('Done.')
+      .turn('is that tmp dir staying around?', 'No, it is only scratch and I have removed it.')
+      .add({ kind: 'subagent-ended', id: 'a', findings: '' })
+      .add({ kind: 'activity', state: 'busy' })
+      .reply('The last sample shows that `quote()` cannot handle 3 of the 40 rows in `tabs.csv`.');
+    const texts = Array.from(
+      { length: 30 },
+      (_, step) => checkpointOf(story.ledger(), { mode: 'comprehensive', budget: 130 + step * 3 }).text,
+    );
+    const shown = texts.filter((text) => text.includes('The last sample'));
+    assert.ok(shown.length > 0);
+    for (const text of shown) assert.match(text, /tmp dir staying[^]*only scratch[^]*The last sample/);
+  });
+
+  it('is the report that follows a job of the same request', () => {
+    const story = new Story().human(GOAL).add({ kind: 'subagent-started', id: 'a', task: 'Try the samples' });
+    story.reply('The samples are running.').add({ kind: 'subagent-ended', id: 'a', findings: '' });
+    story.add({ kind: 'activity', state: 'busy' }).reply('All 40 samples are exported correctly.');
+    assert.equal(story.ledger().requests[0].outcome.text, 'All 40 samples are exported correctly.');
+  });
+
   it('says that work has followed the last words', () => {
     const story = new Story().human(GOAL).add({ kind: 'reply', text: 'I am about to change the writer.' });
     assert.match(subtaskOf(story.file('a.ts')), /The agent said: I am about/);
