@@ -1,8 +1,8 @@
 /** Commands that every project uses, and that change something, so that a procedure may depend on them. */
 const CHORES = {
   destructive: [
-    /rm|rmdir|[Dd]el|mv|cp|p?kill|rsync|scp|(?:[Rr]emove|[Mm]ove|[Cc]opy)-[Ii]tem|ln -\w*f\w*|sed (?:-\w+ )?-i\S*/,
-    /git (?:-\S+ (?:\S+ ){0,3})?(?:apply|checkout|clean|mv|push|rebase|reset|restore|rm|stash (?:clear|drop)|worktree (?:remove|prune)|(?:branch|tag) -[dDfM])/,
+    /rm|RM|rmdir|RMDIR|[Dd]el|DEL|mv|cp|p?kill|rsync|scp|(?:[Rr]emove|[Mm]ove|[Cc]opy)-[Ii]tem|ln -\w*f\w*|sed (?:-\w+ )?-i\S*/,
+    /git (?:-\S+ (?:\S+ ){0,3}|svn )?(?:apply|checkout|clean|mv|push|rebase|reset|restore|rm|stash (?:clear|drop)|worktree (?:remove|prune)|(?:branch|tag) -[dDfM])/,
     /gh \w+ (?:create|merge|close|edit|delete|upload|run)/,
     /curl (?:.{0,200} )?(?:-[dFTX]\S*|-\w*[dFTX]|--(?:request|data|form|json|upload-file)\S*)/,
     /find .{0,200} -(?:delete|exec rm)/,

@@ -194,6 +194,7 @@ describe('reflection with no model', () => {
       `rm -Rf a,sudo rmdir a,mv a b,cp a b,git rm a,git clean -fd,git checkout -- .,git restore a,git branch -D a
       git stash clear,git worktree remove a,git tag -d v1,git push,gh pr merge 1,gh release create v1,find . -delete
       curl -X POST a,curl -d @a b,Remove-Item a,(cd a && rm b),(cd a && git push),kill 1,ln -sf a b,echo 1 > a
+      DEL a,git svn rebase
       git -C a clean -f,curl -sX POST a,curl -XPUT a,ls | xargs rm,for a in b; do ./deploy.sh; done,true || echo 1 > a`.split(
         /,|\n +/,
       );
