@@ -73,7 +73,7 @@ export function runOf(journal: Journal, event: HappeningOf<'command'>, at: At): 
     (purpose === 'check' &&
       showsFailure(event.output, core) &&
       (exitCode === null || masksOfChecks(command).length > 0)) ||
-    (purpose === 'other' && showsGitFailure(event.output) && masksGit(command));
+    (purpose === 'other' && masksGit(command) && showsGitFailure(event.output));
   const scripts = purpose === 'check' ? scriptsEchoedIn(core, event.output) : [];
   const ran = scripts.map((it) => coreOf(keptLine(journal, it, 400))).filter((it) => it.purpose === 'check');
   const branch = branchIn(command, event.output.slice(-2000));

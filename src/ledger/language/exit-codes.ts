@@ -48,7 +48,7 @@ export function exitCodeOfCheck(command: string, exitCode: number | null, output
   return filter && (exitCode === 1 ? /^0?$/.test(printed) : /^[1-9]\d*$/.test(printed)) ? null : exitCode;
 }
 
-function maskOf(links: Link[], at: number): Mask | undefined {
+function maskOf(links: readonly Link[], at: number): Mask | undefined {
   const isSet = (option: RegExp): boolean => links.slice(0, at).some(({ work }) => option.test(work));
   if (links[at]?.isPiped && !isSet(/^set -.*o pipefail/)) return 'pipe';
   if (links[at]?.joint === '&') return 'later step';
@@ -61,7 +61,7 @@ function maskOf(links: Link[], at: number): Mask | undefined {
 }
 
 /** True for a step that prints the exit code of the command's last check. */
-function echoesCode(links: Link[], at: number): boolean {
+function echoesCode(links: readonly Link[], at: number): boolean {
   const [check, { work = '' } = {}] = [links[at - 1], links[at]];
   if (!check?.isCheck || !/[;\n]/.test(check.joint) || !ECHO.test(work)) return false;
   const isOwn = FIRST_CODE.test(work) || (LAST_CODE.test(work) && !check.isPiped);

@@ -6,7 +6,7 @@ const HERE_DOCUMENT =
 
 /** The command's own steps, without the text that it feeds to them. `mark` stands where a here-document began. */
 export function withoutHereDocuments(command: string, mark = ''): string {
-  return command.replace(HERE_DOCUMENT, `${mark}$3\n`);
+  return command.includes('<<') ? command.replace(HERE_DOCUMENT, `${mark}$3\n`) : command;
 }
 
 /** Cuts each here-document that other steps follow to about `length`, which leaves room for those. */

@@ -37,7 +37,18 @@ const FILTERS = pattern`^(?:uniq|cut|tr|tac|rev|less|more|column|fold|paste|base
   python3? -[cm]|node -[ep]|perl -\w+|\w+-(?:object|table|list|string|json))(?: |$)`;
 const XARGS = /^xargs(?: -I ?\S+| -\S+| \d+)* /;
 
-export function chainOf(command: string): Link[] {
+/** Several things are asked of each command, and an agent runs the same few again and again. */
+const recent = new Map<string, readonly Link[]>();
+const MOST_RECENT = 50;
+
+export function chainOf(command: string): readonly Link[] {
+  const links = recent.get(command) ?? linksOf(command);
+  if (recent.size >= MOST_RECENT) recent.clear();
+  recent.set(command, links);
+  return links;
+}
+
+function linksOf(command: string): Link[] {
   const parts = flattened(withoutHereDocuments(command).slice(0, READ_LENGTH))
     .replace(/<<[^]*/, '')
     .split(JOINT);
@@ -69,17 +80,19 @@ function flattened(command: string): string {
 /** The work is the first stage, unless that only hands its input to a program that does more than filter it. */
 function linkOf(text: string, start: number, joint: string): Link {
   const written = text.split('|');
-  const stages = written.map((stage) =>
-    stage
-      .replace(/\s+/g, ' ')
-      .replace(/ [\d&*]?>.*/, '')
-      .trim()
-      .replace(PREFIX, '')
-      .replace(GROUP_END, '$1'),
-  );
+  const first = bareStage(written[0] ?? '');
   const acts = (stage: string): boolean => !!stage && !FILTERS.test(stage) && !PROBE.test(stage.replace(XARGS, ''));
-  const at = FEEDS.test(stages[0] ?? '') ? stages.slice(1).findIndex(acts) + 1 : 0;
-  const work = stages[at] ?? '';
+  const at = FEEDS.test(first) ? written.slice(1).map(bareStage).findIndex(acts) + 1 : 0;
+  const work = at === 0 ? first : bareStage(written[at] ?? '');
   const end = start + written.slice(0, at + 1).join('|').length;
-  return { work, isCheck: isCheck(work), text, isPiped: at < stages.length - 1, end, joint };
+  return { work, isCheck: !PROBE.test(work) && isCheck(work), text, isPiped: at < written.length - 1, end, joint };
+}
+
+function bareStage(stage: string): string {
+  const bare = stage
+    .replace(/\s{2,}|[^\S ]/g, ' ')
+    .replace(/ [\d&*]?>.*/, '')
+    .trim()
+    .replace(PREFIX, '');
+  return /[)}]$/.test(bare) ? bare.replace(GROUP_END, '$1') : bare;
 }
