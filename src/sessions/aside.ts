@@ -1,6 +1,7 @@
 import { on } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
-import { Worker } from 'node:worker_threads';
+import { setFlagsFromString } from 'node:v8';
+import { isMainThread, Worker } from 'node:worker_threads';
 import program from './aside-thread?program';
 import type { Batch, Order } from './aside-thread';
 import type { Cursor, LineReading } from './lines';
@@ -21,6 +22,7 @@ export async function readLinesAside(
   const waiting = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
   const workerData: Order = { agent, format, descriptor, cursor, end, stride, waiting };
   const thread = new Worker(program, { eval: true, workerData });
+  thread.once('online', spareTheCompiler);
   try {
     for await (const [batch] of on(thread, 'message') as AsyncIterable<[Batch]>) {
       Atomics.sub(waiting, 0, 1);
@@ -34,4 +36,12 @@ export async function readLinesAside(
   } finally {
     await thread.terminate();
   }
+}
+
+/**
+ * V8's optimising compiler takes the cores that both threads need, and inlining costs it more than the read gets back.
+ * A thread that starts after a flag has changed cannot use Node's compiled code. An editor's process is not ours to set.
+ */
+function spareTheCompiler(): void {
+  if (isMainThread && !process.versions.electron) setFlagsFromString('--no-turbo-inlining');
 }
