@@ -13,7 +13,7 @@ import { fixture, useSandbox } from '../../harness/sandbox';
 // Each fixture was written by that release's own command line, so it is never written anew. `first.jsonl` is the
 // session that saved twice, with one rule dropped, one added by command and one reworded in the block. A second session
 // left a snapshot and a proposal.
-for (const version of ['0.1.0', '0.2.0', '0.3.0', '0.4.0', '0.5.0']) {
+for (const version of ['0.1.0', '0.2.0', '0.3.0', '0.4.0', '0.5.0', '0.6.0']) {
   describe(`a store that version ${version} wrote`, () => {
     const sandbox = useSandbox();
     const RULES = ['Never edit the generated client by hand.', 'Show amounts in euros.', 'Use spaces.'];
