@@ -61,3 +61,8 @@ export function itemId(kind: string, text: string): string {
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+/** With commas between thousands. `toLocaleString` would first load the locale data, which takes 20 ms. */
+export function grouped(count: number): string {
+  return String(Math.round(count)).replace(/\B(?=(?:\d{3}){1,7}$)/g, ',');
+}

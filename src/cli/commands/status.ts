@@ -1,5 +1,5 @@
 import { DistillError } from '../../errors';
-import { plural } from '../../ledger/text';
+import { grouped, plural } from '../../ledger/text';
 import { statusOf, type Status } from '../../sessions/status';
 import { loadSettings } from '../../store/settings';
 import { glanceAtSession } from '../../workflows/glance';
@@ -32,9 +32,4 @@ function describe(agentName: string, status: Status): string {
     lines.push(`It compacts at ${grouped(context.compactsAt)} tokens, going by ${status.basis}.`);
   }
   return lines.join('\n');
-}
-
-/** `toLocaleString` would load the locale data, which takes longer than the rest of this command. */
-function grouped(count: number): string {
-  return String(Math.round(count)).replace(/\B(?=(?:\d{3}){1,7}$)/g, ',');
 }

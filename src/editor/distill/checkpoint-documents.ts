@@ -2,11 +2,11 @@ import { estimateTokenCount } from 'tokenx';
 import * as vscode from 'vscode';
 import type { Location } from '../../agents/agent';
 import { DistillError } from '../../errors';
+import { grouped } from '../../ledger/text';
 import { plainText } from '../plain-text';
 import type { WatchedSession } from '../services';
 import { titleOf } from '../sessions/watched';
 import { sourceLinksIn } from '../source-links';
-import { grouped } from '../status/wording';
 
 /** What a checkpoint was made from. The editor restores an untitled document after a reload, so this is kept too. */
 interface Origin {

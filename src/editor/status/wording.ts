@@ -1,4 +1,4 @@
-import { plural } from '../../ledger/text';
+import { grouped, plural } from '../../ledger/text';
 import type { Status } from '../../sessions/status';
 import type { WatchedSession } from '../sessions/watched';
 
@@ -34,8 +34,4 @@ export function figuresOf({
 export function turnsLeftOf({ turnsLeft }: Status): string | undefined {
   if (turnsLeft === null) return undefined;
   return turnsLeft === 0 ? 'It may compact in the next turn.' : `About ${plural(turnsLeft, 'turn')} left.`;
-}
-
-export function grouped(count: number): string {
-  return count.toLocaleString('en-US');
 }
