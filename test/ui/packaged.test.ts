@@ -48,7 +48,7 @@ describe('the packaged extension, in a clean editor', () => {
     assert.match(await editor.notification('nearing a compaction'), /Invoice totals.* 77%/);
     await editor.execute('notifications.showList');
     const highlighted = editor.page.locator('.notifications-center .monaco-button:not(.secondary)');
-    assert.equal(await highlighted.innerText(), 'Save Session');
+    assert.equal(await highlighted.first().innerText(), 'Save Session');
     await editor.execute('notifications.hideList');
     session.human('Make the tests pass.').say('Looking.');
     session.used = 135_000;
