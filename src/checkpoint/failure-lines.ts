@@ -1,4 +1,5 @@
 import { ownWordsOf } from '../ledger/language/offers';
+import { countsFailures } from '../ledger/language/outputs';
 import { coreOf, repeatable, upToLastCheck } from '../ledger/language/shell';
 import type { Failure, Item, Ledger } from '../ledger/ledger';
 import { commandOf, failureText, lastChecks, laterEditsNote } from './command-lines';
@@ -53,7 +54,7 @@ function wayToCheck(failing: Failure | undefined, ledger: Ledger, named: boolean
   if (!check || !steps || asksOnly || steps.length > 140) return [];
   // In `npm test && git push` it may be the push that failed.
   const mayBeGit = /&& (?:git|gh) /.test(repeatable(check.source.quote).slice(steps.length));
-  if (failing && mayBeGit && !/\b[1-9]\d* (?:tests? )?fail/.test(failing.totals ?? '')) return [];
+  if (failing && mayBeGit && !countsFailures(failing.totals)) return [];
   const command = code(commandOf(steps, ledger).replace(/ 2>&1$/, ''));
   const line = { text: command, source: check.source, weight: 4, general: true };
   if (failing) return [{ ...line, group: 'next', label: 'Done when', text: `${command} passes.` }];

@@ -51,9 +51,10 @@ function retold(facts: RankedFact[]): Fact[] {
 
 /** True for a remark on a failing check that has passed since. A cause or an obstacle is worth keeping all the same. */
 export function toldOfFixedFailure({ kind, source }: Fact, { commands, failures }: Ledger): boolean {
-  const check = commands.findLast((it) => lineOf(it) < source.line);
-  const isOpen = failures.some(({ status, check }) => status === 'open' && check);
-  return (kind === 'result' || kind === 'number') && !!check?.check && check.error !== undefined && !isOpen;
+  if (kind !== 'result' && kind !== 'number') return false;
+  const before = commands.findLast((it) => lineOf(it) < source.line);
+  const hadFailed = !!before?.check && before.error !== undefined;
+  return hadFailed && !failures.some(({ status, check }) => status === 'open' && check);
 }
 
 /** An offer or a promise lapses when the user goes on to something else. */

@@ -3,7 +3,7 @@ import type { At, Journal, RunEntry } from '../journal';
 import { exitCodeOfCheck, masksGit, masksOfChecks } from '../language/exit-codes';
 import { commitsIn, pullRequestsIn } from '../language/git';
 import { withHereDocumentsCut } from '../language/here-documents';
-import { errorIn, showsFailure, showsGitFailure, totalsIn } from '../language/outputs';
+import { countsFailures, errorIn, showsFailure, showsGitFailure, totalsIn } from '../language/outputs';
 import { branchIn, coreOf, logsIn, scriptsEchoedIn } from '../language/shell';
 import { changesMadeBy, folderCheckedIn, folderEnteredBy } from '../language/shell-files';
 import { resolvePath } from '../paths';
@@ -69,10 +69,10 @@ export function runOf(journal: Journal, event: HappeningOf<'command'>, at: At): 
   // A pipe into `tail` hides a failing test run's exit code, but not its totals.
   const failed =
     ((exitCode || event.failed) && (purpose !== 'probe' || event.by)) ||
-    /\b[1-9]\d* (?:tests? )?fail/.test(totals ?? '') ||
+    countsFailures(totals) ||
     (purpose === 'check' &&
-      showsFailure(event.output, core) &&
-      (exitCode === null || masksOfChecks(command).length > 0)) ||
+      (exitCode === null || masksOfChecks(command).length > 0) &&
+      showsFailure(event.output, core)) ||
     (purpose === 'other' && masksGit(command) && showsGitFailure(event.output));
   const scripts = purpose === 'check' ? scriptsEchoedIn(core, event.output) : [];
   const ran = scripts.map((it) => coreOf(keptLine(journal, it, 400))).filter((it) => it.purpose === 'check');

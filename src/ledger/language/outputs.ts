@@ -38,6 +38,10 @@ export function totalsIn(output: string): string | undefined {
   return counts.size > 0 ? [...counts.values()].join(', ') : undefined;
 }
 
+export function countsFailures(totals = ''): boolean {
+  return /\b[1-9]\d* (?:tests? )?fail/.test(totals);
+}
+
 const FAILED_CHECK = new RegExp(
   [
     String.raw`^ {0,8}\t{0,8}(?:--- FAIL\b|FAIL(?:ED)?(?:\s|$)|not ok \d|test result: FAILED)|\bERROR task failed$`,

@@ -9,11 +9,10 @@ export type Purpose = 'check' | 'probe' | 'other';
 /** The part of a command line that does the work, without `cd`, variables, redirections and filters. */
 export function coreOf(command: string): { core: string; purpose: Purpose } {
   const links = chainOf(command);
-  const steps = links.map(({ work }) => work).filter(Boolean);
-  const acts = steps.filter((step) => !asksForHelp(step));
   const checks = links.filter((it) => it.isCheck).map(({ work }) => work);
   if (checks.length > 0) return { core: clip(checks.join(' && '), 200), purpose: 'check' };
-  const work = acts.findLast((step) => !onlyLooks(step));
+  const steps = links.map(({ work }) => work).filter(Boolean);
+  const work = steps.findLast((step) => !onlyLooks(step) && !asksForHelp(step));
   return { core: clip(work ?? steps[0] ?? '', 200), purpose: work ? 'other' : 'probe' };
 }
 
@@ -22,6 +21,7 @@ const FED_STEP = /(?<=^|&&|[;\n])[^;&\n(]{0,300}<<[^;&\n]{0,300}(?:&&|[;\n])\s*/
 
 /** The command without the steps that wrote files for it. Run again, those would undo the edits made since. */
 export function repeatable(command: string): string {
+  if (!command.includes('<<')) return command;
   const rest = withoutHereDocuments(command, '<<').replace(FED_STEP, (step) => (step.startsWith(' ') ? ' ' : ''));
   return !rest.includes('<<') && coreOf(rest).core === coreOf(command).core ? rest : command;
 }

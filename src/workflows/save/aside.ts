@@ -22,6 +22,7 @@ export async function addWorkAside(ledger: Ledger, { repositories: states, unrea
     .filter((path) => existsSync(path))
     .map((path) => ({ path, root: repositoryRoot(path) }));
   const hashes = commits.map(({ hash }) => hash);
+  const detachedWork = detachedWorkOf(ledger);
   const startedAt = session.startedAt ?? Infinity;
   const since = files.reduce((first, { source }) => Math.min(first, source.time ?? first), startedAt);
   const listed = new Set(states.flatMap(({ unpushed }) => unpushed.map(({ hash }) => hash)));
@@ -31,7 +32,7 @@ export async function addWorkAside(ledger: Ledger, { repositories: states, unrea
       .filter(({ root }) => root === state.root)
       .map(({ path }) => relative(state.root, path).replaceAll(sep, '/'));
     try {
-      const found = await workAside(state, { paths, hashes, since, startedAt, ...detachedWorkOf(ledger) });
+      const found = await workAside(state, { paths, hashes, since, startedAt, ...detachedWork });
       state.aside = {
         ignored: found.ignored,
         stashes: found.stashes.filter(({ name, subject }) => isNew(`${name} ${subject}`)),
